@@ -1,0 +1,39 @@
+import { endings, joinText, objectsIn, type Provider, textOf } from "./provider.ts";
+
+const stopEnding = endings({
+  "completed no": ["end_turn", "tool_use", "stop_sequence"],
+  "incomplete change": ["max_tokens", "model_context_window_exceeded"],
+  "incomplete continue": ["pause_turn", "compaction", "server_timeout"],
+  "refused no": ["refusal"],
+  "failed same": ["schema_enforcement_failed"],
+});
+
+export const anthropic: Provider = {
+  recognises: (body) => body.type === "message" || (Array.isArray(body.content) && "stop_reason" in body),
+  choices(body) {
+    const all = objectsIn(body.content);
+    // What precedes a fallback block came from a model that declined.
+    const blocks = all.slice(all.findLastIndex((block) => block.type === "fallback") + 1);
+    return [
+      {
+        ending: stopEnding(body.stop_reason),
+        content: joinText(blocks.filter((block) => block.type === "text")),
+        toolCalls: blocks
+          .filter((block) => block.type === "tool_use")
+          .map((block) => ({ id: textOf(block.id), name: textOf(block.name), input: block.input })),
+      },
+    ];
+  },
+  followUp(body, { toolCalls }, feedback) {
+    const content = objectsIn(body.content).map(({ parsed_output: _addedBySdk, ...block }) => block);
+    const results = toolCalls.map(({ id }) => ({
+      type: "tool_result",
+      tool_use_id: id,
+      is_error: true,
+      content: feedback,
+    }));
+    // The API refuses an empty turn.
+    const answer = content.length > 0 ? [{ role: "assistant", content }] : [];
+    return [...answer, { role: "user", content: results.length > 0 ? results : feedback }];
+  },
+};

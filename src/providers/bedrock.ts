@@ -1,0 +1,35 @@
+import { endings, joinText, objectAt, objectsIn, type Provider, textOf } from "./provider.ts";
+
+const stopEnding = endings({
+  "completed no": ["end_turn", "tool_use", "stop_sequence"],
+  "incomplete change": ["max_tokens", "model_context_window_exceeded"],
+  "refused no": ["guardrail_intervened", "content_filtered"],
+  "failed same": ["malformed_model_output", "malformed_tool_use"],
+});
+
+/** Bedrock's Converse API. Its blocks are told apart by key, not by a type field. */
+export const bedrock: Provider = {
+  recognises: (body) => "stopReason" in body || "message" in objectAt(body, "output"),
+  choices(body) {
+    const blocks = objectsIn(objectAt(body.output, "message").content);
+    const cited = blocks.flatMap((block) => [block, ...objectsIn(objectAt(block, "citationsContent").content)]);
+    return [
+      {
+        ending: stopEnding(body.stopReason),
+        content: joinText(cited),
+        toolCalls: objectsIn(blocks.map((block) => block.toolUse))
+          .filter((call) => call.type !== "server_tool_use")
+          .map((call) => ({ id: textOf(call.toolUseId), name: textOf(call.name), input: call.input })),
+      },
+    ];
+  },
+  followUp(body, { toolCalls }, feedback) {
+    const content = [{ text: feedback }];
+    const results = toolCalls.map(({ id }) => ({ toolResult: { toolUseId: id, status: "error", content } }));
+    const message = objectAt(body.output, "message");
+    return [
+      ...(objectsIn(message.content).length > 0 ? [message] : []),
+      { role: "user", content: results.length > 0 ? results : content },
+    ];
+  },
+};

@@ -1,0 +1,55 @@
+import { endings, joinText, objectAt, objectsIn, type Provider, REFUSAL, textOf } from "./provider.ts";
+
+// Vertex AI sends the reasons as integers when asked to.
+const finishEnding = endings({
+  "completed no": ["STOP", "1"],
+  "incomplete change": ["MAX_TOKENS", "2"],
+  "incomplete continue": ["CONTINUATION"],
+  "refused no": [
+    "SAFETY",
+    "BLOCKLIST",
+    "PROHIBITED_CONTENT",
+    "SPII",
+    "IMAGE_SAFETY",
+    "IMAGE_PROHIBITED_CONTENT",
+    "MODEL_ARMOR",
+  ],
+  "refused change": ["RECITATION", "IMAGE_RECITATION", "LANGUAGE"],
+  "failed same": [
+    "MALFORMED_FUNCTION_CALL",
+    "MALFORMED_RESPONSE",
+    "UNEXPECTED_TOOL_CALL",
+    "OTHER",
+    "IMAGE_OTHER",
+    "NO_IMAGE",
+  ],
+  "failed change": ["TOO_MANY_TOOL_CALLS", "MISSING_THOUGHT_SIGNATURE"],
+});
+
+export const gemini: Provider = {
+  recognises: (body) => "candidates" in body || "promptFeedback" in body || "usageMetadata" in body,
+  choices(body) {
+    const { blockReason } = objectAt(body, "promptFeedback");
+    if (blockReason) return [{ ending: { ...REFUSAL, reason: textOf(blockReason) }, content: "", toolCalls: [] }];
+    return objectsIn(body.candidates).map((candidate) => {
+      const parts = objectsIn(objectAt(candidate, "content").parts).filter((part) => part.thought !== true);
+      return {
+        ending: finishEnding(candidate.finishReason),
+        content: joinText(parts),
+        toolCalls: objectsIn(parts.map((part) => part.functionCall)).map((call) => ({
+          id: textOf(call.id),
+          name: textOf(call.name),
+          input: call.args,
+        })),
+      };
+    });
+  },
+  followUp(body, { toolCalls }, feedback) {
+    const results = toolCalls.map(({ id, name }) => ({
+      functionResponse: { id, name, response: { error: feedback } },
+    }));
+    const content = objectAt(objectsIn(body.candidates)[0], "content");
+    const answer = objectsIn(content.parts).length > 0 ? [{ ...content, role: "model" }] : [];
+    return [...answer, { role: "user", parts: results.length > 0 ? results : [{ text: feedback }] }];
+  },
+};

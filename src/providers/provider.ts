@@ -1,0 +1,83 @@
+import { getKey, isObject, stringifyJson } from "../values/json.ts";
+
+export type ResponseState = "completed" | "refused" | "incomplete" | "failed" | "unknown";
+
+/** Resend as it was, resend with a changed request, resume or poll, or give up. */
+export type ProviderAdvice = "same" | "change" | "continue" | "no";
+
+/** How a generation ended, with the provider's own word for it. */
+export interface Ending {
+  state: ResponseState;
+  advice: ProviderAdvice;
+  reason?: string;
+}
+
+export interface ToolCall {
+  id: string | undefined;
+  name: string | undefined;
+  /** JSON text or a parsed value, as the provider sent it. */
+  input: unknown;
+}
+
+export interface Choice {
+  ending: Ending;
+  /** Text, or a value that the provider already parsed. */
+  content: unknown;
+  toolCalls: ToolCall[];
+}
+
+export type Body = Record<string, unknown>;
+
+export interface Provider {
+  recognises(body: Body): boolean;
+  choices(body: Body): Choice[];
+  /** The messages that replay this answer and reject it. Every tool call gets a result, or the API refuses the request. */
+  followUp(body: Body, choice: Choice, feedback: string): Body[];
+}
+
+type EndingTable = Partial<Record<`${ResponseState} ${ProviderAdvice}`, string[]>>;
+
+/** Builds a lookup from a provider's stop reasons. A reason that is not listed is never taken for completion. */
+export function endings(table: EndingTable, fallback = "incomplete same"): (reason: unknown) => Ending {
+  const ending = (label: string, reason: string | undefined): Ending => {
+    const [state, advice] = label.split(" ") as [ResponseState, ProviderAdvice];
+    return { state, advice, reason };
+  };
+  const known = new Map(Object.entries(table).flatMap(([label, reasons]) => reasons.map((reason) => [reason, label])));
+  return (reason) => {
+    const word = String(reason ?? "").slice(0, 100);
+    return ending(known.get(word) ?? fallback, word || undefined);
+  };
+}
+
+export const NO_STOP_SIGNAL: Ending = { state: "unknown", advice: "no" };
+export const REFUSAL: Ending = { state: "refused", advice: "no", reason: "refusal" };
+
+// Envelopes vary too much between vendors for a schema; these read what is there and ignore the rest.
+export const objectAt = (value: unknown, key: string): Body => {
+  const child = getKey(value, key);
+  return isObject(child) ? child : {};
+};
+export const objectsIn = (value: unknown): Body[] => (Array.isArray(value) ? value.filter(isObject) : []);
+export const textOf = (value: unknown): string | undefined => (typeof value === "string" && value ? value : undefined);
+
+/** Citations split one answer over adjacent blocks, so nothing goes between them. */
+export const joinText = (blocks: Body[]): string => blocks.map((block) => textOf(block.text) ?? "").join("");
+
+/** A call in the Chat Completions shape, which Ollama and Workers AI also use. */
+export function chatToolCall(call: Body): ToolCall {
+  const details = [call.function, call.custom].find(isObject) ?? call;
+  return { id: textOf(call.id), name: textOf(details.name), input: details.arguments ?? details.input };
+}
+
+/** A follow-up in the Chat Completions shape, which Ollama and Workers AI also use. */
+export function chatFollowUp(message: Body, { toolCalls }: Pick<Choice, "toolCalls">, feedback: string): Body[] {
+  const content =
+    typeof message.content === "object" && message.content && !Array.isArray(message.content)
+      ? stringifyJson(message.content)
+      : (message.content ?? "");
+  const answer = { role: "assistant", content };
+  if (objectsIn(message.tool_calls).length === 0) return [answer, { role: "user", content: feedback }];
+  const results = toolCalls.map(({ id }) => ({ role: "tool", tool_call_id: id, content: feedback }));
+  return [{ ...message, ...answer }, ...results];
+}

@@ -1,0 +1,39 @@
+import * as z from "zod";
+import { upsert } from "../values/collections.ts";
+
+const isSchema = (value: unknown): value is z.ZodType => value instanceof z.core.$ZodType;
+
+/** A copy of the schema in which every `z.object` refuses unknown keys instead of dropping them. */
+export function withStrictObjects(root: z.ZodType): z.ZodType {
+  const copies = new Map<z.ZodType, z.ZodType>();
+  const strict = (schema: z.ZodType): z.ZodType => upsert(copies, schema, () => copy(schema));
+  const strictPart = (part: unknown): unknown =>
+    isSchema(part) ? strict(part) : Array.isArray(part) ? part.map(strictPart) : part;
+
+  function copy(schema: z.ZodType): z.ZodType {
+    if (schema instanceof z.ZodLazy) return z.lazy(() => strict(schema.unwrap() as z.ZodType));
+    // Descriptors keep a default's getter, which makes a fresh value each time.
+    const def = Object.defineProperties({}, Object.getOwnPropertyDescriptors(schema.def)) as Record<string, unknown>;
+    const redefine = (key: string, value: unknown): unknown =>
+      Object.defineProperty(def, key, { value, enumerable: true, writable: true });
+    for (const key of Object.keys(def)) {
+      if (key !== "checks" && key !== "defaultValue") redefine(key, strictPart(def[key]));
+    }
+    if (schema instanceof z.ZodObject) {
+      // Getters, because an object may contain itself.
+      const shape = {};
+      for (const key of Object.keys(schema.shape)) {
+        Object.defineProperty(shape, key, {
+          enumerable: true,
+          configurable: true,
+          get: () => strict(schema.shape[key]),
+        });
+      }
+      redefine("shape", shape);
+      redefine("catchall", def.catchall ?? z.never());
+    }
+    return schema.clone(def as unknown as typeof schema.def);
+  }
+
+  return strict(root);
+}

@@ -1,0 +1,29 @@
+export function chunk<T>(items: readonly T[], size: number): T[][] {
+  const count = Math.ceil(items.length / size);
+  return Array.from({ length: count }, (_, index) => items.slice(index * size, (index + 1) * size));
+}
+
+/** The map's value for the key, created on first use. */
+export function upsert<K, V>(map: Map<K, V>, key: K, create: () => V): V {
+  if (!map.has(key)) map.set(key, create());
+  return map.get(key) as V;
+}
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, T[]> {
+  const groups = new Map<K, T[]>();
+  for (const item of items) upsert(groups, keyOf(item), () => []).push(item);
+  return groups;
+}
+
+export type OneOrMany<T> = T | readonly T[];
+
+export function toList<T>(items: OneOrMany<T> | undefined): readonly T[] {
+  if (items === undefined) return [];
+  return Array.isArray(items) ? items : [items as T];
+}
+
+export function total(numbers: Iterable<number>): number {
+  let sum = 0;
+  for (const number of numbers) sum += number;
+  return sum;
+}

@@ -1,0 +1,15 @@
+const MIB = 1024 * 1024;
+
+export const LIMITS = {
+  requestBytes: 2 * MIB,
+  batchBytes: 10 * MIB,
+  batchItems: 1_000,
+  nesting: 64,
+  referencesPerOutput: 1_000,
+  referencesPerBatch: 10_000,
+  recordsPerPush: 10_000,
+  numberDigits: 100,
+  numberExponent: 100,
+  findings: 1_000,
+  repairRounds: 4,
+} as const;

@@ -1,0 +1,99 @@
+import { getKey, isAbsent } from "./json.ts";
+import { type Step, toPointer } from "./pointer.ts";
+
+export type PathRoot = "value" | "context" | "refs";
+
+/** A key, or "each item" of the list that the path names up to here. */
+export type PathStep = string | { list: string };
+
+/** A parsed path such as `lines[].amount`, `context.actor` or `refs.order.total`. */
+export interface Path {
+  text: string;
+  root: PathRoot;
+  steps: PathStep[];
+  lists: string[];
+}
+
+/** Which item of each enclosing list is meant. It lines up paths that run through the same list. */
+export type Position = { list: string; index: number; outer: Position } | undefined;
+
+export interface Field {
+  value: unknown;
+  at: Position;
+}
+
+export function parsePath(text: string): Path {
+  const tokens = text.match(/\[\]|[^.[\]]+/g) ?? [];
+  const [first] = tokens;
+  const root = tokens.length > 1 && (first === "context" || first === "refs") ? first : "value";
+  // `$.` reaches an output's own field named context or refs.
+  const isRooted = root !== "value" || first === "$";
+  const path: Path = { text, root, steps: [], lists: [] };
+  let prefix: string = root;
+  for (const token of isRooted ? tokens.slice(1) : tokens) {
+    prefix += `.${token}`;
+    path.steps.push(token === "[]" ? { list: prefix } : token);
+    if (token === "[]") path.lists.push(prefix);
+  }
+  return path;
+}
+
+export function indexIn(at: Position, list: string): number | undefined {
+  for (let position = at; position; position = position.outer) if (position.list === list) return position.index;
+  return undefined;
+}
+
+/** The fields that a path names. Lists that `at` has a position in give only that item. */
+export function selectFields(path: Path, root: unknown, at?: Position): Field[] {
+  const fields: Field[] = [];
+  collect(path.steps, 0, root, at, fields);
+  return fields;
+}
+
+function collect(steps: PathStep[], from: number, start: unknown, at: Position, fields: Field[]): void {
+  let value = start;
+  for (let depth = from; depth < steps.length; depth++) {
+    const step = steps[depth] as PathStep;
+    if (typeof step === "string") {
+      value = isAbsent(value) ? undefined : getKey(value, step);
+      continue;
+    }
+    if (!Array.isArray(value)) return;
+    const bound = indexIn(at, step.list);
+    if (bound === undefined) {
+      for (let index = 0; index < value.length; index++) {
+        collect(steps, depth + 1, value[index], { list: step.list, index, outer: at }, fields);
+      }
+      return;
+    }
+    value = value[bound];
+  }
+  fields.push({ value, at });
+}
+
+/** The path of the innermost list that this path runs through. */
+export function innermostList(path: Path): Path {
+  const end = path.steps.findLastIndex((step) => typeof step !== "string");
+  return end === -1 ? path : { ...path, steps: path.steps.slice(0, end), lists: path.lists.slice(0, -1) };
+}
+
+/** The steps to the field, or to the first list in which `at` has no position. */
+export function stepsOf(path: Path, at: Position): Step[] {
+  const steps: Step[] = [];
+  for (const step of path.steps) {
+    const resolved = typeof step === "string" ? step : indexIn(at, step.list);
+    if (resolved === undefined) break;
+    steps.push(resolved);
+  }
+  return steps;
+}
+
+/** Where the field is in the output. A field of the context or a reference is nowhere in it: "". */
+export function pointerOf(path: Path, at?: Position): string {
+  return path.root === "value" ? toPointer(stepsOf(path, at)) : "";
+}
+
+/** Whether the steps lead to the path's field, into it, or to something that holds it. */
+export function overlaps(path: Path, steps: readonly (Step | PathStep)[]): boolean {
+  return path.steps.every((step, depth) => depth >= steps.length || typeof step !== "string" || step === steps[depth]);
+}

@@ -1,0 +1,58 @@
+export const SECOND = 1_000;
+export const MINUTE = 60 * SECOND;
+export const HOUR = 60 * MINUTE;
+export const DAY = 24 * HOUR;
+
+const UNITS = { ms: 1, s: SECOND, m: MINUTE, h: HOUR, d: DAY } as const;
+
+/** Such as "90s", "15m", "24h" or "30d". A day is 24 hours. */
+export type Duration = `${number}${keyof typeof UNITS}`;
+
+export function durationMs(duration: Duration): number {
+  const parts = /^(\d+(?:\.\d+)?)(ms|s|m|h|d)$/.exec(duration);
+  if (!parts) throw new RangeError(`"${duration}" is not a duration such as "15m", "24h" or "30d".`);
+  return Number(parts[1]) * UNITS[parts[2] as keyof typeof UNITS];
+}
+
+export interface Time {
+  /** A date without a time starts at midnight UTC. */
+  epochMs: number;
+  /** Undefined for a date without a time. */
+  offsetMinutes: number | undefined;
+}
+
+const ISO_TIME = /^(\d{4})-(\d\d)-(\d\d)(?:T(\d\d):(\d\d)(?::(\d\d(?:\.\d{1,9})?))?(?:Z|([+-])(\d\d):(\d\d)))?$/;
+
+/** Midnight UTC of a day of the calendar, or undefined if there is no such day. */
+export function calendarDay(year: number, month: number, day: number): number | undefined {
+  const date = new Date(0);
+  date.setUTCFullYear(year, month - 1, day);
+  return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? date.getTime() : undefined;
+}
+
+/** Reads an ISO 8601 date, or a date and time with its offset. The host's time zone plays no part. */
+export function parseTime(text: string): Time | undefined {
+  const parts = ISO_TIME.exec(text);
+  if (!parts) return undefined;
+  const part = (index: number): number => Number(parts[index] ?? 0);
+  const midnight = calendarDay(part(1), part(2), part(3));
+  if (midnight === undefined) return undefined;
+  if (parts[4] === undefined) return { epochMs: midnight, offsetMinutes: undefined };
+  if (part(4) > 23 || part(5) > 59 || part(6) >= 60 || part(8) > 23 || part(9) > 59) return undefined;
+  const offsetMinutes = (parts[7] === "-" ? -1 : 1) * (part(8) * 60 + part(9));
+  const epochMs = midnight + part(4) * HOUR + (part(5) - offsetMinutes) * MINUTE + part(6) * SECOND;
+  return { epochMs, offsetMinutes };
+}
+
+/** The last moment that a time covers: a date lasts its whole day. */
+export function endOf(time: Time): number {
+  return time.offsetMinutes === undefined ? time.epochMs + DAY - 1 : time.epochMs;
+}
+
+export function isoTime(epochMs: number): string {
+  return new Date(epochMs).toISOString();
+}
+
+export function floorTo(epochMs: number, step: number): number {
+  return Math.floor(epochMs / step) * step;
+}

@@ -1,0 +1,68 @@
+import { currency, date, decimal, defineContract, money } from "assay-gate";
+import * as z from "zod";
+
+const adjustments = z.array(z.strictObject({ amount: money() }));
+
+export default defineContract({
+  name: "e-invoice",
+  version: 1,
+  description: "The sums of an EN 16931 invoice. Rule ids are those of the standard's business rules.",
+  schema: z.strictObject({
+    number: z.string().min(1),
+    typeCode: z.string(),
+    currency: currency(),
+    issueDate: date(),
+    dueDate: date().nullable(),
+    lines: z
+      .array(
+        z.strictObject({
+          quantity: decimal(),
+          unitPrice: decimal(),
+          baseQuantity: decimal().nullable(),
+          netAmount: money(),
+          allowances: adjustments,
+          charges: adjustments,
+        }),
+      )
+      .min(1),
+    allowances: adjustments,
+    charges: adjustments,
+    vat: z.array(z.strictObject({ rate: decimal().nullable(), taxable: money(), tax: money() })),
+    totals: z.strictObject({
+      lineTotal: money(),
+      taxExclusive: money(),
+      taxTotal: money().nullable(),
+      taxInclusive: money(),
+      prepaid: money().nullable(),
+      rounding: money().nullable(),
+      payable: money(),
+    }),
+  }),
+  rules: (rule) => [
+    rule.sum("BR-CO-10", "totals.lineTotal", { of: "lines[].netAmount" }),
+    rule.sum("BR-CO-13", "totals.taxExclusive", {
+      of: ["totals.lineTotal", "charges[].amount"],
+      minus: "allowances[].amount",
+    }),
+    rule.sum("BR-CO-14", "totals.taxTotal", { of: "vat[].tax" }),
+    rule.sum("BR-CO-15", "totals.taxInclusive", { of: ["totals.taxExclusive", "totals.taxTotal"] }),
+    rule.sum("BR-CO-16", "totals.payable", { of: ["totals.taxInclusive", "totals.rounding"], minus: "totals.prepaid" }),
+    rule.product("BR-CO-17", "vat[].tax", {
+      of: ["vat[].taxable", "vat[].rate"],
+      over: 100,
+      round: { places: 2 },
+      tolerance: { below: 1 },
+    }),
+    rule.required("vat-is-totalled", "totals.taxTotal", { when: rule.some("vat[]", rule.holds("vat[].tax", "!=", 0)) }),
+    rule.compare("no-rate-no-vat", "vat[].tax", "=", 0, { when: rule.not(rule.present("vat[].rate")) }),
+    rule.product("line-follows-from-price", "lines[].netAmount", {
+      of: ["lines[].quantity", "lines[].unitPrice"],
+      over: "lines[].baseQuantity",
+      plus: "lines[].charges[].amount",
+      minus: "lines[].allowances[].amount",
+      tolerance: "0.02",
+      severity: "warn",
+    }),
+    rule.after("due-after-issue", "dueDate", "issueDate", { severity: "warn" }),
+  ],
+});

@@ -1,0 +1,53 @@
+import { decimal, defineContract } from "assay-gate";
+import * as z from "zod";
+
+/** What income statements call each metric, best first. Any other metric is looked up by its own name. */
+const ROW_NAMES = {
+  revenue: [
+    /^total (net |operating )*(revenues?|sales)( net)?$/,
+    /^total (net )?(sales|revenues?) and (other )?(operating )?(revenues?|income)$/,
+    /^(net |operating )*(revenues?|sales|turnover)( net)?$/,
+    /^total (gross )?(investment income|revenues? .*)$/,
+    /^total (?!.*(cost|expense|deferred|market)).*(revenues?|sales)( net)?$/,
+    /^(?!.*(cost|expense|deferred|market|gain|loss|tax|administrative)).*\b(revenues?|sales)\b/,
+    /^total interest (and \w+ )?income$/,
+    /^(umsatz(erlose)?|chiffre d affaires|ingresos( totales)?|营业(总)?收入)$/,
+  ],
+  cost_of_revenue: [
+    /^total costs? of (revenues?|sales|goods sold)$/,
+    /^costs? of (revenues?|sales|(goods|products) sold)$/,
+  ],
+  gross_profit: [/^(total )?gross (profit|margin)( loss)?$/],
+  operating_income: [
+    /^(total )?operating (income|profit|loss)( loss| income)?$/,
+    /^(income|loss)( loss| income)? from operations$/,
+  ],
+  net_income: [/^net (income|earnings|profit|loss)( loss| income| earnings)?$/],
+};
+
+export default defineContract({
+  name: "financial-figures",
+  version: 1,
+  description: "One metric of a financial statement, year by year.",
+  schema: z.strictObject({
+    metric: z.string().min(1),
+    figures: z
+      .array(
+        z.strictObject({
+          year: z.int(),
+          value: decimal(),
+          scale: z.enum(["none", "thousands", "millions", "billions"]),
+        }),
+      )
+      .min(1),
+  }),
+  rules: (rule) => [
+    rule.unique("one-figure-a-year", "figures[].year"),
+    rule.inTable("figure-in-table", "figures[].value", {
+      row: "metric",
+      rowNames: ROW_NAMES,
+      column: "figures[].year",
+      scale: "figures[].scale",
+    }),
+  ],
+});

@@ -1,0 +1,109 @@
+import {
+  AMOUNT_PAYABLE,
+  currency,
+  date,
+  decimal,
+  defineContract,
+  defineSource,
+  identifier,
+  money,
+  reference,
+} from "assay-gate";
+import * as z from "zod";
+
+/** An order with its goods receipts. `received` and `billed` are running totals of quantity. */
+const supplierOrders = defineSource({
+  kind: "supplier-order",
+  schema: z.object({
+    id: identifier(),
+    supplierId: identifier(),
+    currency: currency(),
+    approvers: z.array(z.string()),
+    lines: z.array(
+      z.object({ sku: identifier(), unitPrice: decimal(), received: decimal(), billed: decimal().prefault(0) }),
+    ),
+  }),
+});
+
+const quote = z.string().describe("The passage that shows the value, word for word");
+const quoted = <Value extends z.ZodType>(value: Value) => z.strictObject({ value, quote });
+
+const bySku = ["lines[].sku", "refs.order.lines[].sku"] as const;
+const INVOICE_DATE = {
+  labels: ["date", "invoice date", "issued", "rechnungsdatum"],
+  not: ["due", "delivery", "order", "lieferdatum"],
+};
+const DUE_DATE = { labels: ["due", "payable by", "pay by", "fällig", "zahlbar bis"] };
+
+export default defineContract({
+  name: "invoice-lines",
+  version: 1,
+  description: "A supplier invoice, matched line by line with the order and the goods received.",
+  schema: z.strictObject({
+    number: quoted(identifier()),
+    orderId: quoted(identifier()),
+    supplierId: quoted(identifier().describe("The supplier's tax or registration number")),
+    issueDate: quoted(date()),
+    dueDate: quoted(date()).nullable(),
+    currency: currency(),
+    lines: z
+      .array(z.strictObject({ sku: identifier(), quantity: decimal(), unitPrice: decimal(), amount: money(), quote }))
+      .min(1),
+    subtotal: quoted(money()),
+    tax: quoted(money()),
+    total: quoted(money()),
+  }),
+  context: z.strictObject({ actor: z.string(), maxTaxRate: decimal().prefault("0.27") }),
+  references: { order: reference(supplierOrders, "orderId.value") },
+  rules: (rule) => [
+    rule.cited("number-in-source", "number.value", { within: "number.quote" }),
+    rule.cited("order-in-source", "orderId.value", { within: "orderId.quote" }),
+    rule.cited("supplier-in-source", "supplierId.value", { within: "supplierId.quote" }),
+    rule.dateInSource("issue-date-in-source", "issueDate.value", { role: INVOICE_DATE, within: "issueDate.quote" }),
+    rule.dateInSource("due-date-in-source", "dueDate.value", { role: DUE_DATE, within: "dueDate.quote" }),
+    rule.currencyInSource("currency-in-source", "currency"),
+    rule.cited("sku-in-source", "lines[].sku", { within: "lines[].quote" }),
+    rule.numberInSource("line-in-source", ["lines[].quantity", "lines[].unitPrice", "lines[].amount"], {
+      within: "lines[].quote",
+    }),
+    rule.numberInSource("subtotal-in-source", "subtotal.value", { within: "subtotal.quote", currency: "currency" }),
+    rule.numberInSource("tax-in-source", "tax.value", { within: "tax.quote", currency: "currency" }),
+    rule.numberInSource("total-is-payable", "total.value", {
+      role: AMOUNT_PAYABLE,
+      within: "total.quote",
+      currency: "currency",
+    }),
+
+    rule.range("quantity-positive", "lines[].quantity", { above: 0 }),
+    rule.product("line-amount", "lines[].amount", {
+      of: ["lines[].quantity", "lines[].unitPrice"],
+      tolerance: "0.005",
+    }),
+    rule.sum("lines-add-up", "subtotal.value", { of: "lines[].amount" }),
+    rule.sum("total-adds-up", "total.value", { of: ["subtotal.value", "tax.value"] }),
+    // The order fixes prices and quantities, so tax is the one amount that a supplier could inflate.
+    rule.range("tax-is-plausible", "tax.value", {
+      min: 0,
+      max: ({ value, context }) => value.subtotal.value.times(context.maxTaxRate).round(2),
+      severity: "escalate",
+    }),
+    rule.after("due-after-issue", "dueDate.value", "issueDate.value"),
+
+    rule.authorize("actor-approves-order", ({ refs, context }) => refs.order.approvers.includes(context.actor)),
+    rule.compare("supplier-matches-order", "supplierId.value", "=", "refs.order.supplierId"),
+    rule.compare("currency-matches-order", "currency", "=", "refs.order.currency"),
+    rule.compare("price-matches-order", "lines[].unitPrice", "=", "refs.order.lines[].unitPrice", { on: bySku }),
+  ],
+  operation: {
+    name: "supplier-invoice",
+    key: ["orderId.value", "number.value"],
+    holds: [
+      {
+        amount: "lines[].quantity",
+        against: "refs.order.lines[].received",
+        spent: "refs.order.lines[].billed",
+        on: bySku,
+      },
+    ],
+  },
+});

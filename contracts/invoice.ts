@@ -1,0 +1,60 @@
+import { AMOUNT_PAYABLE, currency, defineContract, defineSource, identifier, money, reference } from "assay-gate";
+import * as z from "zod";
+
+const purchaseOrders = defineSource({
+  kind: "purchase-order",
+  schema: z.object({
+    id: identifier(),
+    currency: currency(),
+    total: money(),
+    approvers: z.array(z.string()),
+    billed: money().prefault(0),
+  }),
+});
+
+export default defineContract({
+  name: "invoice",
+  version: 1,
+  description: "An invoice matched to its purchase order. A pass is a proposal for approval, not a payment.",
+  schema: {
+    type: "object",
+    additionalProperties: false,
+    required: ["version", "status", "invoice_id", "po_id", "total", "currency", "evidence"],
+    properties: {
+      version: { type: "string", const: "invoice_extract_v1" },
+      status: { type: "string", enum: ["ready", "needs_review"] },
+      invoice_id: { type: ["string", "null"], format: "identifier" },
+      po_id: { type: ["string", "null"], format: "identifier" },
+      total: { type: ["string", "null"], format: "money" },
+      currency: { type: ["string", "null"], format: "currency" },
+      evidence: { type: ["string", "null"], description: "The passage that shows the other values, word for word" },
+    },
+  },
+  context: z.strictObject({ actor: z.string() }),
+  references: { order: reference(purchaseOrders, "po_id") },
+  rules: (rule) => {
+    const ready = rule.is("status", "ready");
+    return [
+      rule.assert("model-is-sure", ready, { severity: "escalate" }),
+      rule.required("ready-is-complete", ["invoice_id", "po_id", "total", "currency", "evidence"], { when: ready }),
+      rule.quoted("evidence-in-source", "evidence", { when: ready }),
+      rule.cited("ids-in-evidence", ["invoice_id", "po_id"], { within: "evidence", when: ready }),
+      rule.currencyInSource("currency-in-evidence", "currency", { within: "evidence", when: ready }),
+      rule.numberInSource("total-is-payable", "total", {
+        role: AMOUNT_PAYABLE,
+        currency: "currency",
+        within: "evidence",
+        when: ready,
+      }),
+      rule.exists("order-exists", "order", { when: ready }),
+      rule.authorize("actor-approves-order", ({ refs, context }) => refs.order.approvers.includes(context.actor)),
+      rule.compare("total-matches-order", "total", "=", "refs.order.total", { when: ready }),
+      rule.compare("currency-matches-order", "currency", "=", "refs.order.currency", { when: ready }),
+    ];
+  },
+  operation: {
+    name: "invoice",
+    key: ["po_id", "invoice_id"],
+    holds: [{ amount: "total", against: "refs.order.total", spent: "refs.order.billed" }],
+  },
+});

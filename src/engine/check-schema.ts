@@ -1,0 +1,91 @@
+import type { Parsed } from "../schema/schema.ts";
+import type { Shape } from "../schema/shape.ts";
+import { isDecimalText } from "../values/decimal.ts";
+import { isObject, mapChildren } from "../values/json.ts";
+import { LIMITS } from "../values/limits.ts";
+import { findInJson, type Step, toPointer } from "../values/pointer.ts";
+import type { Contract, SchemaRepair } from "./contract.ts";
+import { type Issue, issueOf } from "./issue.ts";
+import { parseText } from "./parse-answer.ts";
+import { Problem } from "./problem.ts";
+import type { Repair } from "./verdict.ts";
+
+export type Checked = { value: unknown; repairs: Repair[]; issues?: undefined } | { issues: Issue[] };
+
+/** Checks a value against the schema. One that fails is mended as far as the contract allows, and checked again. */
+export function checkSchema(contract: Contract, json: unknown): Checked {
+  const { schema } = contract;
+  const repairs: Repair[] = [];
+  let parsed = schema.parse(json);
+  if (parsed.issues) {
+    let hasChanged = false;
+    const mend = (value: unknown, shape: Shape, steps: Step[]): unknown => {
+      if (shape.nodes.length === 0) return value;
+      const decoded = typeof value === "string" ? decode(value, shape, contract.repairs, steps.length) : undefined;
+      if (decoded) repairs.push({ rule: decoded.rule, path: toPointer(steps), before: value, after: decoded.json });
+      const current = decoded ? decoded.json : value;
+      const branch = shape.narrowedTo(current);
+      return mapChildren(current, (child, step) => {
+        const standsForAbsent = child === null && isOptionalNotNullable(branch, step);
+        hasChanged ||= standsForAbsent;
+        return standsForAbsent ? undefined : mend(child, branch.child(step), [...steps, step]);
+      });
+    };
+    const mended = mend(json, schema.shape, []);
+    if (hasChanged || repairs.length > 0) parsed = schema.parse(mended);
+  }
+  if (!parsed.issues) return { value: parsed.value, repairs };
+  const shown = parsed.issues.slice(0, LIMITS.findings + 1);
+  return {
+    issues: shown.map((issue) => issueOf({ ...issue, rule: "schema", level: "L2", path: toPointer(issue.steps) })),
+  };
+}
+
+/** Strict output modes have no optional keys, so the exported schema asks for null in their place. */
+function isOptionalNotNullable(shape: Shape, key: Step): boolean {
+  if (typeof key !== "string" || !shape.declares(key) || shape.requires(key)) return false;
+  const field = shape.child(key);
+  return !field.isOpen && !field.admits("null");
+}
+
+function decode(
+  text: string,
+  shape: Shape,
+  allowed: readonly SchemaRepair[],
+  depth: number,
+): { rule: SchemaRepair; json: unknown } | undefined {
+  if (allowed.length === 0 || shape.admits("string")) return undefined;
+  const rule = isDecimalText(text.trim()) ? "number-from-string" : "object-from-string";
+  const parsed = allowed.includes(rule) ? parseText(text, []) : undefined;
+  if (!parsed || parsed.issue) return undefined;
+  const { json } = parsed;
+  const fits =
+    rule === "number-from-string"
+      ? shape.isNumeric
+      : Array.isArray(json)
+        ? shape.admits("array")
+        : isObject(json) && shape.admits("object");
+  const isTooDeep = findInJson(json, (_, steps) => depth + steps.length > LIMITS.nesting);
+  return fits && !isTooDeep ? { rule, json } : undefined;
+}
+
+export interface Trusted {
+  context: unknown;
+  locale: string | undefined;
+}
+
+/** The context is the caller's own, so a fault in it is a fault of the request. */
+export function checkContext({ context: schema }: Contract, given: Record<string, unknown>): Trusted {
+  const locale = given.locale ?? undefined;
+  if (locale !== undefined && (typeof locale !== "string" || !/^[a-z]{2,3}(?:[-_][a-z\d]{2,8}){0,3}$/i.test(locale))) {
+    throw new Problem("INVALID_CONTEXT", '/locale: Expected a language tag such as "de-DE".');
+  }
+  if (!schema) return { context: given, locale };
+  const { locale: _, ...rest } = given;
+  const parsed: Parsed = schema.parse("locale" in given && !schema.shape.declares("locale") ? rest : given);
+  if (parsed.issues) {
+    const faults = parsed.issues.slice(0, 5).map(({ steps, message }) => `${toPointer(steps)}: ${message}`);
+    throw new Problem("INVALID_CONTEXT", `The context does not fit the contract. ${faults.join("; ")}`);
+  }
+  return { context: locale ? { ...(parsed.value as object), locale } : parsed.value, locale };
+}

@@ -1,0 +1,27 @@
+import { groupBy } from "../values/collections.ts";
+import { identityOf } from "../values/compare.ts";
+import { isAbsent } from "../values/json.ts";
+import { type Field, type Path, type Position, parsePath } from "../values/path.ts";
+import type { RuleRun } from "./rule-run.ts";
+
+/** Pairs the items of two lists by a key that both carry, such as invoice lines and order lines by SKU. */
+export interface Join {
+  from: Path;
+  to: Path;
+}
+
+export function parseJoin(on: readonly [string, string] | undefined): Join | undefined {
+  return on && { from: parsePath(on[0]), to: parsePath(on[1]) };
+}
+
+/** The items of `to` whose key is that of the item of `from` at this position. */
+export function partnersOf(run: RuleRun, join: Join, at: Position): Field[] {
+  const key = run.select(join.from, at)[0]?.value;
+  const byKey = run.once(join, () => groupBy(run.select(join.to), ({ value }) => identityOf(value)));
+  return isAbsent(key) ? [] : (byKey.get(identityOf(key)) ?? []);
+}
+
+/** A position in both lists at once. */
+export function combine(outer: Position, inner: Position): Position {
+  return inner ? { ...inner, outer: combine(outer, inner.outer) } : outer;
+}

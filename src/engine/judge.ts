@@ -1,0 +1,81 @@
+import { upsert } from "../values/collections.ts";
+import type { Judgement } from "./conclude.ts";
+import type { Contract } from "./contract.ts";
+import type { Controls } from "./controls.ts";
+import { type Job, type Judging, judging } from "./pipeline.ts";
+import { attempt, Problem } from "./problem.ts";
+import type { RecordId, Records } from "./references.ts";
+import { checkRequest, type ValidationRequest } from "./request.ts";
+import { readRecord, type Source } from "./source.ts";
+import type { Verdict } from "./verdict.ts";
+
+/** Records by their source's kind, as `PUT /v1/references/{kind}` takes them. */
+export type RecordsByKind = Record<string, readonly unknown[]>;
+
+export interface JudgeOptions {
+  references?: RecordsByKind;
+  now?: Date | string;
+  /** The default is "demo". */
+  tenant?: string;
+  controls?: Controls;
+}
+
+const indexes = new WeakMap<readonly unknown[], Map<string | undefined, unknown>>();
+
+/** Looks records up in plain lists. A list is indexed once, so treat it as read-only after its first use. */
+export function recordsFrom(tenant: string, ...layers: (RecordsByKind | undefined)[]): Records {
+  const findIn = (list: readonly unknown[], source: Source, id: string): unknown => {
+    const index =
+      indexes.get(list) ?? new Map(list.map((raw) => [source.canonicalId((raw as { id?: unknown })?.id), raw]));
+    indexes.set(list, index);
+    return index.get(id);
+  };
+  return (source, id) => {
+    const raw = layers.map((layer) => findIn(layer?.[source.kind] ?? [], source, id)).find(Boolean);
+    return raw === undefined ? undefined : readRecord(source, raw, tenant)?.value;
+  };
+}
+
+export function judgeWith(job: Job, records: Records): Judgement {
+  const steps = judging(job);
+  for (let step = steps.next(); ; step = steps.next(records)) if (step.done) return step.value;
+}
+
+export function offlineJob(contract: Contract, request: Job["request"], options: JudgeOptions): Job {
+  const { now = new Date(), tenant = "demo", controls } = options;
+  const nowMs = new Date(now).getTime();
+  if (Number.isNaN(nowMs)) throw new Problem("INVALID_REQUEST", `${JSON.stringify(now)} is not a time.`);
+  return { contract, request: { ...request, dryRun: true }, id: crypto.randomUUID(), tenant, nowMs, controls };
+}
+
+/** Judges one output with no server. It is a dry run: nothing is claimed, so it cannot tell a repeat. */
+export function judge<Value>(
+  contract: Contract<Value>,
+  request: ValidationRequest,
+  options: JudgeOptions = {},
+): Verdict<Value> {
+  const job = offlineJob(contract, checkRequest(request), options);
+  return judgeWith(job, recordsFrom(job.tenant, options.references)).verdict as Verdict<Value>;
+}
+
+/** Judges many outputs in step, so that each round's records are fetched together. */
+export async function judgeAll(
+  jobs: Job[],
+  fetchRecords: (ids: Map<Source, Set<string>>) => Records | Promise<Records>,
+): Promise<(Judgement | Problem)[]> {
+  const results: (Judgement | Problem)[] = [];
+  let waiting = jobs.map((job, index): [number, Judging] => [index, judging(job)]);
+  let records: Records = () => undefined;
+  while (waiting.length > 0) {
+    const wanted = new Map<Source, Set<string>>();
+    waiting = waiting.filter(([index, steps]) => {
+      const step = attempt(() => steps.next(records));
+      if (step instanceof Problem) results[index] = step;
+      else if (step.done) results[index] = step.value;
+      else for (const { source, id } of step.value as RecordId[]) upsert(wanted, source, () => new Set()).add(id);
+      return results[index] === undefined;
+    });
+    if (waiting.length > 0) records = await fetchRecords(wanted);
+  }
+  return results;
+}

@@ -1,0 +1,122 @@
+import { upsert } from "../values/collections.ts";
+import { identityOf, toDecimal } from "../values/compare.ts";
+import { Decimal } from "../values/decimal.ts";
+import { hashParts } from "../values/hash.ts";
+import { isAbsent } from "../values/json.ts";
+import { type Path, type Position, pointerOf } from "../values/path.ts";
+import { findingOf } from "./issue.ts";
+import { combine, type Join, partnersOf } from "./join.ts";
+import type { NamedReference } from "./references.ts";
+import type { RuleRun } from "./rule-run.ts";
+import type { Finding } from "./verdict.ts";
+
+export interface HoldPlan {
+  /** Names the balance, together with its owner. */
+  name: string;
+  /** Whose balance it is: the reference's id, or a field of the context. */
+  owner: Path;
+  amount: Path;
+  against: Path;
+  spent: Path | undefined;
+  on: Join | undefined;
+}
+
+export interface OperationPlan {
+  name: string;
+  key: Path[];
+  holds: HoldPlan[];
+  retentionMs: number | undefined;
+  shards: number;
+}
+
+/** An amount to set aside from a balance. All numbers are decimal text. */
+export interface Hold {
+  balance: string;
+  amount: string;
+  /** What the source says is left. */
+  remaining: string;
+  /** The source's running total, where the balance is a cap less that total. */
+  spent?: string;
+}
+
+export interface PlacedHold {
+  hold: Hold;
+  /** Where the amount stands in the output. */
+  path: string;
+}
+
+/** A field of the key. An id counts in its source's spelling, so two spellings of one record are one operation. */
+function identityAt(run: RuleRun, path: Path, references: NamedReference[]): string {
+  const source = references.find((reference) => reference.path.text === path.text)?.source;
+  const identities = run.select(path).map(({ value }) => identityOf(source?.canonicalId(value) ?? value));
+  // An operation is the same in whatever order its items are listed.
+  return identities.sort().join(",");
+}
+
+/**
+ * `<shards>-<shard>-<hash>`. Stored claims are filed under it, so it must never change.
+ * Only the first field picks the shard: operations on one thing meet in one object, where holds are atomic.
+ */
+export function operationKey(plan: OperationPlan, run: RuleRun, references: NamedReference[]): string {
+  const fields = plan.key.map((path) => identityAt(run, path, references));
+  const shard = Number.parseInt(hashParts(run.tenant, fields[0] ?? "").slice(0, 8), 16) % plan.shards;
+  return `${plan.shards}-${shard}-${hashParts(run.tenant, plan.name, ...fields).slice(0, 40)}`;
+}
+
+/** The holds of an output, one for each balance, or the finding that says why one cannot be placed. */
+export function holdsOf(plan: OperationPlan, run: RuleRun, references: NamedReference[]): PlacedHold[] | Finding {
+  const holds = new Map<string, PlacedHold>();
+  for (const { name, owner, amount, against, spent, on } of plan.holds) {
+    const ownerId = identityAt(run, owner, references);
+    for (const field of run.select(amount)) {
+      const path = pointerOf(amount, field.at);
+      const partners = on && partnersOf(run, on, field.at);
+      const partner = partners?.length === 1 ? partners[0] : undefined;
+      const at = combine(field.at, partner?.at);
+      const [cap, used] = [numberAt(run, against, at), spent ? numberAt(run, spent, at) : Decimal.ZERO];
+      if (isAbsent(field.value) || toDecimal(field.value).isNegative() || !cap || !used || (on && !partner)) {
+        const message = "A hold needs an amount of zero or more, and one known balance.";
+        return findingOf({
+          rule: "balance",
+          level: "L5",
+          code: "HOLD_IMPOSSIBLE",
+          path,
+          message,
+          expected: "an amount and a balance",
+          actual: field.value,
+        });
+      }
+      const balance = hashParts(name, ownerId, partner ? identityOf(partner.value) : "").slice(0, 40);
+      const { hold } = upsert(holds, balance, () => ({
+        path,
+        hold: { balance, amount: "0", remaining: cap.minus(used).toString(), spent: spent && used.toString() },
+      }));
+      hold.amount = toDecimal(field.value).plus(hold.amount).toString();
+    }
+  }
+  return [...holds.values()];
+}
+
+function numberAt(run: RuleRun, path: Path, at: Position): Decimal | undefined {
+  const value = run.select(path, at)[0]?.value;
+  return isAbsent(value) ? undefined : toDecimal(value);
+}
+
+export function overspent({ hold, path }: PlacedHold, available: string): Finding {
+  const message = "The amount is more than what is left of the balance.";
+  return findingOf({
+    rule: "balance",
+    level: "L5",
+    code: "INSUFFICIENT_BALANCE",
+    path,
+    message,
+    expected: `at most ${available}`,
+    actual: hold.amount,
+  });
+}
+
+/** The first hold that the source's own figure cannot cover, before other operations' holds are counted. */
+export function exceedsSource(holds: PlacedHold[]): Finding | undefined {
+  const over = holds.find(({ hold }) => hold.amount !== "0" && Decimal.of(hold.amount).gt(hold.remaining));
+  return over && overspent(over, over.hold.remaining);
+}

@@ -1,0 +1,63 @@
+import { LIMITS } from "../values/limits.ts";
+import { readAnswer } from "./answer.ts";
+import { checkContext, checkSchema } from "./check-schema.ts";
+import { conclude, type Judgement, type Progress } from "./conclude.ts";
+import type { Contract } from "./contract.ts";
+import { type Controls, NO_CONTROLS } from "./controls.ts";
+import { citedIn, type RecordId, type Records, tooManyReferences } from "./references.ts";
+import { applyFixes } from "./repair.ts";
+import type { CheckedRequest } from "./request.ts";
+import { emptyRound, type RuleTimer, runRules } from "./run-rules.ts";
+import { SourceText } from "./source-text.ts";
+import type { Finding } from "./verdict.ts";
+
+export interface Job {
+  contract: Contract;
+  request: CheckedRequest;
+  /** Becomes the verdict's id. */
+  id: string;
+  tenant: string;
+  nowMs: number;
+  controls?: Controls;
+  /** Whether a reviewer has accepted this escalating finding. */
+  waives?: (finding: Finding) => boolean;
+  timer?: RuleTimer;
+}
+
+/** Yields the records that it needs, so that the caller can fetch them for many outputs at once. */
+export type Judging = Generator<RecordId[], Judgement, Records>;
+
+const NO_RECORDS: Records = () => undefined;
+
+/** The whole pipeline for one output, with no I/O of its own. */
+export function* judging(job: Job): Judging {
+  const { contract, request, tenant, nowMs, controls = NO_CONTROLS } = job;
+  const { context, locale } = checkContext(contract, request.context ?? {});
+  const source = typeof request.source === "string" ? new SourceText(request.source, locale) : undefined;
+  const answer = readAnswer(contract, request);
+  const progress: Progress = { answer, json: undefined, repairs: [], round: emptyRound(), facts: undefined };
+  if (answer.issue) return conclude(job, progress, [answer.issue]);
+  progress.json = answer.json;
+  progress.repairs = answer.repairs;
+
+  for (let pass = 0; ; pass++) {
+    const checked = checkSchema(contract, progress.json);
+    if (checked.issues) return conclude(job, progress, checked.issues);
+    progress.repairs = progress.repairs.concat(checked.repairs);
+    const { value } = checked;
+
+    const cited = citedIn(contract.references, { value, context });
+    const excess = tooManyReferences(cited.ids.length);
+    if (excess) return conclude(job, progress, [excess]);
+    const references = cited.resolve(cited.ids.length > 0 ? yield cited.ids : NO_RECORDS);
+
+    progress.facts = { value, context, references, source, tenant, nowMs, controls };
+    progress.round = runRules(contract, progress.facts, job.timer);
+    const { issues } = progress.round;
+    const isDenied = issues.some(({ rule }) => rule?.kind === "authorize");
+    const fixed = isDenied || pass === LIMITS.repairRounds ? undefined : applyFixes(contract, value, issues);
+    if (!fixed) return conclude(job, progress, issues);
+    progress.json = fixed.json;
+    progress.repairs = progress.repairs.concat(fixed.repairs);
+  }
+}

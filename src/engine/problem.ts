@@ -1,0 +1,79 @@
+import * as z from "zod";
+
+const STATUSES = {
+  INVALID_REQUEST: 400,
+  UNAUTHENTICATED: 401,
+  FORBIDDEN: 403,
+  WRONG_REGION: 403,
+  NOT_FOUND: 404,
+  UNKNOWN_CONTRACT: 404,
+  IN_FLIGHT: 409,
+  CONFLICT: 409,
+  TOO_LARGE: 413,
+  INVALID_CONTEXT: 422,
+  INVALID_RECORD: 422,
+  IDEMPOTENCY_KEY_REUSED: 422,
+  SCHEMA_NOT_EXPRESSIBLE: 422,
+  INTERNAL: 500,
+  STORE_UNAVAILABLE: 503,
+  LOOKUP_UNAVAILABLE: 503,
+  UPSTREAM_UNAVAILABLE: 503,
+} as const;
+
+export type ProblemCode = keyof typeof STATUSES;
+
+export const problemSchema = z
+  .object({
+    type: z.string(),
+    title: z.string(),
+    status: z.int(),
+    code: z.enum(Object.keys(STATUSES) as ProblemCode[]),
+    detail: z.string(),
+  })
+  .meta({ id: "Problem" });
+
+export type ProblemBody = z.infer<typeof problemSchema>;
+
+/** A fault of the request or the service. A rejected output is never one: that is a verdict. */
+export class Problem extends Error {
+  override readonly name = "Problem";
+  readonly code: ProblemCode;
+  readonly status: number;
+
+  constructor(code: ProblemCode, detail: string, options?: ErrorOptions) {
+    super(detail, options);
+    this.code = code;
+    this.status = STATUSES[code];
+  }
+
+  /** The RFC 9457 body. */
+  toJSON(): ProblemBody {
+    const words = this.code.toLowerCase().split("_");
+    return {
+      type: `urn:assay:problem:${words.join("-")}`,
+      title: words.join(" "),
+      status: this.status,
+      code: this.code,
+      detail: this.message,
+    };
+  }
+}
+
+/** Runs `work`, and gives back a `Problem` instead of throwing it, so that one item cannot fail a batch. */
+export function attempt<Result>(work: () => Result): Result | Problem {
+  try {
+    return work();
+  } catch (error) {
+    return asProblem(error);
+  }
+}
+
+export function asProblem(error: unknown): Problem {
+  if (error instanceof Problem) return error;
+  throw error;
+}
+
+export function orThrow<Result>(result: Result | Problem | undefined): Result {
+  if (result === undefined || result instanceof Problem) throw result ?? new Error("A job has no result.");
+  return result;
+}

@@ -1,0 +1,138 @@
+import { upsert } from "../values/collections.ts";
+import { LIMITS } from "../values/limits.ts";
+import { type Field, type Path, type Position, selectFields } from "../values/path.ts";
+import type { Controls } from "./controls.ts";
+import type { Missing, Resolved } from "./references.ts";
+import type { Failure, Scope } from "./rule.ts";
+import type { SourceText } from "./source-text.ts";
+import type { Evidence, Notice } from "./verdict.ts";
+
+/** Everything that the rules of one round are given. */
+export interface Facts {
+  value: unknown;
+  context: unknown;
+  references: Resolved;
+  source: SourceText | undefined;
+  tenant: string;
+  nowMs: number;
+  controls: Controls;
+}
+
+/** Ends a rule that needs something which is not there. The run records why, so catching it changes nothing. */
+const STOP = new Error("The rule cannot run.");
+
+/** One rule's view of the facts. It notes what the rule reads, and collects what the rule finds. */
+export class RuleRun implements Scope {
+  readonly #facts: Facts;
+  readonly #hidesReferences: boolean;
+  #memory: Map<unknown, unknown> | undefined;
+  readonly failures: Failure[] = [];
+  evidence: Evidence[] | undefined;
+  notices: Omit<Notice, "rule">[] | undefined;
+  margins: number[] | undefined;
+  readsValue = false;
+  readsTrusted = false;
+  /** The reference that the rule asked for and did not get. */
+  missedReference: string | undefined;
+  missedSource = false;
+
+  constructor(facts: Facts, hidesReferences: boolean) {
+    this.#facts = facts;
+    this.#hidesReferences = hidesReferences;
+  }
+
+  get value(): unknown {
+    this.readsValue = true;
+    return this.#facts.value;
+  }
+
+  get context(): unknown {
+    return this.#trusted().context;
+  }
+
+  get tenant(): string {
+    return this.#trusted().tenant;
+  }
+
+  get controls(): Controls {
+    return this.#trusted().controls;
+  }
+
+  get refs(): unknown {
+    const get = (records: Record<string, unknown>, name: string): unknown =>
+      Object.hasOwn(records, name) ? this.#record(name) : undefined;
+    return new Proxy(this.#trusted().references.records, { get });
+  }
+
+  get now(): Date {
+    return new Date(this.#facts.nowMs);
+  }
+
+  get source(): string {
+    return this.document.text;
+  }
+
+  get document(): SourceText {
+    if (this.#facts.source) return this.#facts.source;
+    this.missedSource = true;
+    throw STOP;
+  }
+
+  #trusted(): Facts {
+    this.readsTrusted = true;
+    return this.#facts;
+  }
+
+  #record(name: string): unknown {
+    const record = this.#trusted().references.records[name];
+    if (record !== undefined && !this.#hidesReferences) return record;
+    this.missedReference = name;
+    throw STOP;
+  }
+
+  select(path: Path, at?: Position): Field[] {
+    if (path.root !== "refs") return selectFields(path, this[path.root], at);
+    this.#record(path.steps[0] as string);
+    return selectFields(path, this.#facts.references.records, at);
+  }
+
+  /** The ids of a reference that name no record. */
+  missing(name: string): Missing[] {
+    this.readsValue = true;
+    return this.#facts.references.missing.filter((missing) => missing.name === name);
+  }
+
+  /** Where the output names a record that was selected by this path. */
+  citing(records: Path, record: Field): string {
+    const pointer = this.#facts.references.pointerTo(records.steps[0] as string, record.at?.index ?? 0);
+    this.readsValue ||= pointer !== "";
+    return pointer;
+  }
+
+  /** Computes something once for this run, so that checking each item of a list stays linear. */
+  once<Result>(key: unknown, compute: () => Result): Result {
+    this.#memory ??= new Map();
+    return upsert(this.#memory, key, compute) as Result;
+  }
+
+  fail(failure: Failure): void {
+    // Past the limit, only what can still change the outcome is kept.
+    const matters = failure.fix || (!failure.isDoubt && this.failures.at(-1)?.isDoubt);
+    if (this.failures.length <= LIMITS.findings || matters) this.failures.push(failure);
+  }
+
+  cite(path: string, { start, end }: { start: number; end: number }): void {
+    this.evidence ??= [];
+    this.evidence.push({ path, start, end });
+  }
+
+  notice(code: string, message: string): void {
+    this.notices ??= [];
+    if (!this.notices.some((notice) => notice.code === code)) this.notices.push({ code, message });
+  }
+
+  margin(shareOfTolerance: number): void {
+    this.margins ??= [];
+    this.margins.push(shareOfTolerance);
+  }
+}

@@ -1,0 +1,120 @@
+import { isoTime } from "../values/time.ts";
+import type { Contract } from "./contract.ts";
+import { matches, type Override, overridesFor } from "./controls.ts";
+import { findingOf, type Issue } from "./issue.ts";
+import type { Failure, Outcome, Rule, RuleResult } from "./rule.ts";
+import { type Facts, RuleRun } from "./rule-run.ts";
+import type { Evidence, Notice } from "./verdict.ts";
+
+export interface Round {
+  issues: Issue[];
+  shadow: Issue[];
+  evidence: Evidence[];
+  notices: Notice[];
+  results: RuleResult[];
+  /** False if an enforced authorization failed, or could not be checked. */
+  isAuthorized: boolean;
+}
+
+/** Told how long each rule took. Only useful where the clock runs during CPU work. */
+export type RuleTimer = (rule: Rule, run: () => void) => void;
+
+const NOTICE_CODES = {
+  shadow: "RULE_SHADOWED",
+  enforce: "RULE_ENFORCED",
+  exempt: "EXEMPTED",
+  limit: "LIMIT_OVERRIDDEN",
+};
+
+export function overrideNotice({ id, rule, action, expiresMs }: Override): Notice {
+  return { rule, code: NOTICE_CODES[action], message: `Override ${id} applies until ${isoTime(expiresMs)}.` };
+}
+
+export function emptyRound(): Round {
+  return { issues: [], shadow: [], evidence: [], notices: [], results: [], isAuthorized: true };
+}
+
+/** Runs every rule once. Authorization comes first; unless it holds, no other rule sees a reference. */
+export function runRules(contract: Contract, facts: Facts, timer?: RuleTimer): Round {
+  const round = emptyRound();
+  let hasBlocked = false;
+  for (const rule of contract.rules) {
+    const authorizes = rule.kind === "authorize";
+    const overrides = overridesFor(facts.controls, rule.id, facts.nowMs);
+    const mode = overrides.findLast(({ action }) => action === "enforce" || (action === "shadow" && !authorizes));
+    const isShadow = mode ? mode.action === "shadow" : rule.shadow;
+    if (mode) round.notices.push(overrideNotice(mode));
+
+    const run = new RuleRun(facts, !authorizes && !round.isAuthorized);
+    let outcome: Outcome = "skip";
+    // A repair can still clear what blocked, so stopping early must not skip it.
+    if (!(contract.stopAtFirst && hasBlocked) || authorizes || rule.severity === "repair") {
+      if (timer) timer(rule, () => (outcome = execute(rule, run, contract)));
+      else outcome = execute(rule, run, contract);
+    }
+    const hasFailed = run.failures.length > 0;
+    const exemption =
+      (outcome as Outcome) === "fail" &&
+      !authorizes &&
+      overrides.find((each) => each.action === "exempt" && matches(each.match, facts));
+    round.results.push({ rule, outcome: exemption ? "exempt" : outcome, isShadow, margins: run.margins });
+    if (exemption) round.notices.push(overrideNotice(exemption));
+    else if (hasFailed) {
+      for (const failure of run.failures) (isShadow ? round.shadow : round.issues).push(issueFor(rule, failure, run));
+    }
+    if (isShadow) continue;
+    if (authorizes && (outcome as Outcome) !== "pass") round.isAuthorized = false;
+    if (hasFailed) hasBlocked ||= round.issues.some(({ finding }) => finding.severity === "block");
+    for (const evidence of run.evidence ?? []) round.evidence.push(evidence);
+    for (const notice of run.notices ?? []) round.notices.push({ rule: rule.id, ...notice });
+  }
+  return round;
+}
+
+function execute(rule: Rule, run: RuleRun, contract: Contract): Outcome {
+  let error: unknown;
+  let hasThrown = false;
+  try {
+    rule.check(run);
+  } catch (thrown) {
+    [error, hasThrown] = [thrown, true];
+  }
+  if (run.missedSource) {
+    run.fail({
+      code: "SOURCE_MISSING",
+      message: "The rule needs `source`, and the request has none.",
+      expected: "a source",
+    });
+  } else if (run.missedReference !== undefined) {
+    const isOptional = contract.references.some(({ name, optional }) => optional && name === run.missedReference);
+    // Nothing else would stop the output, and an authorization that was not checked has not been given.
+    if (rule.kind === "authorize" && isOptional) run.fail(NOT_AUTHORIZED);
+    if (run.failures.length === 0) return "skip";
+  } else if (hasThrown) {
+    // The error's message may quote anything that the rule read, so only its name is shown.
+    const actual = error instanceof Error ? error.name : typeof error;
+    run.fail({ code: "RULE_ERROR", message: "The rule threw an error.", expected: "a result", actual });
+    return "error";
+  }
+  return run.failures.length > 0 ? "fail" : "pass";
+}
+
+export const NOT_AUTHORIZED: Failure = {
+  code: "NOT_AUTHORIZED",
+  message: "The caller may not do this.",
+  expected: "authorized",
+  actual: "not authorized",
+};
+
+function issueFor(rule: Rule, failure: Failure, run: RuleRun): Issue {
+  const escalates = failure.code === "RULE_ERROR" || (failure.isDoubt && rule.severity === "block");
+  const severity = escalates ? "escalate" : rule.severity;
+  const isBeyondTheModel = rule.kind === "authorize" || run.missedSource || !run.readsValue;
+  return {
+    finding: findingOf({ ...failure, rule: rule.id, level: rule.level, severity }),
+    advice: isBeyondTheModel ? "no" : "reask",
+    isTrusted: run.readsTrusted,
+    rule,
+    fix: severity === "repair" ? failure.fix : undefined,
+  };
+}

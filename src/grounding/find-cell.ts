@@ -1,0 +1,128 @@
+import type { SourceText } from "../engine/source-text.ts";
+import { upsert } from "../values/collections.ts";
+import { Decimal } from "../values/decimal.ts";
+import { type Figure, type Grid, gridsIn, normalLabel, type Row } from "./grid.ts";
+import type { Grounding } from "./span.ts";
+
+/** The names of a row, best first. A pattern is tried on labels in lower case and without punctuation. */
+export type RowNames = readonly (string | RegExp)[];
+
+export interface CellQuery {
+  row: RowNames;
+  column: string;
+  value: Decimal;
+  /** The power of ten that the output gives the value in. Without it, the value is compared as printed. */
+  scale: number | undefined;
+}
+
+interface Hit {
+  figure: Figure;
+  grid: Grid;
+}
+
+const yearsIn = (text: string): string[] => text.match(/(?<!\d)(?:19|20)\d\d(?!\d)/g) ?? [];
+
+/** The columns under each header of the lowest header row that names the wanted one. */
+function columnsFor({ headers }: Grid, wanted: string): { columns: number[]; rank: number; count: number } | undefined {
+  const isYear = yearsIn(wanted)[0] === wanted;
+  const keyOf = (text: string): string =>
+    isYear ? [...new Set(yearsIn(text.replace(/\bfy ?'?(\d\d)\b/, "20$1")))].join() : normalLabel(text);
+  const key = keyOf(wanted);
+  for (const row of headers.toReversed()) {
+    // A header that starts with a year has lost its corner cell, so only its order can be trusted.
+    const corner = row[0]?.text ?? "";
+    const isShifted =
+      isYear &&
+      yearsIn(corner).length === 1 &&
+      corner.length <= 20 &&
+      row.some(({ text }) => keyOf(text) && keyOf(text) !== keyOf(corner));
+    const keys = row.map(({ text }) => (text === corner && !isShifted ? "" : keyOf(text)));
+    const columns = [...keys.keys()].filter((column) => keys[column] === key);
+    const distinct = [...new Set(keys)].filter(Boolean);
+    if (columns.length > 0)
+      return { columns: isShifted ? [] : columns, rank: distinct.indexOf(key), count: distinct.length };
+    // The lowest row of years is the one that heads the columns. A year in the title above it heads none.
+    if (isYear && distinct.length > 1) break;
+  }
+  return undefined;
+}
+
+function figuresAt(row: Row, place: NonNullable<ReturnType<typeof columnsFor>>): Figure[] {
+  const aligned = row.figures.filter(({ column }) => place.columns.includes(column));
+  if (aligned.length > 0) return aligned;
+  // Spacer columns can push a row out of line with its header. If it is complete, the order still holds.
+  const cells = row.figures.filter(
+    ({ values, column }, at) =>
+      row.figures[at - 1]?.column !== column - 1 || row.figures[at - 1]?.values[0] !== values[0],
+  );
+  return cells.length === place.count ? cells.slice(place.rank, place.rank + 1) : [];
+}
+
+function rowsNamed(grids: Grid[], names: RowNames): { grid: Grid; row: Row }[] {
+  for (const name of names) {
+    const matches = grids.flatMap((grid) => {
+      const rows =
+        typeof name === "string"
+          ? (grid.byLabel.get(normalLabel(name)) ?? [])
+          : grid.rows.filter(({ label }) => label.search(name) !== -1);
+      // Of several rows with the name, one that adds up those above it is the whole, and they are its parts.
+      const whole = rows.findLast(({ isSum }) => isSum);
+      return (whole ? rows.slice(rows.indexOf(whole)) : rows).map((row) => ({ grid, row }));
+    });
+    if (matches.length > 0) return matches;
+  }
+  return [];
+}
+
+const lookups = (): Map<string, Hit[] | string> => new Map();
+
+/** The figures where the row and the column meet, or why there are none. */
+function locate(source: SourceText, names: RowNames, column: string): Hit[] | string {
+  const { upright, sideways } = source.read(gridsIn);
+  let rows = rowsNamed(upright, names);
+  if (rows.length === 0) rows = rowsNamed(sideways(), names);
+  if (rows.length === 0) return "row";
+  const hits = rows.flatMap(({ grid, row }) => {
+    const place = columnsFor(grid, column);
+    return place ? figuresAt(row, place).map((figure) => ({ figure, grid })) : [];
+  });
+  return hits.length > 0 ? hits : "column";
+}
+
+export function findCell(source: SourceText, { row, column, value, scale }: CellQuery): Grounding {
+  const hits = upsert(source.read(lookups), JSON.stringify([row.map(String), column]), () =>
+    locate(source, row, column),
+  );
+  if (hits === "row") return { verdict: "doubtful", reason: "No table in the source has this row." };
+  if (typeof hits === "string") return { verdict: "absent", reason: "The row has no figure in this column." };
+
+  const isWanted = (printed: string, { grid }: Hit): boolean =>
+    scale === undefined
+      ? value.eq(printed)
+      : value.times(`1e${scale}`).eq(Decimal.of(printed).times(`1e${grid.scale ?? 0}`));
+  const match = hits.find((hit) => hit.figure.values.some((printed) => isWanted(printed, hit)));
+  const rival = hits.find((hit) => !hit.figure.values.every((printed) => isWanted(printed, hit)));
+  if (match && !rival) return { verdict: "found", span: match.figure };
+  if (match)
+    return {
+      verdict: "doubtful",
+      reason: "The source gives more than one figure for this row and column.",
+      rival: rival?.figure,
+    };
+
+  const sameDigits = hits.find(({ figure }) => figure.values.some((printed) => value.eq(printed)));
+  if (!sameDigits)
+    return {
+      verdict: "contradicted",
+      reason: "The table has another figure in this row and column.",
+      rival: rival?.figure,
+    };
+  const stated = sameDigits.grid.scale;
+  if (stated === undefined)
+    return { verdict: "doubtful", reason: "The table states no scale.", rival: sameDigits.figure };
+  return {
+    verdict: "contradicted",
+    reason: `The table states its figures in units of ${Decimal.of(`1e${stated}`)}.`,
+    rival: sameDigits.figure,
+  };
+}

@@ -1,0 +1,103 @@
+import type { SourceText } from "../engine/source-text.ts";
+import { groupBy, upsert } from "../values/collections.ts";
+import { dateTokens } from "./dates.ts";
+import { amountHolders, dateHolders } from "./holders.ts";
+import { mentionsOf } from "./mentions.ts";
+import { type NumberToken, numberIndex } from "./numbers.ts";
+import { plainText } from "./plain-text.ts";
+import type { Role } from "./role.ts";
+import { type Grounding, inside, type Span } from "./span.ts";
+import { TWO_READINGS, type Weigher, weigh } from "./weigh.ts";
+
+export interface Search {
+  role: Role | undefined;
+  /** The places of the quote that must hold the value. */
+  within: Span[] | undefined;
+  currency?: string;
+}
+
+const weighers = (): Map<Role, Map<string, Weigher>> => new Map();
+
+function weigherFor(source: SourceText, role: Role, variant: string, create: () => Weigher): Weigher {
+  return upsert(
+    upsert(source.read(weighers), role, () => new Map()),
+    variant,
+    create,
+  );
+}
+
+function anywhere<Token extends Span>(
+  tokens: Token[],
+  readingsOf: (token: Token) => string[],
+  value: string,
+  isQuoted: boolean,
+): Grounding {
+  let unsure: Token | undefined;
+  for (const token of tokens) {
+    const readings = readingsOf(token);
+    if (!readings.includes(value)) continue;
+    if (readings.length === 1) return { verdict: "found", span: token };
+    unsure ??= token;
+  }
+  if (unsure) return { verdict: "doubtful", reason: TWO_READINGS, rival: unsure };
+  return { verdict: "absent", reason: `The value is not in the ${isQuoted ? "quote" : "source"}.`, rival: tokens[0] };
+}
+
+/** `value` is canonical decimal text. */
+export function findNumber(source: SourceText, value: string, { role, within, currency }: Search): Grounding {
+  const { tokens, candidates, readings } = source.read(numberIndex);
+  const readingsOf = (token: NumberToken): string[] => readings(token, currency);
+  if (!role)
+    return anywhere(
+      within?.flatMap((span) => inside(tokens, span)) ?? candidates(value),
+      readingsOf,
+      value,
+      within !== undefined,
+    );
+  return weigherFor(source, role, `amount ${currency}`, () => {
+    const plain = source.read(plainText);
+    const amounts = tokens.filter((token) => isAmount(plain, token));
+    const formatted = amounts.filter(({ looksLikeMoney }) => looksLikeMoney);
+    const hasCents = formatted.filter(({ shows }) => shows).length > formatted.length / 2;
+    const printed = amounts.map((token) => {
+      const isUnlikeAmount = hasCents || !/^[1-9]\d{2,6}$/.test(plain.slice(token.start, token.end));
+      const isBare = formatted.length > 0 && !token.looksLikeMoney && isUnlikeAmount;
+      return { start: token.start, end: token.end, values: readingsOf(token), isBare };
+    });
+    const mentions = mentionsOf(plain, printed, role);
+    return weigh(mentions, amountHolders(mentions, role));
+  })(value, within);
+}
+
+/** A bare whole number is a count or a code, unless it ends its line or clause. */
+function isAmount(plain: string, { isPercent, looksLikeMoney, start, end }: NumberToken): boolean {
+  if (isPercent) return false;
+  return (
+    looksLikeMoney ||
+    (end - start <= 12 && /^(?:[ \t|]*(?:$|[\r\n;，。])|[.,](?:\s|$))/.test(plain.slice(end, end + 12)))
+  );
+}
+
+const datesByValue = (source: SourceText): Map<string, { token: Span & { values: string[] } }[]> =>
+  groupBy(
+    source.read(dateTokens).flatMap((token) => token.values.map((value) => ({ value, token }))),
+    ({ value }) => value,
+  );
+
+/** `value` is YYYY-MM-DD. */
+export function findDate(source: SourceText, value: string, { role, within }: Search): Grounding {
+  const tokens = source.read(dateTokens);
+  if (role) {
+    return weigherFor(source, role, "date", () => {
+      const mentions = mentionsOf(source.read(plainText), tokens, role);
+      return weigh(mentions, dateHolders(mentions));
+    })(value, within);
+  }
+  const candidates =
+    within?.flatMap((span) => inside(tokens, span)) ??
+    source
+      .read(datesByValue)
+      .get(value)
+      ?.map(({ token }) => token);
+  return anywhere(candidates ?? tokens.slice(0, 1), ({ values }) => values, value, within !== undefined);
+}

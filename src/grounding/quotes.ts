@@ -1,0 +1,70 @@
+import type { SourceText } from "../engine/source-text.ts";
+import { upsert } from "../values/collections.ts";
+import { plainPunctuation, UNSPACED } from "./plain-text.ts";
+import type { Span } from "./span.ts";
+
+// A number with its separators is one piece, so a quote can neither change it nor stop inside it.
+// So is a minus sign that belongs to it, and an id such as INV-1042.
+const LETTER = `[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}]]`;
+const JOINT = `[\\u00ad\\u200b-\\u200d\\u2060]+|(?<=\\p{Nd})[.,'’．](?=\\p{Nd})|(?<=[０-９])，(?=[０-９]{3})|[\\p{Pd}](?=\\p{Nd})`;
+const PIECE = new RegExp(`(?:[\\-−](?=\\p{Nd}))?${LETTER}+(?:(?:${JOINT})${LETTER}+)*|[^\\s\\p{Cf}][\\p{M}ﾞﾟ]*`, "gv");
+
+function fold(piece: string): string {
+  if (/^[ -_a-~]*$/.test(piece)) return piece;
+  // Compatibility forms would turn 10² into 102.
+  const normal = piece.replace(/\p{Cf}/gu, "").replace(/\P{No}+/gu, (part) => plainPunctuation(part).normalize("NFKC"));
+  return normal === "。" ? "." : normal;
+}
+
+/** Calls back with each word, number and mark. White space only separates them. */
+function eachPiece(text: string, visit: (piece: string, start: number, end: number) => void): void {
+  let previous = "";
+  for (const { 0: raw, index } of text.matchAll(PIECE)) {
+    const piece = fold(raw);
+    // An ellipsis is three dots, and a dash may be typed as two hyphens.
+    if (piece === "...") for (const dot of piece) visit(dot, index, index + raw.length);
+    else if (piece !== "-" || previous !== "-") visit(piece, index, index + raw.length);
+    previous = piece;
+  }
+}
+
+export interface QuoteIndex {
+  /** Where the quote stands in the source, at most `limit` times. */
+  find(quote: string, limit?: number): Span[];
+}
+
+export function quoteIndex({ text }: SourceText): QuoteIndex {
+  const numberOf = new Map<string, number>();
+  const [pieces, starts, ends] = [0, 0, 0].map(
+    () => new Int32Array(text.length + 2 * (text.split("…").length - 1)),
+  ) as [Int32Array, Int32Array, Int32Array];
+  const places: number[][] = [];
+  let count = 0;
+  eachPiece(text, (piece, start, end) => {
+    const number = upsert(numberOf, piece, () => places.push([]) - 1);
+    places[number]?.push(count);
+    [pieces[count], starts[count], ends[count]] = [number, start, end];
+    count++;
+  });
+
+  function find(quote: string, limit = 1): Span[] {
+    const wanted: number[] = [];
+    eachPiece(quote, (piece) => wanted.push(numberOf.get(piece) ?? -1));
+    if (wanted.includes(-1) || !/[\p{L}\p{N}]/u.test(quote)) return [];
+    const frequency = (at: number): number => places[wanted[at] ?? 0]?.length ?? 0;
+    const rarest = wanted.reduce((best, _, at) => (frequency(at) < frequency(best) ? at : best), 0);
+    const spans: Span[] = [];
+    let steps = 0;
+    for (const place of places[wanted[rarest] ?? 0] ?? []) {
+      const first = place - rarest;
+      const last = first + wanted.length - 1;
+      if (first < 0 || last >= count) continue;
+      if (wanted.every((number, at) => ++steps && pieces[first + at] === number))
+        spans.push({ start: starts[first] ?? 0, end: ends[last] ?? 0 });
+      // Only a source that repeats one phrase endlessly gets near this bound.
+      if (spans.length === limit || steps > 50 * count) break;
+    }
+    return spans;
+  }
+  return { find };
+}

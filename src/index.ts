@@ -1,0 +1,28 @@
+export { type Contract, ContractError, type ValueOf } from "./engine/contract.ts";
+export { type JudgeOptions, judge, type RecordsByKind } from "./engine/judge.ts";
+export { Problem, type ProblemBody, type ProblemCode } from "./engine/problem.ts";
+export { reference } from "./engine/references.ts";
+export type { ValidationRequest } from "./engine/request.ts";
+export type { Rule, Scope } from "./engine/rule.ts";
+export { defineSource, type Lookup, type LookupCall, type Source } from "./engine/source.ts";
+export {
+  type Accepted,
+  type Decision,
+  type Finding,
+  isAccepted,
+  type Repair,
+  type Stopped,
+  type Verdict,
+} from "./engine/verdict.ts";
+export type { Role } from "./grounding/role.ts";
+export { AMOUNT_PAYABLE, RECEIPT_TOTAL } from "./grounding/roles.ts";
+export type { RuleBuilder } from "./rules/builder.ts";
+export { defineContract } from "./rules/define-contract.ts";
+export { defineMachine } from "./rules/machine.ts";
+export { country } from "./schema/country.ts";
+export { exportSchema } from "./schema/export.ts";
+export { alias, currency, date, decimal, identifier, instant, money, unordered } from "./schema/fields.ts";
+export { phone } from "./schema/phone.ts";
+export { httpLookup, serviceLookup } from "./store/lookups.ts";
+export { Decimal } from "./values/decimal.ts";
+export { ExactNumber, stringifyJson } from "./values/json.ts";

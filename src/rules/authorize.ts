@@ -1,0 +1,21 @@
+import type { Rule, Scope } from "../engine/rule.ts";
+import { NOT_AUTHORIZED } from "../engine/run-rules.ts";
+import { createRule, type RuleOptions } from "./create-rule.ts";
+import { asBoolean } from "./predicates.ts";
+
+export type TrustedScope<S extends Scope> = Pick<S, "context" | "refs" | "tenant" | "now">;
+
+/**
+ * The caller may do this. The test sees the context and the references, never the output.
+ * A failure always blocks, is never repaired or re-asked, and hides all that other rules would say of references.
+ */
+export function authorize<S extends Scope>(
+  id: string,
+  test: (scope: TrustedScope<S>) => boolean,
+  options: Omit<RuleOptions<S>, "severity" | "otherwise"> = {},
+): Rule {
+  return createRule(id, { ...options, severity: "block" }, { kind: "authorize", level: "L5" }, (run) => {
+    const { context, refs, tenant, now } = run;
+    if (!asBoolean(test({ context, refs, tenant, now } as TrustedScope<S>))) run.fail(NOT_AUTHORIZED);
+  });
+}

@@ -1,0 +1,40 @@
+import { combine, parseJoin, partnersOf } from "../engine/join.ts";
+import type { Rule, Scope } from "../engine/rule.ts";
+import { fieldRule, type RuleOptions } from "./create-rule.ts";
+import { operand } from "./operand.ts";
+import type { Comparable, On, PathTo } from "./paths.ts";
+import { OPERATORS, type Operator } from "./predicates.ts";
+
+export interface CompareOptions<S extends Scope> extends RuleOptions<S> {
+  /** Compare each item with its partner in another list. An item with no partner fails. */
+  on?: On<S>;
+}
+
+/** One field against another, a number or a computed value. Numbers compare by value, and times by instant. */
+export function compare<S extends Scope>(
+  id: string,
+  path: PathTo<S>,
+  operator: Operator,
+  other: Comparable<S>,
+  options: CompareOptions<S> = {},
+): Rule {
+  const right = operand(other);
+  const join = parseJoin(options.on);
+  const reads = [...right.paths, ...(join ? [join.from, join.to] : [])];
+  return fieldRule(id, path, options, { kind: "compare", level: "L4", reads }, (value, run, at) => {
+    const positions = join ? partnersOf(run, join, at).map((partner) => combine(at, partner.at)) : [at];
+    if (join && positions.length === 0) {
+      return {
+        code: "NO_PARTNER",
+        message: `The item has no partner in ${join.to.text}.`,
+        expected: "a matching item",
+      };
+    }
+    const bound = positions
+      .flatMap((position) => right.values(run, position))
+      .find((each) => !OPERATORS[operator](value, each));
+    if (bound === undefined) return undefined;
+    const message = `Expected ${path} ${operator} ${right.label}.`;
+    return { code: "MISMATCH", message, expected: operator === "=" ? bound : `${operator} ${bound}` };
+  });
+}

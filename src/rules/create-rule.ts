@@ -1,0 +1,95 @@
+import type { Failure, Rule } from "../engine/rule.ts";
+import type { RuleRun } from "../engine/rule-run.ts";
+import type { Level, Severity } from "../engine/verdict.ts";
+import { type OneOrMany, toList } from "../values/collections.ts";
+import { isAbsent } from "../values/json.ts";
+import { type Path, type Position, parsePath, pointerOf, stepsOf } from "../values/path.ts";
+import { type Condition, toPredicate } from "./predicates.ts";
+
+export interface RuleOptions<S> {
+  /** The default is "block", or "repair" for the rules that are repairs. */
+  severity?: Severity;
+  /** What a repair rule does when its fix does not settle the matter. The default is "block". */
+  otherwise?: "block" | "escalate";
+  /** The rule applies only where this is true. */
+  when?: Condition<S>;
+  /** Record what the rule would have done, and change nothing. */
+  shadow?: boolean;
+  owner?: string;
+  /** A date after which the rule is reported as due for review. It keeps running. */
+  expires?: string;
+}
+
+interface Kind extends Pick<Rule, "kind" | "guards" | "learns"> {
+  level: Level;
+  severity?: Severity;
+  /** The paths that it reads beside its subjects. */
+  reads?: Path[];
+  mistakes?: (string | false | undefined)[];
+}
+
+/** Whether `when` is true at this position. */
+export type Applies = (at: Position) => boolean;
+
+const ALWAYS: Applies = () => true;
+
+export function createRule<S>(
+  id: string,
+  options: RuleOptions<S>,
+  kind: Kind,
+  check: (run: RuleRun, applies: Applies) => void,
+): Rule {
+  const when = options.when && toPredicate(options.when);
+  const paths = [...(kind.reads ?? []), ...(when?.paths ?? [])];
+  const isPerItem = when?.subjects.some(({ lists }) => kind.reads?.[0]?.lists.includes(lists[0] ?? ""));
+  return {
+    id,
+    kind: kind.kind,
+    level: paths.some(({ root }) => root === "refs") ? "L5" : kind.level,
+    severity: options.severity ?? kind.severity ?? "block",
+    otherwise: options.otherwise ?? "block",
+    shadow: options.shadow ?? false,
+    owner: options.owner,
+    expires: options.expires,
+    paths,
+    mistakes: (kind.mistakes ?? []).filter((mistake) => typeof mistake === "string"),
+    guards: kind.guards,
+    learns: kind.learns,
+    check(run) {
+      if (when && isPerItem) check(run, (at) => when.test(run, at).holds === true);
+      else if (!when || when.test(run, undefined).holds) check(run, ALWAYS);
+    },
+  };
+}
+
+/** A failure of one field. Its path and actual value are filled in. */
+export type FieldFailure = Omit<Failure, "fix"> & { fixedValue?: unknown };
+
+export type FieldTest = (value: unknown, run: RuleRun, at: Position, path: Path) => FieldFailure | undefined;
+
+/** A rule that tests each field that its paths name. Fields with no value are passed over, unless `seesAbsent`. */
+export function fieldRule<S>(
+  id: string,
+  subjects: OneOrMany<string>,
+  options: RuleOptions<S>,
+  kind: Kind & { seesAbsent?: boolean },
+  test: FieldTest,
+): Rule {
+  const paths = toList(subjects).map(parsePath);
+  const when = options.when && toPredicate(options.when);
+  // Whichever subject shares a list with `when` goes first, since that decides whether `when` is asked per item.
+  const sharesList = ({ lists }: Path): number =>
+    Number(when?.subjects.some((other) => lists.includes(other.lists[0] ?? "")) ?? 0);
+  const reads = [...paths.toSorted((a, b) => sharesList(b) - sharesList(a)), ...(kind.reads ?? [])];
+  return createRule(id, options, { ...kind, reads }, (run, applies) => {
+    for (const path of paths) {
+      for (const { value, at } of run.select(path)) {
+        const failure = (kind.seesAbsent || !isAbsent(value)) && applies(at) && test(value, run, at, path);
+        if (!failure) continue;
+        const canFix = failure.fixedValue !== undefined && path.root === "value";
+        const fix = canFix ? { steps: stepsOf(path, at), value: failure.fixedValue } : undefined;
+        run.fail({ path: pointerOf(path, at), actual: value, ...failure, fix });
+      }
+    }
+  });
+}

@@ -1,0 +1,124 @@
+import { type Contract, ContractError, type SchemaRepair } from "../engine/contract.ts";
+import { mistakesIn } from "../engine/contract-checks.ts";
+import type { NamedReference, Reference } from "../engine/references.ts";
+import type { Rule, Scope } from "../engine/rule.ts";
+import type { Infer, SchemaSource } from "../schema/infer.ts";
+import { loadSchema } from "../schema/load.ts";
+import type { Decimal } from "../values/decimal.ts";
+import { sha256 } from "../values/hash.ts";
+import { canonicalJson } from "../values/json.ts";
+import { parsePath } from "../values/path.ts";
+import { RULE_BUILDER, type RuleBuilder } from "./builder.ts";
+import { type OperationOptions, planOperation } from "./operation.ts";
+import type { ContextPath, OutputPath } from "./paths.ts";
+
+type Id = string | number;
+type ContextOf<C> = ([C] extends [undefined] ? Record<string, unknown> : Infer<C>) & { locale?: string };
+type References<S, C> = Record<
+  string,
+  Reference<unknown, OutputPath<Infer<S>, Id> | ContextPath<ContextOf<C>, Id>, ContextOf<C>>
+>;
+type RecordsOf<R> = {
+  [Name in keyof R]: R[Name] extends Reference<infer Item, infer IdPath, never>
+    ? IdPath extends `${string}[]${string}`
+      ? Item[]
+      : Item
+    : never;
+};
+type ScopeOf<S, C, R> = Scope<Infer<S>, ContextOf<C>, RecordsOf<R>>;
+
+/** The type of a verdict's `value`: decimals are strings, and the private paths are gone. */
+type Presented<T, Hidden extends string> = T extends Decimal | Date
+  ? string
+  : T extends readonly (infer Item)[]
+    ? Presented<Item, Below<Hidden, "[]">>[]
+    : T extends object
+      ? {
+          [K in keyof T as `.${K & string}` extends Hidden ? never : K]: Presented<
+            T[K],
+            Below<Hidden, `.${K & string}`>
+          >;
+        }
+      : T;
+type Below<Hidden, Step extends string> = Hidden extends `${Step}${infer Rest}` ? Rest : never;
+
+export interface ContractOptions<S, C, R, Private> {
+  name: string;
+  version: number;
+  description?: string;
+  /** Serve this version under the bare name. Without it, the lowest version is. */
+  default?: boolean;
+  /** Zod, or a plain JSON Schema literal. */
+  schema: S;
+  /** The trusted facts that callers send. `locale` is always allowed. */
+  context?: C;
+  references?: R;
+  rules?: (rule: RuleBuilder<NoInfer<ScopeOf<S, C, R>>>) => Rule[];
+  operation?: OperationOptions<NoInfer<ScopeOf<S, C, R>>>;
+  /** Take the answer only from a call to this tool. */
+  tool?: string;
+  /** Unwrap one JSON value from the prose around it. */
+  allowProse?: boolean;
+  /** Report only the first blocking finding. */
+  stopAtFirst?: boolean;
+  /** Repairs for values that do not fit the schema. */
+  repairs?: readonly SchemaRepair[];
+  /** Fields that rules see and a verdict never shows. */
+  private?: readonly Private[];
+  /** Fields whose values are watched for drift. */
+  watch?: readonly NoInfer<OutputPath<Infer<S>>>[];
+  /** Fields that samples of failures may show unredacted. */
+  showInSamples?: readonly NoInfer<OutputPath<Infer<S>>>[];
+}
+
+/** Loads a contract, or throws a `ContractError` that lists its mistakes. Call it at module scope. */
+export function defineContract<
+  const S extends SchemaSource,
+  const C extends SchemaSource | undefined = undefined,
+  R extends References<S, C> = Record<never, never>,
+  const Private extends OutputPath<Infer<S>> = never,
+>(options: ContractOptions<S, C, R, Private>): Contract<Presented<Infer<S>, `.${Private}` | Private>> {
+  const subject = `Contract "${options.name}@${options.version}"`;
+  const contract = explained(subject, () =>
+    assemble(options as ContractOptions<SchemaSource, SchemaSource, object, string>),
+  );
+  const mistakes = mistakesIn(contract);
+  if (mistakes.length > 0) throw new ContractError(subject, mistakes);
+  return contract as Contract<never>;
+}
+
+function explained(subject: string, load: () => Contract): Contract {
+  try {
+    return load();
+  } catch (error) {
+    throw Object.assign(new ContractError(subject, [String((error as Error).message)]), { cause: error });
+  }
+}
+
+function assemble(options: ContractOptions<SchemaSource, SchemaSource, object, string>): Contract {
+  const schema = loadSchema(options.schema);
+  const references = Object.entries<Reference>({ ...options.references }).map(
+    ([name, reference]): NamedReference => ({ ...reference, name, path: parsePath(reference.idPath) }),
+  );
+  const rules = options.rules?.(RULE_BUILDER as never) ?? [];
+  const rank = ({ kind }: Rule): number => Number(kind !== "authorize");
+  return {
+    name: options.name,
+    version: options.version,
+    description: options.description,
+    isDefault: options.default ?? false,
+    hash: sha256(canonicalJson(schema.json)).slice(0, 16),
+    schema,
+    context: options.context && loadSchema(options.context),
+    references,
+    rules: rules.toSorted((a, b) => rank(a) - rank(b)),
+    operation: options.operation && planOperation(options.operation as OperationOptions<Scope>, references),
+    tool: options.tool,
+    allowProse: options.allowProse ?? false,
+    stopAtFirst: options.stopAtFirst ?? false,
+    repairs: options.repairs ?? [],
+    private: (options.private ?? []).map(parsePath),
+    watch: (options.watch ?? []).map(parsePath),
+    showInSamples: (options.showInSamples ?? []).map(parsePath),
+  };
+}

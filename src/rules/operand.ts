@@ -1,0 +1,73 @@
+import type { RuleRun } from "../engine/rule-run.ts";
+import { toDecimal } from "../values/compare.ts";
+import { type Decimal, isDecimalText } from "../values/decimal.ts";
+import { isAbsent } from "../values/json.ts";
+import { indexIn, type Path, type Position, parsePath } from "../values/path.ts";
+
+/** Something that a rule reads beside its subject: a path, a constant or a function's result. */
+export interface Operand {
+  paths: Path[];
+  /** How messages name it. */
+  label: string;
+  /** Known when the contract loads. */
+  constant: unknown;
+  /** Everything it names at this position, without the fields that have no value. */
+  values(run: RuleRun, at: Position): unknown[];
+}
+
+/** Whether reading these paths can give another result at this position than at none. */
+export function dependsOn(paths: Path[], at: Position): boolean {
+  return at !== undefined && paths.some(({ lists }) => lists.some((list) => indexIn(at, list) !== undefined));
+}
+
+/** Computes for this position, or once for the whole run where the position makes no difference. */
+export function cachedAcrossItems<Result>(
+  run: RuleRun,
+  key: { paths: Path[] },
+  at: Position,
+  compute: () => Result,
+): Result {
+  return at === undefined || dependsOn(key.paths, at) ? compute() : run.once(key, compute);
+}
+
+export function operand(source: unknown): Operand {
+  const present = (values: unknown[]): unknown[] => values.filter((value) => !isAbsent(value));
+  if (typeof source === "function") {
+    const self: Operand = {
+      paths: [],
+      label: "the computed value",
+      constant: undefined,
+      values: (run, at) => cachedAcrossItems(run, self, at, () => present([source(run)])),
+    };
+    return self;
+  }
+  if (typeof source !== "string" || isDecimalText(source)) {
+    const constant = typeof source === "string" || typeof source === "number" ? toDecimal(source) : source;
+    const values = present([constant]);
+    return { paths: [], label: Array.isArray(source) ? "the list" : String(source), constant, values: () => values };
+  }
+  const path = parsePath(source);
+  const self: Operand = {
+    paths: [path],
+    label: source,
+    constant: undefined,
+    values: (run, at) =>
+      cachedAcrossItems(run, self, at, () => present(run.select(path, at).map(({ value }) => value))),
+  };
+  return self;
+}
+
+/** The operand's one value. With several, the rule cannot know which is meant. */
+export function readOne(source: Operand, run: RuleRun, at: Position): unknown {
+  const values = source.values(run, at);
+  if (values.length > 1) throw new RangeError(`${source.label} names several values where one is needed.`);
+  return values[0];
+}
+
+export function numberOf(source: Operand, run: RuleRun, at: Position): Decimal | undefined {
+  const value = readOne(source, run, at);
+  return value === undefined ? undefined : toDecimal(value);
+}
+
+export const pathsOf = (...operands: ({ paths: Path[] } | undefined)[]): Path[] =>
+  operands.flatMap((each) => each?.paths ?? []);

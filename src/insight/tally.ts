@@ -1,0 +1,125 @@
+import type { Judgement } from "../engine/conclude.ts";
+import type { Contract } from "../engine/contract.ts";
+import { limitName } from "../engine/controls.ts";
+import type { Outcome, Rule } from "../engine/rule.ts";
+import { type Finding, isAccepted } from "../engine/verdict.ts";
+import { upsert } from "../values/collections.ts";
+import { isAbsent } from "../values/json.ts";
+import { selectFields } from "../values/path.ts";
+import { addCount, type Counts, type Distribution } from "./distribution.ts";
+import { MARGIN_PREFIX } from "./drift.ts";
+import type { RuleEvent, Sample } from "./event.ts";
+import { FieldRecorder, kindOf } from "./field-recorder.ts";
+import { sampleOf } from "./redact.ts";
+
+export const DURATION_BUCKETS_MS = [1, 2, 5, 10, 25, 50, 100, 250, 500, 1_000, 2_500, 10_000];
+const MOST_SAMPLES = 5;
+const EDGE = 0.8;
+
+type Outcomes = Partial<Record<Outcome, number>>;
+
+/**
+ * Adds up the verdicts of one contract. Its counts are keyed:
+ * decision|PASS, rule|id|severity|mode|outcome, code|id|mode|CODE, wouldStop|id, check|id (built-in checks that failed),
+ * and for request and lookup: ms|name|sum and ms|name|upper bound.
+ */
+export class Tally {
+  readonly #contract: Contract;
+  readonly #watchKinds: Distribution["kind"][];
+  readonly #counts: Counts = {};
+  readonly #outcomes = new Map<Rule, { enforced: Outcomes; shadow: Outcomes }>();
+  readonly #fields = new FieldRecorder();
+  readonly #history = new FieldRecorder();
+  readonly #limitNames = new Map<Rule, Map<unknown, string>>();
+  readonly #samples = new Map<string, Sample>();
+
+  constructor(contract: Contract) {
+    this.#contract = contract;
+    this.#watchKinds = contract.watch.map((path) => kindOf(contract.schema.shape.at(path.steps)));
+  }
+
+  add(judgement: Judgement): void {
+    const { verdict, results, facts } = judgement;
+    addCount(this.#counts, `decision|${verdict.decision}`);
+    for (const { rule, outcome, isShadow, margins } of results) {
+      const outcomes: Outcomes = upsert(this.#outcomes, rule, () => ({ enforced: {}, shadow: {} }))[
+        isShadow ? "shadow" : "enforced"
+      ];
+      outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
+      for (const margin of margins ?? []) {
+        this.#fields.record(
+          MARGIN_PREFIX + rule.id,
+          "category",
+          margin === 0 ? "exact" : margin < EDGE ? "inside" : "edge",
+        );
+      }
+      if (rule.learns && outcome !== "skip" && isAccepted(verdict)) this.#learn(rule, judgement);
+    }
+    if (verdict.findings.length > 0 || verdict.shadow) this.#addFindings(judgement);
+    if (!facts) return;
+    this.#contract.watch.forEach((path, index) => {
+      for (const { value } of selectFields(path, facts.value))
+        this.#fields.record(path.text, this.#watchKinds[index] ?? "presence", value);
+    });
+  }
+
+  addDuration(name: "request" | "lookup", ms: number): void {
+    addCount(this.#counts, `ms|${name}|sum`, ms);
+    addCount(this.#counts, `ms|${name}|${DURATION_BUCKETS_MS.find((bound) => ms <= bound) ?? "+Inf"}`);
+  }
+
+  #addFindings(judgement: Judgement): void {
+    const { findings, shadow = [] } = judgement.verdict;
+    const keys = new Set<string>();
+    const isBuiltIn = ({ rule }: Finding): boolean => !this.#contract.rules.some(({ id }) => id === rule);
+    for (const finding of findings) {
+      keys.add(`code|${finding.rule}|enforced|${finding.code}`);
+      if (isBuiltIn(finding)) keys.add(`check|${finding.rule}`);
+    }
+    for (const { rule, code, severity } of shadow) {
+      keys.add(`code|${rule}|shadow|${code}`);
+      if (isAccepted(judgement.verdict) && (severity === "block" || severity === "escalate"))
+        keys.add(`wouldStop|${rule}`);
+    }
+    for (const key of keys) addCount(this.#counts, key);
+    // One sample for each cause, so that a common failure does not crowd out the rare ones.
+    const [cause = ""] = keys;
+    if (this.#samples.size < MOST_SAMPLES && !this.#samples.has(cause)) this.#samples.set(cause, sampleOf(judgement));
+  }
+
+  #learn(rule: Rule, { facts, job }: Judgement): void {
+    if (!rule.learns || !facts || job.request.meta?.synthetic) return;
+    const { path, per } = rule.learns;
+    for (const { value, at } of selectFields(path, facts.value)) {
+      if (isAbsent(value)) continue;
+      const group =
+        per && (selectFields(per, per.root === "value" ? facts.value : facts.context, at)[0]?.value ?? null);
+      const name = upsert(
+        upsert(this.#limitNames, rule, () => new Map()),
+        group,
+        () => limitName(rule.id, job.tenant, group),
+      );
+      this.#history.record(name, "number", value);
+    }
+  }
+
+  totals(): Pick<RuleEvent, "counts" | "fields" | "history" | "learning" | "samples"> {
+    const counts = { ...this.#counts };
+    for (const [{ id, severity }, modes] of this.#outcomes) {
+      for (const [mode, outcomes] of Object.entries(modes)) {
+        for (const [outcome, count] of Object.entries(outcomes))
+          counts[`rule|${id}|${severity}|${mode}|${outcome}`] = count;
+      }
+    }
+    const learning = [...this.#limitNames.keys()].flatMap(({ id, learns }) =>
+      learns ? [[id, { quantile: learns.quantile, days: learns.days }]] : [],
+    );
+    return {
+      counts,
+      fields: this.#fields.toFields(),
+      history: this.#history.toFields(),
+      learning: Object.fromEntries(learning),
+      samples: [...this.#samples.values()],
+    };
+  }
+}

@@ -1,0 +1,91 @@
+import { versionedName } from "../engine/catalog.ts";
+import { blockedBy, type Judgement } from "../engine/conclude.ts";
+import { findingOf } from "../engine/issue.ts";
+import { overspent, type PlacedHold } from "../engine/operation.ts";
+import { asProblem, Problem } from "../engine/problem.ts";
+import { isAccepted, type Verdict } from "../engine/verdict.ts";
+import { callObject } from "../store/call.ts";
+import { claimAll } from "../store/claims.ts";
+import type { Access } from "../store/env.ts";
+import type { Attempt, ClaimRequest, ClaimResult } from "../store/ledger.ts";
+import type { NewReview } from "../store/reviews.ts";
+import { stringifyJson } from "../values/json.ts";
+
+/** A judgement on its way through the stores. With a problem, its verdict must not be given out. */
+export interface Pending {
+  judgement: Judgement;
+  attempt: Attempt | undefined;
+  problem?: Problem;
+}
+
+function claimed(verdict: Verdict, key: string): Verdict {
+  return { ...verdict, claim: { key, verdictId: verdict.id, status: "open" } };
+}
+
+function requestFor({ judgement: { verdict, job, operation }, attempt }: Pending): ClaimRequest {
+  const key = operation?.key ?? "";
+  if (!isAccepted(verdict)) return { key, token: verdict.id };
+  return {
+    key,
+    token: verdict.id,
+    holds: operation?.holds.map(({ hold }) => hold),
+    retentionMs: job.contract.operation?.retentionMs,
+    receipt: attempt && { ...attempt, verdict: stringifyJson(claimed(verdict, key)) },
+  };
+}
+
+function verdictAfter(judgement: Judgement, answer: ClaimResult): Verdict {
+  const { verdict, operation } = judgement;
+  const key = operation?.key ?? "";
+  if (answer.result === "overspent")
+    return blockedBy(judgement, overspent(operation?.holds[answer.hold] as PlacedHold, answer.available));
+  if (answer.result !== "duplicate") return answer.result === "claimed" ? claimed(verdict, key) : verdict;
+  const { token, status } = answer;
+  const message = `This operation was accepted before, in verdict ${token}. Its claim is ${status}.`;
+  const finding = findingOf({
+    rule: "duplicate",
+    level: "L5",
+    code: "DUPLICATE",
+    message,
+    expected: "a new operation",
+    actual: token,
+  });
+  return { ...blockedBy(judgement, finding), claim: { key, verdictId: token, status } };
+}
+
+/** Claims the operations of accepted outputs, and marks stopped ones that repeat an operation. */
+export async function claimOperations(access: Access, all: Pending[]): Promise<void> {
+  const items = all.filter(({ judgement }) => judgement.operation && !judgement.job.request.dryRun);
+  if (items.length === 0) return;
+  const answers = await claimAll(access, items.map(requestFor));
+  items.forEach((item, index) => {
+    const answer = answers[index] as ClaimResult | Problem;
+    if (!(answer instanceof Problem)) {
+      if (answer.result === "superseded") item.problem = new Problem("IN_FLIGHT", "A later attempt has taken over.");
+      else item.judgement.verdict = verdictAfter(item.judgement, answer);
+    } else if (item.judgement.verdict.decision !== "BLOCK") item.problem = answer;
+  });
+}
+
+/** Stores each escalation. One that cannot be stored becomes a problem: nobody would ever decide it. */
+export async function openReviews(access: Access, all: Pending[]): Promise<void> {
+  const items = all.filter(
+    ({ judgement: { verdict, job }, problem }) => verdict.decision === "ESCALATE" && !job.request.dryRun && !problem,
+  );
+  if (items.length === 0) return;
+  const reviews = items.map(({ judgement: { verdict, job } }): NewReview => {
+    verdict.review = { id: verdict.id };
+    return {
+      id: verdict.id,
+      contract: versionedName(job.contract),
+      shards: job.contract.operation?.shards ?? 0,
+      rules: [...new Set(verdict.findings.filter(({ severity }) => severity === "escalate").map(({ rule }) => rule))],
+      request: stringifyJson({ ...job.request, idempotencyKey: undefined }),
+      verdict: stringifyJson(verdict),
+    };
+  });
+  const problem = await callObject(access, access.env.ASSAY_REVIEWS, "reviews", (store) => store.add(reviews)).catch(
+    asProblem,
+  );
+  if (problem) for (const item of items) item.problem = problem;
+}

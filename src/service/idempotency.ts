@@ -1,0 +1,79 @@
+import type { Contract } from "../engine/contract.ts";
+import { asProblem, Problem } from "../engine/problem.ts";
+import type { CheckedRequest } from "../engine/request.ts";
+import type { Verdict } from "../engine/verdict.ts";
+import { callGrouped, callObject } from "../store/call.ts";
+import { recoverAcceptance } from "../store/claims.ts";
+import type { Access } from "../store/env.ts";
+import type { Attempt } from "../store/ledger.ts";
+import type { Binding } from "../store/retries.ts";
+import { hashParts } from "../values/hash.ts";
+import { canonicalJson, stringifyJson } from "../values/json.ts";
+import { parseJsonOrThrow } from "../values/parse-json.ts";
+
+/** One request of a batch. Once it has a result, nothing more is done for it. */
+export interface Item {
+  request: CheckedRequest;
+  /** Becomes the verdict's id. */
+  id: string;
+  result?: Verdict | Problem;
+  /** Set while this request holds its `Idempotency-Key`. */
+  lease?: { key: string; owner: string; attempt: Attempt };
+}
+
+const SHARDS = 8;
+const IN_FLIGHT = "A request with this Idempotency-Key is still being answered. Try again shortly.";
+
+/** Stored keys are filed by this, so it must never change. */
+const shardOf = ({ key }: { key: string }): string => String(Number.parseInt(key.slice(0, 8), 16) % SHARDS);
+
+export const parseVerdict = (text: string): Verdict => parseJsonOrThrow(text) as unknown as Verdict;
+
+/** Binds each key to its request's hash and a verdict id, before anything is judged or claimed. */
+export async function bindKeys(access: Access, contract: Contract, items: Item[], leaseMs: number): Promise<void> {
+  const requests = items.map(({ id, request: { idempotencyKey, ...request } }) => ({
+    key: hashParts(access.tenant, idempotencyKey ?? ""),
+    // Without the version, so that a retry still finds its verdict after the default version has moved.
+    fingerprint: hashParts(contract.name, canonicalJson(request)),
+    owner: id,
+  }));
+  const bindings = await callGrouped(requests, shardOf, (shard, group) =>
+    callObject(access, access.env.ASSAY_RETRIES, shard, (retries) => retries.bind(group, leaseMs)),
+  );
+
+  const resume = async (item: Item, index: number): Promise<void> => {
+    const binding = bindings[index] as Binding | Problem;
+    if (binding instanceof Problem) item.result = binding;
+    else if (binding.state === "answered") item.result = parseVerdict(binding.verdict);
+    else if (binding.state === "bound") {
+      const { verdictId, attempt } = binding;
+      item.lease = { key: requests[index]?.key ?? "", owner: item.id, attempt };
+      item.id = verdictId;
+      if (attempt.number === 1 || !contract.operation) return;
+      const recovered = await recoverAcceptance(access, contract.operation.shards, verdictId, attempt).catch(asProblem);
+      item.result = typeof recovered === "string" ? parseVerdict(recovered) : recovered;
+    } else if (binding.state === "reused")
+      item.result = new Problem("IDEMPOTENCY_KEY_REUSED", "This Idempotency-Key was used with another request.");
+    else item.result = new Problem("IN_FLIGHT", IN_FLIGHT);
+  };
+  await Promise.all(items.map(resume));
+}
+
+/** Stores each verdict under its key, and frees the keys of requests that got none. */
+export async function endLeases(access: Access, all: Item[]): Promise<void> {
+  const items = all.filter(({ lease }) => lease);
+  const endings = items.map(({ lease, result }) => ({
+    key: lease?.key ?? "",
+    owner: lease?.owner ?? "",
+    verdict: result === undefined || result instanceof Problem ? undefined : stringifyJson(result),
+  }));
+  const kept = await callGrouped(endings, shardOf, (shard, group) =>
+    callObject(access, access.env.ASSAY_RETRIES, shard, (retries) => retries.end(group)),
+  );
+  items.forEach((item, index) => {
+    const wasKept = kept[index];
+    // A verdict that was not stored is not given out, or a retry might get another.
+    if (wasKept !== true && !(item.result instanceof Problem))
+      item.result = wasKept || new Problem("IN_FLIGHT", IN_FLIGHT);
+  });
+}

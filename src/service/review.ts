@@ -1,0 +1,110 @@
+import { judgeAll } from "../engine/judge.ts";
+import { asProblem, orThrow, Problem } from "../engine/problem.ts";
+import { type CheckedRequest, checkRequest } from "../engine/request.ts";
+import { type Finding, isAccepted, type Verdict } from "../engine/verdict.ts";
+import { callObject } from "../store/call.ts";
+import { recoverAcceptance } from "../store/claims.ts";
+import type { Access } from "../store/env.ts";
+import type { Attempt } from "../store/ledger.ts";
+import { ReferenceReader } from "../store/reference-reader.ts";
+import type { Act, ReviewStatus, Reviews, StoredReview } from "../store/reviews.ts";
+import { stringifyJson } from "../values/json.ts";
+import { type Flaw, parseJsonOrThrow } from "../values/parse-json.ts";
+import { claimOperations, type Pending } from "./commit.ts";
+import { parseVerdict } from "./idempotency.ts";
+import type { Runtime } from "./runtime.ts";
+
+export interface Correction {
+  output: unknown;
+  flaw: Flaw | undefined;
+}
+
+export function callReviews<Result>(access: Access, call: (reviews: Reviews) => Result): Promise<Awaited<Result>> {
+  return callObject(access, access.env.ASSAY_REVIEWS, "reviews", call);
+}
+
+export const noSuchReview = (): Problem => new Problem("NOT_FOUND", "There is no review with this id.");
+const takenOver = (): Problem =>
+  new Problem("CONFLICT", "Another reviewer has decided this review, or is deciding it.");
+
+/** The id of the verdict that accepts a review. Every attempt shares it, so at most one can claim. */
+const acceptanceId = (reviewId: string): string => `${reviewId}-reviewed`;
+
+/** Carries out one reviewer's decision. A review that fails its new check stays pending. */
+export async function decideReview(
+  runtime: Runtime,
+  access: Access,
+  id: string,
+  act: Act,
+  correction?: Correction,
+): Promise<StoredReview> {
+  const owner = crypto.randomUUID();
+  const lock = await callReviews(access, (reviews) => reviews.lock(id, owner, runtime.leaseMs));
+  if (lock.state !== "taken") throw lock.state === "missing" ? noSuchReview() : takenOver();
+  const { review, attempt, interrupted } = lock;
+
+  const record = async (done: Act, status: ReviewStatus, verdict?: Verdict): Promise<StoredReview> => {
+    const result = status === "pending" ? verdict?.decision : status;
+    const recorded = await callReviews(access, (reviews) =>
+      reviews.record(id, owner, { ...done, result }, status, verdict && stringifyJson(verdict)),
+    );
+    return orThrow(recorded ?? takenOver());
+  };
+
+  try {
+    const recovered = interrupted && (await recoverAcceptance(access, review.shards, acceptanceId(id), attempt));
+    if (interrupted && recovered) {
+      const decided = await record(interrupted, "approved", parseVerdict(recovered));
+      return orThrow(interrupted.by === act.by && interrupted.action === act.action ? decided : takenOver());
+    }
+    if (act.action === "reject") return await record(act, "rejected");
+
+    const pending = await recheck(runtime, access, review, attempt, correction);
+    if (pending.judgement.operation && !(await callReviews(access, (reviews) => reviews.intend(id, owner, act))))
+      throw takenOver();
+    await claimOperations(access, [pending]);
+    const verdict = orThrow(pending.problem ?? pending.judgement.verdict);
+    return await record(act, isAccepted(verdict) ? "approved" : "pending", verdict);
+  } catch (error) {
+    await callReviews(access, (reviews) => reviews.unlock(id, owner)).catch(asProblem);
+    throw error;
+  }
+}
+
+/** Judges the output again with fresh references. Only escalations that a reviewer was shown are waived. */
+async function recheck(
+  runtime: Runtime,
+  access: Access,
+  review: StoredReview,
+  attempt: Attempt,
+  correction: Correction | undefined,
+): Promise<Pending> {
+  const contract = runtime.catalog.find(review.contract);
+  const original = parseJsonOrThrow(review.request) as CheckedRequest;
+  const { source, context, meta } = original;
+  const request = correction
+    ? checkRequest({ output: correction.output, source, context, meta }, correction.flaw)
+    : original;
+
+  const signature = ({ rule, code, path }: Finding): string => JSON.stringify([rule, code, path]);
+  const shown = new Set(
+    [review.verdict, review.outcome]
+      .flatMap((text) => (text ? parseVerdict(text).findings : []))
+      .filter(({ severity }) => severity === "escalate")
+      .map(signature),
+  );
+  const controls = await runtime.controls.read(access, contract);
+  const job = {
+    contract,
+    request,
+    id: acceptanceId(review.id),
+    tenant: access.tenant,
+    nowMs: runtime.now(),
+    controls,
+    waives: (finding: Finding) => shown.has(signature(finding)),
+  };
+  const reader = new ReferenceReader(access, undefined);
+  const judgement = orThrow((await judgeAll([job], (wanted) => reader.fetch(wanted)))[0]);
+  judgement.verdict.review = { id: review.id };
+  return { judgement, attempt };
+}

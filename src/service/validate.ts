@@ -1,0 +1,82 @@
+import type { Judgement } from "../engine/conclude.ts";
+import type { Contract } from "../engine/contract.ts";
+import { judgeAll } from "../engine/judge.ts";
+import { asProblem, Problem } from "../engine/problem.ts";
+import type { CheckedRequest } from "../engine/request.ts";
+import type { Verdict } from "../engine/verdict.ts";
+import { logFault } from "../store/call.ts";
+import type { Access } from "../store/env.ts";
+import { ReferenceReader } from "../store/reference-reader.ts";
+import { claimOperations, openReviews, type Pending } from "./commit.ts";
+import { bindKeys, endLeases, type Item } from "./idempotency.ts";
+import type { Runtime } from "./runtime.ts";
+
+/** The gate's main job, for one request or a batch: judge, claim, store escalations, report. */
+export async function validateAll(
+  runtime: Runtime,
+  access: Access,
+  contract: Contract,
+  requests: CheckedRequest[],
+): Promise<(Verdict | Problem)[]> {
+  const startedAt = Date.now();
+  const items = requests.map((request): Item => ({ request, id: crypto.randomUUID() }));
+  const keyed = items.filter(({ request }) => request.idempotencyKey);
+  const reader = new ReferenceReader(access, runtime.references);
+  let judged: [Item, Judgement][];
+  try {
+    if (keyed.length > 0) await bindKeys(access, contract, keyed, runtime.leaseMs);
+    judged = await judgeAndCommit(
+      runtime,
+      access,
+      contract,
+      items.filter(({ result }) => !result),
+      reader,
+    );
+  } finally {
+    if (keyed.length > 0) await endLeases(access, keyed);
+  }
+
+  try {
+    const counted = judged.flatMap(([{ result, request }, judgement]) =>
+      result instanceof Problem || request.dryRun ? [] : [judgement],
+    );
+    runtime.events.record(access, counted, Date.now() - startedAt, reader.waitedMs);
+  } catch (error) {
+    // Operations are claimed by now, so nothing may keep the verdicts from the caller.
+    logFault("events not recorded", error);
+  }
+  return items.map(({ result }) => result as Verdict | Problem);
+}
+
+async function judgeAndCommit(
+  runtime: Runtime,
+  access: Access,
+  contract: Contract,
+  items: Item[],
+  reader: ReferenceReader,
+): Promise<[Item, Judgement][]> {
+  if (items.length === 0) return [];
+  const cached = runtime.controls.read(access, contract);
+  const controls = cached instanceof Promise ? await cached.catch(asProblem) : cached;
+  if (controls instanceof Problem) {
+    for (const item of items) item.result = controls;
+    return [];
+  }
+
+  const [tenant, nowMs] = [access.tenant, runtime.now()];
+  const jobs = items.map(({ request, id }) => ({ contract, request, id, tenant, nowMs, controls }));
+  const judgements = await judgeAll(jobs, (wanted) => reader.fetch(wanted));
+  const pending: (Pending & { item: Item })[] = [];
+  items.forEach((item, index) => {
+    const judgement = judgements[index] as Judgement | Problem;
+    if (judgement instanceof Problem) item.result = judgement;
+    else pending.push({ item, judgement, attempt: item.lease?.attempt });
+  });
+
+  await claimOperations(access, pending);
+  await openReviews(access, pending);
+  return pending.map(({ item, judgement, problem }) => {
+    item.result = problem ?? judgement.verdict;
+    return [item, judgement];
+  });
+}

@@ -1,0 +1,53 @@
+import { Problem } from "../engine/problem.ts";
+import { callGrouped, callObject } from "./call.ts";
+import type { Access } from "./env.ts";
+import type { Attempt, ClaimRequest, ClaimResult, ClaimRow, Settlement } from "./ledger.ts";
+
+const KEY = /^(\d{1,3}-\d{1,3})-[0-9a-f]{40}$/;
+const NO_SUCH_CLAIM = "There is no claim with this key.";
+
+/** An operation key starts with the name of its shard. */
+function shardOf(key: string): string {
+  const shard = KEY.exec(key)?.[1];
+  if (shard === undefined) throw new Problem("NOT_FOUND", NO_SUCH_CLAIM);
+  return shard;
+}
+
+function found(claim: ClaimRow | undefined): ClaimRow {
+  if (!claim) throw new Problem("NOT_FOUND", NO_SUCH_CLAIM);
+  return claim;
+}
+
+/** One call for each shard. Within a shard, requests are decided in order. */
+export function claimAll(access: Access, requests: ClaimRequest[]): Promise<(ClaimResult | Problem)[]> {
+  return callGrouped(
+    requests,
+    ({ key }) => shardOf(key),
+    (shard, group) => callObject(access, access.env.ASSAY_LEDGER, shard, (ledger) => ledger.claim(group)),
+  );
+}
+
+export async function findClaim(access: Access, key: string): Promise<ClaimRow> {
+  return found(await callObject(access, access.env.ASSAY_LEDGER, shardOf(key), (ledger) => ledger.find(key)));
+}
+
+export async function settleClaim(access: Access, key: string, settlement: Settlement): Promise<ClaimRow> {
+  const claim = found(
+    await callObject(access, access.env.ASSAY_LEDGER, shardOf(key), (ledger) => ledger.settle(key, settlement)),
+  );
+  if (claim.token !== settlement.token) throw new Problem("CONFLICT", "The claim belongs to another verdict.");
+  if (claim.status !== settlement.status) throw new Problem("CONFLICT", `The claim is already ${claim.status}.`);
+  return claim;
+}
+
+/** Asks every shard, because the references that led to the key may have changed since. */
+export async function recoverAcceptance(
+  access: Access,
+  shards: number,
+  token: string,
+  attempt: Attempt,
+): Promise<string | undefined> {
+  const ask = (_: unknown, shard: number): Promise<string | undefined> =>
+    callObject(access, access.env.ASSAY_LEDGER, `${shards}-${shard}`, (ledger) => ledger.recover(token, attempt));
+  return (await Promise.all(Array.from({ length: shards }, ask))).find(Boolean);
+}

@@ -1,0 +1,70 @@
+import type { Controls } from "../engine/controls.ts";
+import { countOf, type Distribution, mergeDistributions, quantileOf } from "../insight/distribution.ts";
+import type { RuleEvent } from "../insight/event.ts";
+import { DAY, floorTo } from "../values/time.ts";
+
+export const HISTORY_TABLES = `
+  CREATE TABLE history (name TEXT, day INTEGER, distribution TEXT NOT NULL, PRIMARY KEY (name, day)) WITHOUT ROWID;
+  CREATE TABLE learning (name TEXT PRIMARY KEY, quantile REAL NOT NULL, days REAL NOT NULL) WITHOUT ROWID;`;
+
+const MOST_GROUPS = 1_000;
+
+/** The accepted values that limits are learned from, a row for each limit and day. */
+export class History {
+  readonly #sql: SqlStorage;
+
+  constructor(sql: SqlStorage) {
+    this.#sql = sql;
+  }
+
+  add({ history, learning, minute }: RuleEvent): void {
+    const day = floorTo(minute, DAY);
+    for (const [name, values] of Object.entries(history)) {
+      const plan = learning[name.split(":")[0] ?? ""];
+      const [known] = this.#sql.exec("SELECT quantile, days FROM learning WHERE name = ?", name).toArray();
+      if (
+        !plan ||
+        (!known && Number(this.#sql.exec("SELECT count(*) AS groups FROM learning").one().groups) >= MOST_GROUPS)
+      )
+        continue;
+      if (known?.quantile !== plan.quantile || known.days !== plan.days)
+        this.#sql.exec("INSERT OR REPLACE INTO learning VALUES (?, ?, ?)", name, plan.quantile, plan.days);
+      const merged = mergeDistributions(this.#between(name, day, day).values, values);
+      this.#sql.exec("INSERT OR REPLACE INTO history VALUES (?, ?, ?)", name, day, JSON.stringify(merged));
+    }
+  }
+
+  #between(name: string, first: number, last: number): { values: Distribution | undefined; rows: number } {
+    const rows = this.#sql
+      .exec<{ distribution: string }>(
+        "SELECT distribution FROM history WHERE name = ? AND day BETWEEN ? AND ?",
+        name,
+        first,
+        last,
+      )
+      .toArray();
+    return {
+      rows: rows.length,
+      values: rows.reduce<Distribution | undefined>(
+        (merged, row) => mergeDistributions(merged, JSON.parse(row.distribution)),
+        undefined,
+      ),
+    };
+  }
+
+  /** Drops what is too old and gives each limit, with the number of rows that this took. */
+  learn(now: number): { limits: Controls["limits"]; rows: number } {
+    const result = { limits: {} as Controls["limits"], rows: 0 };
+    for (const { name, quantile, days } of this.#sql
+      .exec<{ name: string; quantile: number; days: number }>("SELECT * FROM learning")
+      .toArray()) {
+      const first = floorTo(now - days * DAY, DAY);
+      this.#sql.exec("DELETE FROM history WHERE name = ? AND day < ?", name, first);
+      const { values, rows } = this.#between(name, first, now);
+      if (values) result.limits[name] = { limit: quantileOf(values, quantile), count: countOf(values) };
+      else this.#sql.exec("DELETE FROM learning WHERE name = ?", name);
+      result.rows += rows;
+    }
+    return result;
+  }
+}

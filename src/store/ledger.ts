@@ -1,0 +1,148 @@
+import { retryable } from "cloudflare:durable-objects";
+import type { Hold } from "../engine/operation.ts";
+import type { ClaimStatus } from "../engine/verdict.ts";
+import { BALANCE_TABLES, Balances, type TakenHold } from "./balances.ts";
+import type { Env } from "./env.ts";
+import { SqlObject, TEXTS_TABLE } from "./sql-object.ts";
+
+const MIGRATIONS = [
+  `CREATE TABLE claims (key TEXT PRIMARY KEY, token TEXT NOT NULL, status TEXT NOT NULL, created INTEGER NOT NULL,
+     holds TEXT NOT NULL, retention INTEGER, expires INTEGER, settled INTEGER, outcome TEXT) WITHOUT ROWID;
+   CREATE INDEX claims_by_expiry ON claims (expires) WHERE expires IS NOT NULL;
+   ${BALANCE_TABLES} ${TEXTS_TABLE}`,
+];
+
+export type ClaimRow = {
+  key: string;
+  token: string;
+  status: ClaimStatus;
+  created: number;
+  holds: string;
+  retention: number | null;
+  expires: number | null;
+  settled: number | null;
+  outcome: string | null;
+};
+
+/** One try at something that may be tried again after a crash. */
+export interface Attempt {
+  number: number;
+  /** Until when an acceptance can be recovered. */
+  keepUntil: number;
+}
+
+export interface ClaimRequest {
+  key: string;
+  /** The verdict's id. A repeated call with the same token finds its own claim. */
+  token: string;
+  /** Without holds, the ledger only says whether the operation was claimed. */
+  holds?: Hold[];
+  retentionMs?: number;
+  /** The accepted verdict, stored with the claim so that a later attempt can recover it. */
+  receipt?: Attempt & { verdict: string };
+}
+
+export type ClaimResult =
+  | { result: "claimed" | "unclaimed" | "superseded" }
+  | { result: "duplicate"; token: string; status: ClaimStatus }
+  | { result: "overspent"; hold: number; available: string };
+
+export interface Settlement {
+  status: "completed" | "released";
+  token: string;
+  outcome: string | null;
+  balanceUpdated: boolean;
+}
+
+/** One shard of a tenant's claims, with the holds that they place. Nothing in it awaits, so each call is atomic. */
+export class Ledger extends SqlObject {
+  readonly #balances = new Balances(this.ctx.storage.sql, (expires) => this.pruneAfter(expires));
+
+  static {
+    retryable(Ledger.prototype.claim, Ledger.prototype.find, Ledger.prototype.settle, Ledger.prototype.recover);
+  }
+
+  constructor(state: DurableObjectState, env: Env) {
+    super(state, env, MIGRATIONS);
+  }
+
+  claim(requests: ClaimRequest[]): ClaimResult[] {
+    const now = Date.now();
+    return this.atomically(() => requests.map((request) => this.#claim(request, now)));
+  }
+
+  #claim({ key, token, holds, retentionMs, receipt }: ClaimRequest, now: number): ClaimResult {
+    const known = this.find(key);
+    if (known?.token === token) return { result: "claimed" };
+    if (known && known.status !== "released") return { result: "duplicate", token: known.token, status: known.status };
+    if (!holds) return { result: "unclaimed" };
+    if (receipt && Number(this.getText(`attempt:${token}`) ?? 0) > receipt.number) return { result: "superseded" };
+
+    const needed = holds.filter(({ amount }) => amount !== "0");
+    const quotes = needed.map((hold) => ({ hold, quote: this.#balances.quote(hold, now) }));
+    const short = quotes.find(({ hold, quote }) => quote.available.lt(hold.amount));
+    if (short)
+      return { result: "overspent", hold: holds.indexOf(short.hold), available: short.quote.available.toString() };
+    for (const { quote } of quotes) quote.take();
+
+    const taken = needed.map(({ balance, amount, spent }): TakenHold => [balance, amount, spent !== undefined]);
+    // A claim with holds must stay until it is settled, or nothing could ever free them.
+    const expires = retentionMs === undefined || taken.length > 0 ? null : now + retentionMs;
+    this.run(
+      "INSERT OR REPLACE INTO claims VALUES (?, ?, 'open', ?, ?, ?, ?, NULL, NULL)",
+      key,
+      token,
+      now,
+      JSON.stringify(taken),
+      retentionMs ?? null,
+      expires,
+    );
+    if (expires !== null) this.pruneAfter(expires);
+    if (receipt) this.putText(`verdict:${token}`, receipt.verdict, receipt.keepUntil);
+    return { result: "claimed" };
+  }
+
+  find(key: string): ClaimRow | undefined {
+    const claim = this.row<ClaimRow>("SELECT * FROM claims WHERE key = ?", key);
+    return claim && (claim.expires ?? Infinity) > Date.now() ? claim : undefined;
+  }
+
+  /** Settles an open claim that the token holds, and gives the claim as it then stands. */
+  settle(key: string, { status, token, outcome, balanceUpdated }: Settlement): ClaimRow | undefined {
+    const now = Date.now();
+    return this.atomically(() => {
+      const claim = this.find(key);
+      if (claim?.token !== token || (claim.status !== "open" && claim.status !== status)) return claim;
+      const holds: TakenHold[] = JSON.parse(claim.holds);
+      if (claim.status === "open") {
+        for (const hold of holds)
+          status === "released" ? this.#balances.release(hold) : this.#balances.complete(hold, token);
+        const expires = claim.expires ?? (claim.retention === null ? null : now + claim.retention);
+        this.run(
+          "UPDATE claims SET status = ?, settled = ?, outcome = ?, expires = ? WHERE key = ?",
+          status,
+          now,
+          outcome,
+          expires,
+          key,
+        );
+        if (expires !== null) this.pruneAfter(expires);
+      }
+      if (status === "completed" && balanceUpdated)
+        for (const hold of holds) this.#balances.confirmShown(hold, token, now);
+      return this.find(key);
+    });
+  }
+
+  /** The verdict that an earlier attempt was accepted with. If there is none, no earlier attempt can claim from now on. */
+  recover(token: string, { number, keepUntil }: Attempt): string | undefined {
+    const verdict = this.getText(`verdict:${token}`);
+    const isLatest = number > Number(this.getText(`attempt:${token}`) ?? 0);
+    if (verdict === undefined && isLatest) this.putText(`attempt:${token}`, String(number), keepUntil);
+    return verdict;
+  }
+
+  protected tidy(now: number): number | undefined {
+    return this.prune(now, "claims", "settling", "texts");
+  }
+}

@@ -1,0 +1,33 @@
+import { retryable } from "cloudflare:durable-objects";
+import type { Env } from "./env.ts";
+import { SqlObject } from "./sql-object.ts";
+
+const MIGRATIONS = ["CREATE TABLE records (id TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID"];
+
+/** The built-in store: one tenant's records of one kind, as JSON text. */
+export class Records extends SqlObject {
+  static {
+    retryable(Records.prototype.read);
+  }
+
+  constructor(state: DurableObjectState, env: Env) {
+    super(state, env, MIGRATIONS);
+  }
+
+  read(ids: string[]): string[] {
+    const query = "SELECT json FROM records WHERE id IN (SELECT value FROM json_each(?))";
+    return this.rows<{ json: string }>(query, JSON.stringify(ids)).map(({ json }) => json);
+  }
+
+  /** A record without JSON is removed. */
+  write(records: { id: string; json: string | undefined }[]): void {
+    this.atomically(() => {
+      for (const { id, json } of records) {
+        if (json === undefined) this.run("DELETE FROM records WHERE id = ?", id);
+        else this.run("INSERT OR REPLACE INTO records VALUES (?, ?)", id, json);
+      }
+    });
+  }
+
+  protected tidy(): undefined {}
+}

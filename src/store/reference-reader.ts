@@ -1,0 +1,101 @@
+import { asProblem, Problem } from "../engine/problem.ts";
+import type { Records } from "../engine/references.ts";
+import { readRecord, type Source, type SourceRecord } from "../engine/source.ts";
+import { upsert } from "../values/collections.ts";
+import { LIMITS } from "../values/limits.ts";
+import { parseJsonOrThrow } from "../values/parse-json.ts";
+import { callObject, logFault, withDeadline } from "./call.ts";
+import type { Access } from "./env.ts";
+import type { ReferenceCache } from "./reference-cache.ts";
+
+/** Fetches the references of one request or batch, each at most once. */
+export class ReferenceReader {
+  readonly #access: Access;
+  readonly #cache: ReferenceCache | undefined;
+  /** A record, undefined for one that does not exist, or the problem that kept it from being read. */
+  readonly #known = new Map<Source, Map<string, unknown>>();
+  #count = 0;
+  /** How long the request waited for sources and KV, if it had to. */
+  waitedMs: number | undefined;
+
+  /** Without a cache, every record is read fresh. */
+  constructor(access: Access, cache: ReferenceCache | undefined) {
+    this.#access = access;
+    this.#cache = cache;
+  }
+
+  readonly #records: Records = (source, id) => {
+    const record = this.#known.get(source)?.get(id);
+    if (record instanceof Problem) throw record;
+    return record;
+  };
+
+  fetch(wanted: Map<Source, Set<string>>): Records | Promise<Records> {
+    const startedAt = Date.now();
+    const missing: [Source, string[]][] = [];
+    for (const [source, ids] of wanted) {
+      const known = upsert(this.#known, source, () => new Map());
+      const rest = [...ids].filter((id) => {
+        if (known.has(id)) return false;
+        this.#count++;
+        known.set(
+          id,
+          source.maxAgeMs > 0 ? this.#cache?.fromMemory(this.#access.tenant, source, id, startedAt) : undefined,
+        );
+        return known.get(id) === undefined;
+      });
+      if (rest.length > 0) missing.push([source, rest]);
+    }
+    if (this.#count > LIMITS.referencesPerBatch) {
+      throw new Problem(
+        "TOO_LARGE",
+        `The batch names more than the limit of ${LIMITS.referencesPerBatch} distinct references.`,
+      );
+    }
+    if (missing.length === 0) return this.#records;
+    return Promise.all(missing.map(([source, ids]) => this.#load(source, ids))).then(() => {
+      this.waitedMs = (this.waitedMs ?? 0) + Date.now() - startedAt;
+      return this.#records;
+    });
+  }
+
+  async #load(source: Source, ids: string[]): Promise<void> {
+    const known = upsert(this.#known, source, () => new Map());
+    const cache = source.maxAgeMs > 0 ? this.#cache : undefined;
+    for (const { id, value } of (await cache?.fromKv(this.#access, source, ids)) ?? []) known.set(id, value);
+    const rest = new Set(ids.filter((id) => known.get(id) === undefined));
+    if (rest.size === 0) return;
+
+    const readAt = Date.now();
+    const records = await this.#ask(source, [...rest]).catch(asProblem);
+    if (records instanceof Problem) for (const id of rest) known.set(id, records);
+    else {
+      const asked = records.filter(({ id }) => rest.has(id));
+      for (const { id, value } of asked) known.set(id, value);
+      cache?.remember(this.#access, source, asked, readAt);
+    }
+  }
+
+  async #ask(source: Source, ids: string[]): Promise<SourceRecord[]> {
+    const { kind, lookup, deadlineMs } = source;
+    const { env, tenant } = this.#access;
+    try {
+      const raw = lookup
+        ? await withDeadline(deadlineMs, () =>
+            lookup(ids, { kind, tenant, env, signal: AbortSignal.timeout(deadlineMs) }),
+          )
+        : (await callObject(this.#access, env.ASSAY_RECORDS, kind, (store) => store.read(ids))).map(parseJsonOrThrow);
+      const records = raw.flatMap((each) => readRecord(source, each, tenant) ?? []);
+      if (new Set(records.map(({ id }) => id)).size < records.length)
+        throw new Problem("INVALID_RECORD", `Two ${kind} records have one id.`);
+      return records;
+    } catch (error) {
+      if (error instanceof Problem && error.status === 503) throw error;
+      logFault(`lookup of ${kind} failed`, error);
+      throw new Problem(
+        "LOOKUP_UNAVAILABLE",
+        error instanceof Problem ? error.message : `The source of ${kind} records did not answer.`,
+      );
+    }
+  }
+}

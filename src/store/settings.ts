@@ -1,0 +1,68 @@
+import { retryable } from "cloudflare:durable-objects";
+import type { Controls, Override } from "../engine/controls.ts";
+import { stringifyJson } from "../values/json.ts";
+import { parseJsonOrThrow } from "../values/parse-json.ts";
+import type { Env } from "./env.ts";
+import { SqlObject, TEXTS_TABLE } from "./sql-object.ts";
+
+const MIGRATIONS = [
+  `CREATE TABLE overrides (position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, json TEXT NOT NULL, until INTEGER NOT NULL);
+   ${TEXTS_TABLE}`,
+];
+
+export const MOST_OVERRIDES = 200;
+const MOST_LISTED = 1_000;
+
+/** An override with its audit trail. None is ever deleted. */
+export type AuditedOverride = Override & { by: string; at: string; ended?: { by: string; at: string } };
+
+/** What steers one tenant's contract. Apart from its statistics, so that a busy dashboard never delays a verdict. */
+export class Settings extends SqlObject {
+  static {
+    retryable(Settings.prototype.controls, Settings.prototype.audit, Settings.prototype.setLimits);
+  }
+
+  constructor(state: DurableObjectState, env: Env) {
+    super(state, env, MIGRATIONS);
+  }
+
+  #active(): string[] {
+    return this.rows<{ json: string }>("SELECT json FROM overrides WHERE until > ? ORDER BY position", Date.now()).map(
+      ({ json }) => json,
+    );
+  }
+
+  /** `Controls`, as JSON text. */
+  controls(): string {
+    return `{"overrides":[${this.#active().join()}],"limits":${this.getText("limits") ?? "{}"}}`;
+  }
+
+  /** Every override as JSON text, newest first. */
+  audit(): string[] {
+    return this.rows<{ json: string }>("SELECT json FROM overrides ORDER BY position DESC LIMIT ?", MOST_LISTED).map(
+      ({ json }) => json,
+    );
+  }
+
+  /** False if too many are active. */
+  add(id: string, json: string, until: number): boolean {
+    if (this.#active().length >= MOST_OVERRIDES) return false;
+    this.run("INSERT INTO overrides VALUES (NULL, ?, ?, ?)", id, json, until);
+    return true;
+  }
+
+  end(id: string, ended: { by: string; at: string }): string | undefined {
+    const row = this.row<{ json: string }>("SELECT json FROM overrides WHERE id = ?", id);
+    if (!row) return undefined;
+    const json = stringifyJson({ ended, ...(parseJsonOrThrow(row.json) as object) });
+    this.run("UPDATE overrides SET json = ?, until = 0 WHERE id = ?", json, id);
+    return json;
+  }
+
+  setLimits(limits: Controls["limits"]): void {
+    const text = JSON.stringify(limits);
+    if (text !== this.getText("limits")) this.putText("limits", text, null);
+  }
+
+  protected tidy(): undefined {}
+}

@@ -1,0 +1,77 @@
+#!/usr/bin/env node
+// Creates a region's resources and deploys it: deploy.js REGION [--keys FILE] [--dry-run]
+import { spawnSync } from "node:child_process";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { parse } from "smol-toml";
+import { KEY_FILE, readKeys } from "../dist/src/cli/commands/keys.js";
+import { env, fail, node, wrangler } from "./modern-node.js";
+
+// A secret holds 5 KB. A deploy never deletes one, so every slot is written, or a revoked key could linger.
+const [KEY_SLOTS, SLOT_BYTES] = [40, 5_000];
+
+const options = { keys: { type: "string", default: KEY_FILE }, "dry-run": { type: "boolean" } };
+const { values, positionals } = parseArgs({ options, allowPositionals: true });
+const config = parse(readFileSync("wrangler.toml", "utf8"));
+const [name] = positionals;
+const region = config.env?.[name] ?? fail(`Name a region: ${Object.keys(config.env ?? {}).join(", ")}.`);
+
+function keySecrets(entries) {
+  const slots = Array.from({ length: KEY_SLOTS }, () => []);
+  for (const entry of entries) {
+    const slot = slots.find((each) => Buffer.byteLength(JSON.stringify([...each, entry])) <= SLOT_BYTES);
+    (slot ?? fail(`The keys of ${name} do not fit ${KEY_SLOTS} secrets.`)).push(entry);
+  }
+  return Object.fromEntries(
+    slots.map((slot, index) => [index === 0 ? "ASSAY_KEYS" : `ASSAY_KEYS_${index + 1}`, JSON.stringify(slot)]),
+  );
+}
+
+const ask = (...words) => spawnSync(node, [wrangler, ...words], { env, encoding: "utf8" });
+
+function run(...words) {
+  if (spawnSync(node, [wrangler, ...words], { env, stdio: "inherit" }).status !== 0)
+    fail(`wrangler ${words.join(" ")} failed.`);
+}
+
+/** A deploy would create these too, but without a jurisdiction, which cannot be added later. */
+function createResources() {
+  const placed = region.vars.ASSAY_JURISDICTION ? ["--jurisdiction", region.vars.ASSAY_JURISDICTION] : [];
+  const [{ queue, dead_letter_queue: deadLetters }] = region.queues.consumers;
+  for (const each of [queue, deadLetters])
+    if (ask("queues", "info", each).status !== 0) run("queues", "create", each, ...placed);
+
+  const title = `${config.name}-cache-${name}`;
+  const findCache = () => {
+    const { status, stdout, stderr } = ask("kv", "namespace", "list");
+    if (status !== 0) fail(stderr);
+    return JSON.parse(stdout.slice(stdout.search(/^\[/m))).find((namespace) => namespace.title === title)?.id;
+  };
+  if (!findCache()) run("kv", "namespace", "create", title, "--no-update-config", ...placed);
+  region.kv_namespaces.find(({ binding }) => binding === "ASSAY_CACHE").id =
+    findCache() ?? fail(`${title} was not created.`);
+}
+
+const keys = (await readKeys(values.keys).catch((error) => fail(error.message))).filter((key) => key.region === name);
+if (keys.length === 0)
+  fail(`${values.keys} has no key for ${name}. Make one: npx assay keys add TENANT NAME --role admin --region ${name}`);
+
+const scratch = mkdtempSync(join(tmpdir(), "assay-deploy-"));
+// Beside the real one, so that its relative paths hold.
+const configFile = resolve(`.wrangler.${name}.json`);
+process.on("exit", () => [scratch, configFile].map((path) => rmSync(path, { recursive: true, force: true })));
+writeFileSync(join(scratch, "secrets.json"), JSON.stringify(keySecrets(keys)));
+if (!values["dry-run"]) createResources();
+writeFileSync(configFile, JSON.stringify(config));
+run(
+  "deploy",
+  "--config",
+  configFile,
+  "--env",
+  name,
+  "--secrets-file",
+  join(scratch, "secrets.json"),
+  ...(values["dry-run"] ? ["--dry-run"] : []),
+);

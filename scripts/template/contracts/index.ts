@@ -1,0 +1,3 @@
+import expense from "./expense.ts";
+
+export default [expense];

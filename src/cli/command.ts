@@ -1,0 +1,55 @@
+import type { Command } from "commander";
+import type { Catalog } from "../engine/catalog.ts";
+import type { ReplaySettings } from "../insight/replay.ts";
+import { parseTime } from "../values/time.ts";
+import { readReferences } from "./files.ts";
+import { type ExitCode, Misuse } from "./misuse.ts";
+
+/** What the program gives each command. */
+export interface Cli {
+  program: Command;
+  loadCatalog(path: string | undefined): Promise<Catalog>;
+  exit(code: ExitCode): void;
+}
+
+export interface ContractOptions {
+  contracts?: string;
+  json?: boolean;
+}
+
+export interface JudgingOptions extends ContractOptions {
+  references?: string;
+  now?: string;
+  tenant?: string;
+}
+
+export function withContractOptions(command: Command): Command {
+  return command
+    .option(
+      "-c, --contracts <file>",
+      "a module that exports your contracts (default: contracts/index.ts, or else the shipped ones)",
+    )
+    .option("--json", "print JSON");
+}
+
+export function withJudgingOptions(command: Command): Command {
+  return withContractOptions(command)
+    .option("-r, --references <file>", 'records by kind, as in {"order": [{"id": "A-1"}]}')
+    .option("--now <time>", "the time that rules see, such as 2027-01-02T09:00:00Z")
+    .option("--tenant <name>", 'the tenant that rules see (default: "demo")');
+}
+
+export async function settingsFrom({ references, now, tenant }: JudgingOptions): Promise<ReplaySettings> {
+  if (now !== undefined && !parseTime(now))
+    throw new Misuse("--now must be YYYY-MM-DD, or a time with its offset such as 2027-01-02T09:00:00Z.");
+  return { references: await readReferences(references), now, tenant };
+}
+
+export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
+export function shareOption(text: string): number {
+  const share = Number(text.replace(/%$/, "")) / 100;
+  if (text.trim() === "" || !(share >= 0 && share <= 1))
+    throw new Misuse(`"${text}" is not a percentage from 0 to 100.`);
+  return share;
+}

@@ -1,0 +1,98 @@
+import { existsSync, renameSync, writeFileSync } from "node:fs";
+import { Option } from "commander";
+import * as z from "zod";
+import { entryFor, type KeyEntry, keyListSchema, newKey, ROLES } from "../../http/keys.ts";
+import { type Duration, durationMs, isoTime, parseTime } from "../../values/time.ts";
+import type { Cli } from "../command.ts";
+import { readJson } from "../files.ts";
+import { Misuse } from "../misuse.ts";
+import { print, printTable, warn } from "../terminal.ts";
+
+export const KEY_FILE = "assay-keys.json";
+
+type FileOption = { file: string };
+
+function checked(entries: unknown, file: string): KeyEntry[] {
+  const { data, error } = keyListSchema.safeParse(entries);
+  if (error) throw new Misuse(`${file} would not be a valid list of keys:\n${z.prettifyError(error)}`);
+  return data;
+}
+
+export async function readKeys(file: string): Promise<KeyEntry[]> {
+  return existsSync(file) ? checked(await readJson(file), file) : [];
+}
+
+function writeKeys(file: string, entries: KeyEntry[]): void {
+  // Renamed into place, so that a crash cannot leave half a list.
+  writeFileSync(`${file}.new`, `${JSON.stringify(checked(entries, file), null, 2)}\n`, { mode: 0o600 });
+  renameSync(`${file}.new`, file);
+}
+
+function issue(file: string, entries: KeyEntry[], holder: Omit<KeyEntry, "hash">): void {
+  const key = newKey();
+  writeKeys(file, [...entries, entryFor(key, holder)]);
+  print(key);
+  warn(`This is the only time that the key is shown. Its hash is in ${file}; it works once that list is deployed.`);
+}
+
+function heldBy(entries: KeyEntry[], tenant: string, name: string): KeyEntry[] {
+  const held = entries.filter((entry) => entry.tenant === tenant && entry.name === name);
+  if (held.length === 0) throw new Misuse(`Tenant "${tenant}" has no key named "${name}".`);
+  return held;
+}
+
+export function keyCommands({ program }: Cli): void {
+  const keys = program.command("keys").description("make, rotate and revoke API keys");
+  const command = (name: string, description: string) =>
+    keys.command(name).description(description).option("-f, --file <path>", "the list of hashed keys", KEY_FILE);
+
+  command("add <tenant> <name>", "make a key and print it once")
+    .addOption(new Option("--role <role>", "what it may do").choices(ROLES).default("caller"))
+    .option("--region <name>", "the tenant's one region, such as eu (default: that of its other keys)")
+    .option("--expires <date>", "when it stops working")
+    .action(
+      async (
+        tenant: string,
+        name: string,
+        { file, ...options }: FileOption & Pick<KeyEntry, "role" | "region" | "expires">,
+      ) => {
+        const entries = await readKeys(file);
+        const siblings = entries.filter((entry) => entry.tenant === tenant);
+        if (siblings.some((entry) => entry.name === name))
+          throw new Misuse(`Tenant "${tenant}" has a key named "${name}". Rotate it, or pick another name.`);
+        issue(file, entries, { tenant, name, region: siblings[0]?.region, ...options });
+      },
+    );
+
+  command("rotate <tenant> <name>", "make a new key, and let the old one run out")
+    .option("--overlap <duration>", "how long the old key keeps working", "7d")
+    .action(async (tenant: string, name: string, { file, overlap }: FileOption & { overlap: Duration }) => {
+      const entries = await readKeys(file);
+      const held = heldBy(entries, tenant, name);
+      const { role, region } = held.at(-1) as KeyEntry;
+      const end = Date.now() + durationMs(overlap);
+      for (const entry of held) entry.expires = isoTime(Math.min(end, parseTime(entry.expires ?? "")?.epochMs ?? end));
+      issue(file, entries, { tenant, name, role, region });
+    });
+
+  command("revoke <tenant> <name>", "remove every key of this name").action(
+    async (tenant: string, name: string, { file }: FileOption) => {
+      const entries = await readKeys(file);
+      const held = heldBy(entries, tenant, name);
+      writeKeys(
+        file,
+        entries.filter((entry) => !held.includes(entry)),
+      );
+      warn(`Removed from ${file}. It stops working once that list is deployed.`);
+    },
+  );
+
+  command("list", "show the keys, without their secrets").action(async ({ file }: FileOption) => {
+    const entries = await readKeys(file);
+    if (entries.length === 0) print(`There are no keys in ${file}.`);
+    printTable([
+      ["tenant", "name", "role", "region", "expires"],
+      ...entries.map(({ tenant, name, role, region = "", expires = "" }) => [tenant, name, role, region, expires]),
+    ]);
+  });
+}

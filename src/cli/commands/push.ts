@@ -1,0 +1,95 @@
+import { send } from "../../client/transport.ts";
+import { attempt, Problem } from "../../engine/problem.ts";
+import { readRecord, type Source } from "../../engine/source.ts";
+import { conventionsOf } from "../../grounding/locales.ts";
+import { getKey, stringifyJson } from "../../values/json.ts";
+import { LIMITS } from "../../values/limits.ts";
+import { parseJson } from "../../values/parse-json.ts";
+import { type Cli, type ContractOptions, withContractOptions } from "../command.ts";
+import { csvRecords, type PlacedRecord } from "../csv-records.ts";
+import { nameOf, parseJsonIn, readText } from "../files.ts";
+import { Misuse } from "../misuse.ts";
+import { print, printJson } from "../terminal.ts";
+
+interface Options extends ContractOptions {
+  url: string;
+  locale?: string;
+  dryRun?: boolean;
+}
+
+function recordsIn(text: string, file: string, source: Source, locale: string | undefined): PlacedRecord[] {
+  if (!/^\s*[[{]/.test(text)) return csvRecords(text, file, source, locale);
+  const lines = text
+    .split(/\r\n?|\n/)
+    .map((line, index) => ({ line: line.trim(), place: `line ${index + 1}` }))
+    .filter(({ line }) => line);
+  const isJsonLines = lines.length > 1 && parseJson(lines[0]?.line ?? "", () => {}) !== undefined;
+  if (isJsonLines) return lines.map(({ line, place }) => ({ place, record: parseJsonIn(line, `${file}, ${place},`) }));
+  const json = parseJsonIn(text, file);
+  const list = [json, getKey(json, "records"), getKey(json, source.kind)].find(Array.isArray);
+  return ((getKey(json, "id") === undefined && list) || [json]).map((record: unknown, index: number) => ({
+    place: `record ${index + 1}`,
+    record,
+  }));
+}
+
+/** Checks the whole file before any of it is sent. */
+function checkRecords(records: PlacedRecord[], file: string, source: Source): void {
+  const places = new Map<string | undefined, string>();
+  for (const { place, record } of records) {
+    const fault = attempt(() => readRecord(source, record, String(getKey(record, "tenant"))));
+    if (fault instanceof Problem) throw new Misuse(`${file}, ${place}: ${fault.message}`);
+    const id = source.canonicalId(getKey(record, "id"));
+    if (places.has(id)) throw new Misuse(`${file}, ${place}: it has the same id as ${places.get(id)}.`);
+    places.set(id, place);
+  }
+  if (records.length === 0) throw new Misuse(`${file} has no records.`);
+}
+
+/** Parts that each fit one request. */
+function inParts(records: unknown[]): unknown[][] {
+  const parts: unknown[][] = [];
+  let room = 0;
+  for (const record of records) {
+    const bytes = Buffer.byteLength(stringifyJson(record)) + 1;
+    if (bytes > room || parts.at(-1)?.length === LIMITS.recordsPerPush)
+      [parts[parts.length], room] = [[], LIMITS.batchBytes / 2];
+    parts.at(-1)?.push(record);
+    room -= bytes;
+  }
+  return parts;
+}
+
+export function pushCommand({ program, loadCatalog }: Cli): void {
+  withContractOptions(program.command("push"))
+    .summary("send reference records to a gate, from JSON, JSON Lines or CSV")
+    .description("Add or replace records in a gate's built-in store. The admin key is read from ASSAY_KEY.")
+    .argument("<kind>", 'such as "purchase-order"')
+    .argument("<file>", 'or "-" for standard input')
+    .option("--url <url>", "the gate; or set ASSAY_URL", process.env.ASSAY_URL ?? "http://127.0.0.1:8787")
+    .option("--locale <tag>", "how a CSV file writes numbers and dates, where it leaves that open")
+    .option("--dry-run", "print the records as they were read, and send nothing")
+    .action(async (kind: string, path: string, { url, locale, dryRun, contracts, json }: Options) => {
+      if (locale !== undefined && !conventionsOf(locale))
+        throw new Misuse(`"${locale}" is not a known locale, such as en-US or de-DE.`);
+      const source = (await loadCatalog(contracts)).source(kind);
+      const placed = recordsIn(await readText(path), nameOf(path), source, locale);
+      checkRecords(placed, nameOf(path), source);
+      const records = placed.map(({ record }) => record);
+      if (dryRun) return records.forEach(printJson);
+
+      const key = process.env.ASSAY_KEY;
+      if (!key) throw new Misuse("Set ASSAY_KEY to an admin key.");
+      let stored = 0;
+      for (const part of inParts(records)) {
+        await send({ url, key }, "PUT", `/v1/references/${kind}`, { body: { records: part } }).catch((error: Error) => {
+          throw new Misuse(
+            `${error.message} ${stored} of ${records.length} records were stored; pushing the file again is safe.`,
+          );
+        });
+        stored += part.length;
+      }
+      if (json) printJson({ stored });
+      else print(`Stored ${stored} ${kind} records.`);
+    });
+}

@@ -1,0 +1,78 @@
+import { SourceText } from "../engine/source-text.ts";
+import { dateTokens } from "../grounding/dates.ts";
+import { conventionsOf, isCurrencySign } from "../grounding/locales.ts";
+import { type NumberToken, scanNumbers } from "../grounding/numbers.ts";
+import { toPlain } from "../grounding/plain-text.ts";
+import type { Shape } from "../schema/shape.ts";
+import { parseJsonOrThrow } from "../values/parse-json.ts";
+import { Misuse } from "./misuse.ts";
+
+const BOOLEANS = new Map([
+  ..."true yes y 1 x wahr ja vrai oui verdadero sí si".split(" ").map((word) => [word, true] as const),
+  ..."false no n 0 falsch nein faux non falso".split(" ").map((word) => [word, false] as const),
+]);
+const SCIENTIFIC = /^-?\d(?:[.,]\d+)?e[+-]\d+$/i;
+const SPACES_GROUP = { decimalMark: ".", groupsWithSpaces: true, dayOrder: undefined, region: undefined };
+
+/** The cell's one number, if it holds nothing else but a currency. */
+export function numberIn(cell: string): NumberToken | undefined {
+  const plain = toPlain(cell);
+  const [token, other] = scanNumbers(plain, SPACES_GROUP);
+  const words = token && `${plain.slice(0, token.start)} ${plain.slice(token.end)}`.split(/[\s()+.-]+/).filter(Boolean);
+  return words?.every(isCurrencySign) && !other ? token : undefined;
+}
+
+export interface Habits {
+  locale: string | undefined;
+  /** As the locale or the file's other numbers show it. */
+  decimalMark: string | undefined;
+}
+
+function toNumber(cell: string, shape: Shape, { decimalMark }: Habits): unknown {
+  const token = numberIn(cell);
+  if (!token) throw new Misuse("is not a number");
+  if (token.ifDecimal && !decimalMark)
+    throw new Misuse(`could be ${token.value} or ${token.ifDecimal}. Say which with --locale, such as en-US or de-DE`);
+  const digits = token.ifDecimal && token.mark === decimalMark ? token.ifDecimal : token.value;
+  return shape.isDecimal ? digits : parseJsonOrThrow(digits);
+}
+
+function toDate(cell: string, { locale }: Habits): string {
+  const [token, other] = dateTokens(new SourceText(cell, locale));
+  const [date, otherReading] = token?.values ?? [];
+  if (!date || other) throw new Misuse("is not a date. Write it as YYYY-MM-DD");
+  if (otherReading)
+    throw new Misuse(`could be ${date} or ${otherReading}. Say which with --locale, such as en-US or en-GB`);
+  const order = conventionsOf(locale)?.dayOrder;
+  const [first, second] = /^(\d\d?)\D(\d\d?)\D/.exec(cell)?.slice(1).map(Number) ?? [];
+  // A lone cell can only be read against the locale if it is a mistake.
+  if ((order === "dmy" && Number(second) > 12) || (order === "mdy" && Number(first) > 12))
+    throw new Misuse(`is not a date in ${locale}`);
+  return date;
+}
+
+/** A cell as the type that its field has. Throws a `Misuse` whose message continues the sentence "The value ...". */
+export function readCell(cell: string, shape: Shape, habits: Habits): unknown {
+  if (SCIENTIFIC.test(cell))
+    throw new Misuse(
+      "is in scientific notation, so the spreadsheet may have dropped digits. Format the column as text",
+    );
+  if (shape.admits("object") || (shape.admits("array") && cell.startsWith("["))) {
+    try {
+      return parseJsonOrThrow(cell);
+    } catch {
+      throw new Misuse("is not JSON");
+    }
+  }
+  if (shape.admits("array")) {
+    const items = cell.split(shape.child(0).isNumeric ? /[;|\r\n]/ : /[;|,\r\n]/).map((item) => item.trim());
+    return items.filter(Boolean).map((item) => readCell(item, shape.child(0), habits));
+  }
+  if (shape.isNumeric) return toNumber(cell, shape, habits);
+  if (shape.keyword("format") === "date") return toDate(cell, habits);
+  if (!shape.admits("boolean"))
+    return shape.choices?.find((choice) => String(choice).toLowerCase() === cell.toLowerCase()) ?? cell;
+  const truth = BOOLEANS.get(cell.toLowerCase());
+  if (truth === undefined) throw new Misuse("is neither true nor false");
+  return truth;
+}

@@ -1,0 +1,45 @@
+import { existsSync, realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Catalog } from "../engine/catalog.ts";
+import type { Contract } from "../engine/contract.ts";
+import { Misuse } from "./misuse.ts";
+
+const PROJECT_FILES = ["contracts/index.ts", "contracts/index.js"];
+
+/** The root of the package that this CLI runs from. */
+export const PACKAGE_ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+
+const isContract = (value: unknown): value is Contract =>
+  typeof value === "object" && value !== null && "hash" in value && "rules" in value;
+
+/** The contracts at a path, or else those of the project in this folder, or else the shipped ones. */
+export async function loadCatalog(path: string | undefined, shipped: readonly Contract[]): Promise<Catalog> {
+  const file = path ?? PROJECT_FILES.find((each) => existsSync(each));
+  if (file === undefined) return new Catalog(shipped);
+  if (!existsSync(file)) throw new Misuse(`There is no file ${file}.`);
+
+  const { createJiti } = await import("jiti");
+  // The contracts must use this very copy of the engine, or their decimals would not be ours.
+  const entries = { "assay-gate/contracts": "contracts/index.js", "assay-gate": "src/index.js" };
+  const virtualModules = Object.fromEntries(
+    await Promise.all(
+      Object.entries(entries).map(async ([name, entry]) => [
+        name,
+        await import(new URL(`../../${entry}`, import.meta.url).href),
+      ]),
+    ),
+  );
+  const exported = await createJiti(import.meta.url, { virtualModules })
+    .import(realpathSync(resolve(file)), { default: true })
+    .catch((error: Error) => {
+      throw error.name === "ContractError" ? error : new Misuse(`Cannot load ${file}: ${error.message}`);
+    });
+  const contracts = [exported].flat();
+  if (!contracts.every(isContract))
+    throw new Misuse(`${file} must export a contract, or a list of them, as its default.`);
+  const anyJson = shipped.filter(
+    ({ name }) => name === "any-json" && !contracts.some((contract) => contract.name === name),
+  );
+  return new Catalog([...contracts, ...anyJson]);
+}

@@ -1,0 +1,54 @@
+import { Command, CommanderError } from "commander";
+import type { Contract } from "../engine/contract.ts";
+import { VERSION } from "../engine/version.ts";
+import type { Cli } from "./command.ts";
+import { checkCommand } from "./commands/check.ts";
+import { compareCommand } from "./commands/compare.ts";
+import { contractCommands } from "./commands/contracts.ts";
+import { initCommand } from "./commands/init.ts";
+import { keyCommands } from "./commands/keys.ts";
+import { mutateCommand } from "./commands/mutate.ts";
+import { pushCommand } from "./commands/push.ts";
+import { replayCommand } from "./commands/replay.ts";
+import { loadCatalog } from "./load-contracts.ts";
+import type { ExitCode } from "./misuse.ts";
+import { warn } from "./terminal.ts";
+
+const COMMANDS = [
+  checkCommand,
+  replayCommand,
+  compareCommand,
+  mutateCommand,
+  contractCommands,
+  pushCommand,
+  keyCommands,
+  initCommand,
+];
+const EXPECTED_ERRORS = ["Misuse", "Problem", "ContractError", "NotExpressibleError", "RangeError"];
+
+export async function runCli(args: string[], shipped: readonly Contract[]): Promise<ExitCode> {
+  let exitCode: ExitCode = 0;
+  const program = new Command("assay")
+    .description("The gate between a model's output and the business action.")
+    .version(VERSION)
+    .showHelpAfterError("Add --help to see how it is used.")
+    .exitOverride();
+  const cli: Cli = {
+    program,
+    loadCatalog: (path) => loadCatalog(path, shipped),
+    exit(code) {
+      exitCode = code;
+    },
+  };
+  for (const add of COMMANDS) add(cli);
+  try {
+    await program.parseAsync(args, { from: "user" });
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    // Never 1, which a script would take for a verdict.
+    const { name, message, stack } = error as Error;
+    warn(`assay: ${EXPECTED_ERRORS.includes(name) ? message : stack}`);
+    return 2;
+  }
+}

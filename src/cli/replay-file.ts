@@ -1,0 +1,42 @@
+import { statSync } from "node:fs";
+import type { Catalog } from "../engine/catalog.ts";
+import type { Contract } from "../engine/contract.ts";
+import { attempt, Problem } from "../engine/problem.ts";
+import { parseLine, type ReplayLine } from "../insight/replay.ts";
+import { linesOf, nameOf } from "./files.ts";
+import { Misuse } from "./misuse.ts";
+import { progressBar, warn } from "./terminal.ts";
+
+const MOST_REPORTED = 20;
+
+/** Streams a replay file. A line that cannot be judged is reported and counted, and the rest still run. */
+export async function eachReplayLine(
+  path: string,
+  visit: (line: ReplayLine, id: string) => void,
+): Promise<{ badLines: number }> {
+  const bar = progressBar(nameOf(path), path === "-" ? undefined : statSync(path, { throwIfNoEntry: false })?.size);
+  let [lines, badLines] = [0, 0];
+  for await (const batch of linesOf(path, bar.advance)) {
+    for (const { number, text } of batch) {
+      lines++;
+      const fault = attempt(() => {
+        const line = parseLine(text);
+        visit(line, String(line.id ?? `line ${number}`));
+      });
+      if (fault instanceof Problem && ++badLines <= MOST_REPORTED)
+        warn(
+          `${nameOf(path)}, line ${number}: ${fault.message.replace("The body is not JSON", "It is not JSON. A replay file holds one object a line")}`,
+        );
+    }
+  }
+  bar.finish();
+  if (lines === 0) throw new Misuse(`${nameOf(path)} has no lines.`);
+  if (badLines > 0) warn(`${nameOf(path)}: ${badLines} of ${lines} lines could not be judged.`);
+  return { badLines };
+}
+
+export function contractFor(catalog: Catalog, line: ReplayLine, override: string | undefined): Contract {
+  const name = override ?? line.contract;
+  if (!name) throw new Problem("INVALID_REQUEST", "The line names no contract. Add one, or pass --contract.");
+  return catalog.find(name);
+}

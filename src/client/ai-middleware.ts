@@ -1,0 +1,144 @@
+import { type LanguageModelMiddleware, simulateStreamingMiddleware } from "ai";
+import type { ValidationRequest } from "../engine/request.ts";
+import type { Stopped, Verdict } from "../engine/verdict.ts";
+import { sourceOf } from "../providers/conversation.ts";
+import { readResponse } from "../providers/read-response.ts";
+import { stringifyJson } from "../values/json.ts";
+import { parseJson } from "../values/parse-json.ts";
+import type { ContractClient } from "./contract-client.ts";
+
+type Wrapping = Parameters<NonNullable<LanguageModelMiddleware["wrapGenerate"]>>[0];
+type Result = Awaited<ReturnType<Wrapping["doGenerate"]>>;
+type Prompt = Wrapping["params"]["prompt"];
+type ToolCall = Extract<Result["content"][number], { type: "tool-call" }>;
+
+/** The gate stopped the model's last answer. */
+export class OutputStoppedError extends Error {
+  override readonly name = "OutputStoppedError";
+  readonly verdict: Stopped;
+  /** The verdict of every attempt. */
+  readonly attempts: Verdict[];
+
+  constructor(verdict: Stopped, attempts: Verdict[]) {
+    super(
+      `Assay answered ${verdict.decision}: ${verdict.findings.find(({ severity }) => severity !== "warn")?.message}`,
+    );
+    this.verdict = verdict;
+    this.attempts = attempts;
+  }
+}
+
+export interface MiddlewareOptions extends Pick<ValidationRequest, "context" | "meta" | "dryRun"> {
+  /** The default is the text of the last user message. */
+  source?: string;
+  maxAttempts?: number;
+}
+
+const FINISH_REASONS: Record<string, string> = { "tool-calls": "tool_calls", "content-filter": "content_filter" };
+
+const callsIn = ({ content }: Result): ToolCall[] =>
+  content.filter((part): part is ToolCall => part.type === "tool-call" && !part.providerExecuted);
+const textIn = ({ content, structuredOutputText }: Result): string =>
+  structuredOutputText ?? content.map((part) => (part.type === "text" ? part.text : "")).join("");
+
+/** The SDK's result in the Chat Completions shape, which the gate reads. */
+function asResponse(result: Result, model: string): object {
+  const { unified } = result.finishReason;
+  const tool_calls = callsIn(result).map(({ toolCallId, toolName, input }) => ({
+    id: toolCallId,
+    function: { name: toolName, arguments: input },
+  }));
+  // The SDK drops OpenAI's `refusal`, which would leave an empty answer that is worth asking again.
+  const refusal = readResponse(result.response?.body).choices[0].ending.state === "refused" ? "refused" : null;
+  return {
+    model,
+    choices: [
+      { finish_reason: FINISH_REASONS[unified] ?? unified, message: { content: textIn(result), refusal, tool_calls } },
+    ],
+  };
+}
+
+function followUp(result: Result, feedback: string): Prompt {
+  const [calls, text] = [callsIn(result), textIn(result)];
+  const reasoning = result.content.flatMap((part) =>
+    part.type === "reasoning" ? [{ type: part.type, text: part.text, providerOptions: part.providerMetadata }] : [],
+  );
+  const answer = [
+    ...reasoning,
+    ...(text ? [{ type: "text" as const, text }] : []),
+    ...calls.map(({ type, toolCallId, toolName, input, providerMetadata }) => ({
+      type,
+      toolCallId,
+      toolName,
+      input: JSON.parse(parseJson(input, () => {}) === undefined ? "{}" : input),
+      providerOptions: providerMetadata,
+    })),
+  ];
+  const results = calls.map(({ toolCallId, toolName }) => ({
+    type: "tool-result" as const,
+    toolCallId,
+    toolName,
+    output: { type: "error-text" as const, value: feedback },
+  }));
+  const reply: Prompt[number] =
+    results.length > 0
+      ? { role: "tool", content: results }
+      : { role: "user", content: [{ type: "text", text: feedback }] };
+  return answer.length > 0 ? [{ role: "assistant", content: answer }, reply] : [reply];
+}
+
+/** Vercel AI SDK middleware: a model's answers go through a contract, are asked for again if need be, and come back canonical. */
+export function assayMiddleware(
+  contract: ContractClient<unknown>,
+  options: MiddlewareOptions = {},
+): LanguageModelMiddleware {
+  async function generate({ model, params }: Wrapping): Promise<Result> {
+    let result: Result | undefined;
+    const { verdict, attempts } = await contract.ask({
+      source: sourceOf(params.prompt),
+      ...options,
+      async generate({ feedback }) {
+        result = await model.doGenerate({
+          ...params,
+          prompt: [...params.prompt, ...(result && feedback ? followUp(result, feedback) : [])],
+        });
+        return asResponse(result, result.response?.modelId ?? model.modelId);
+      },
+    });
+    if (verdict.decision === "BLOCK" || verdict.decision === "ESCALATE")
+      throw new OutputStoppedError(
+        verdict,
+        attempts.map((each) => each.verdict),
+      );
+
+    const { structuredOutputText: _unjudged, ...accepted } = result as Result;
+    const json = stringifyJson(verdict.value);
+    // Other calls were not judged, and must not run.
+    const call = callsIn(accepted).find(({ toolCallId }) => toolCallId === verdict.toolCallId);
+    const assay = {
+      verdictId: verdict.id,
+      decision: verdict.decision,
+      claim: verdict.claim,
+      attempts: attempts.length,
+    };
+    return {
+      ...accepted,
+      content: [
+        ...accepted.content.filter(({ type }) => type === "reasoning"),
+        call ? { ...call, input: json } : { type: "text", text: json },
+      ],
+      providerMetadata: { ...accepted.providerMetadata, assay },
+    };
+  }
+
+  return {
+    specificationVersion: "v4",
+    wrapGenerate: generate,
+    // Nothing may reach the caller before it is judged, so a stream is generated whole and then replayed.
+    wrapStream: (wrapping) =>
+      (simulateStreamingMiddleware().wrapStream as NonNullable<LanguageModelMiddleware["wrapStream"]>)({
+        ...wrapping,
+        doGenerate: () => generate(wrapping),
+      }),
+  };
+}

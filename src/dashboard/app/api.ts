@@ -1,0 +1,74 @@
+import { useEffect, useState } from "preact/hooks";
+import { send } from "../../client/transport.ts";
+import type { ContractInfo } from "../../engine/describe.ts";
+import type { Overview } from "../../http/routes/contracts.ts";
+
+/** What every view is given. */
+export interface View {
+  contract: ContractInfo;
+  /** The contract's routes start with this. */
+  base: string;
+  window: string;
+  role: Overview["caller"]["role"];
+}
+
+const KEY = "assay-key";
+const REFRESH_MS = 3_000;
+
+/** For this tab only, and never in a URL. */
+export const storedKey = {
+  get: (): string => sessionStorage.getItem(KEY) ?? "",
+  set: (key: string): void => sessionStorage.setItem(KEY, key),
+};
+
+export function call<Answer>(method: string, path: string, body?: unknown): Promise<Answer> {
+  // The gate may be mounted under a prefix.
+  const url = location.origin + location.pathname.replace(/\/dashboard$/, "");
+  return send<Answer>({ url, key: storedKey.get(), retries: 0 }, method, path, { body });
+}
+
+export interface Loaded<Data> {
+  data?: Data;
+  error?: string;
+  reload(): void;
+}
+
+/** Loads a route, and keeps it fresh while the page is in view. */
+export function useApi<Data>(path: string | undefined): Loaded<Data> {
+  const [state, setState] = useState<{ path?: string; data?: Data; error?: string }>({});
+  const [turn, setTurn] = useState(0);
+  useEffect(() => {
+    if (path === undefined) return;
+    let isCurrent = true;
+    const load = (): Promise<unknown> =>
+      call<Data>("GET", path).then(
+        (data) => isCurrent && setState({ path, data }),
+        (error: Error) => isCurrent && setState({ path, error: error.message }),
+      );
+    load();
+    const timer = setInterval(() => document.hidden || load(), REFRESH_MS);
+    return () => {
+      isCurrent = false;
+      clearInterval(timer);
+    };
+  }, [path, turn]);
+  return { ...(state.path === path && state), reload: () => setTurn((last) => last + 1) };
+}
+
+/** Runs what a button does, once at a time, and keeps its error for display. */
+export function useAction(): { isBusy: boolean; error: string | undefined; run(action: () => Promise<unknown>): void } {
+  const [state, setState] = useState<{ isBusy: boolean; error: string | undefined }>({
+    isBusy: false,
+    error: undefined,
+  });
+  async function run(action: () => Promise<unknown>): Promise<void> {
+    setState({ isBusy: true, error: undefined });
+    try {
+      await action();
+      setState({ isBusy: false, error: undefined });
+    } catch (error) {
+      setState({ isBusy: false, error: (error as Error).message });
+    }
+  }
+  return { ...state, run };
+}

@@ -1,0 +1,85 @@
+import { decimal, defineContract, defineSource, httpLookup, reference, serviceLookup, unordered } from "assay-gate";
+import * as z from "zod";
+
+const customer = z.object({ id: z.string(), limit: decimal() });
+
+const spending = (name, source) =>
+  defineContract({
+    name,
+    version: 1,
+    schema: z.strictObject({ customerIds: z.array(z.string()), amount: decimal() }),
+    references: {
+      customers: reference(defineSource({ kind: name, schema: customer, deadline: "1s", ...source }), "customerIds[]"),
+    },
+    rules: (rule) => [rule.compare("within-limit", "amount", "<=", "refs.customers[].limit")],
+  });
+
+const overHttp = httpLookup({ url: (env) => env.LOOKUP_URL, secret: "LOOKUP_SECRET" });
+const wallets = defineSource({ kind: "wallet", schema: z.object({ id: z.string(), left: decimal() }) });
+
+const payout = (version, schema) =>
+  defineContract({
+    name: "payout",
+    version,
+    schema: z.strictObject({
+      wallet: z.string(),
+      number: z.string(),
+      amount: decimal(),
+      note: z.string().optional(),
+      ...schema,
+    }),
+    references: { wallet: reference(wallets, "wallet") },
+    rules: (rule) => [
+      rule.range("small", "amount", { max: 500, severity: "escalate" }),
+      rule.range("wallet-not-low", "refs.wallet.left", {
+        min: 1,
+        severity: "escalate",
+        when: rule.is("note", "watch the wallet"),
+      }),
+      rule.usual("usual", "amount", { minHistory: 50 }),
+    ],
+    operation: {
+      name: "payout",
+      key: ["wallet", "number"],
+      holds: [{ amount: "amount", against: "refs.wallet.left" }],
+    },
+  });
+
+export default [
+  spending("fresh", { lookup: overHttp }),
+  spending("cached", { lookup: overHttp, maxAge: "1h" }),
+  spending("briefly-cached", { lookup: overHttp, maxAge: "1s" }),
+  spending("bound", { lookup: serviceLookup({ binding: "CUSTOMERS" }) }),
+  spending("computed", { lookup: (ids, { tenant }) => ids.map((id) => ({ id, limit: tenant.length })) }),
+  payout(1, {}),
+  payout(2, { channel: z.enum(["bank", "card"]) }),
+  defineContract({
+    name: "transfer",
+    version: 1,
+    schema: z.strictObject({ from: z.string(), via: z.string(), number: z.string(), amount: decimal() }),
+    references: { from: reference(wallets, "from"), via: reference(wallets, "via") },
+    operation: {
+      name: "transfer",
+      shards: 1,
+      key: ["number"],
+      holds: ["from", "via"].map((name) => ({
+        name: "transfer-wallet",
+        amount: "amount",
+        against: `refs.${name}.left`,
+      })),
+    },
+  }),
+  defineContract({
+    name: "notify",
+    version: 1,
+    schema: z.strictObject({ to: unordered(z.array(z.string())), amount: decimal() }),
+    operation: { name: "notify", key: ["to", "amount"], retention: "1s" },
+  }),
+  defineContract({
+    name: "pick",
+    version: 1,
+    tool: "pick",
+    schema: z.strictObject({ n: z.int(), note: z.string().optional() }),
+    rules: (rule) => [rule.range("small", "n", { max: 5 })],
+  }),
+];

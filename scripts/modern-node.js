@@ -33,6 +33,9 @@ export const env = {
 export function runScript(script, args) {
   const child = spawn(node, [script, ...args], { env, stdio: "inherit" });
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => child.kill(signal));
+  // npm starts scripts through a shell that passes no signal on, so a server would outlive it.
+  const parent = process.ppid;
+  setInterval(() => process.ppid !== parent && child.kill(), 500).unref();
   child.on("exit", (code) => process.exit(code ?? 1));
 }
 

@@ -26,6 +26,7 @@ export const node = findNode();
 export const env = {
   CLOUDFLARE_CF_FETCH_ENABLED: "false",
   WRANGLER_SEND_METRICS: "false",
+  ASSAY_USERS_NODE: process.execPath,
   ...process.env,
   PATH: [dirname(node), join(process.cwd(), "node_modules", ".bin"), process.env.PATH].join(delimiter),
 };

@@ -84,7 +84,7 @@ function cellReader(source: SourceText, tables: Table[]): CellReader {
   const conventions = conventionsOf(source.locale);
   const tokens = new Map<string, NumberToken | undefined>();
   for (const { text } of tables.flatMap(({ rows }) => rows.flat())) {
-    const words = text.length > 200 ? undefined : (text.match(/\p{L}{2,}/gu) ?? []);
+    const words = text.length > 200 ? undefined : (text.match(/\p{L}{2,}|\p{L}(?=\d)/gu) ?? []);
     if (tokens.has(text) || !/\d/.test(text) || !words?.every(isCurrencySign) || statedScale(text) !== undefined)
       continue;
     // A closing bracket often has a column to itself, and bold marks are not part of the number.

@@ -1,0 +1,100 @@
+import { judge } from "assay-gate";
+import * as fc from "fast-check";
+import { describe, expect, test } from "vitest";
+import figures from "../../contracts/financial-figures.ts";
+
+const check = (source, year, value, scale = "thousands", metric = "revenue") =>
+  judge(figures, { output: { metric, figures: [{ year, value, scale }] }, source, context: { locale: "en-US" } });
+
+const ROWS = [
+  ["", "2026", "2025"],
+  ["Product revenue", "8,100", "7,000"],
+  ["Service revenue", "1,150", "1,200"],
+  ["Total revenue", "9,250", "8,200"],
+  ["Cost of revenue", "(4,000)", "(3,900)"],
+];
+const lines = (rows, format) => `(In thousands, except per share data)\n${rows.map(format).join("\r\n")}\n`;
+const markdown = (rows) => lines(rows, (row, index) => `| ${row.join(" | ")} |${index === 0 ? "\n|---|---|---|" : ""}`);
+
+describe.each([
+  ["Markdown", markdown(ROWS)],
+  ["CSV", lines(ROWS, (row) => row.map((cell) => `"${cell}"`).join(","))],
+  ["tab-separated text", lines(ROWS, (row) => row.join("\t"))],
+  [
+    "HTML",
+    `<table><caption>$ in thousands</caption><tr><th rowspan=2><th colspan="4">Year ended<tr><th colspan=2>2026<th colspan=2>2025${ROWS.slice(
+      1,
+    )
+      .map(
+        ([label, a, b]) =>
+          `<TR><td><b>${label}</b></td><td>$</td><td>&nbsp;${a}</td><td></td><td>${b}<sup>1</sup></td></TR>`,
+      )
+      .join("")}</table>`,
+  ],
+  ["a table on its side", markdown(ROWS[0].map((_, column) => ROWS.map((row) => row[column])))],
+  ["a table whose header lost its corner", markdown([["2026", "2025", ""], ...ROWS.slice(1)])],
+  [
+    "a table with a nameless total",
+    markdown([ROWS[0], ["Revenues:", "", ""], ROWS[1], ROWS[2], ["", "9,250", "8,200"], ROWS[4]]),
+  ],
+  ["a table under dated headers", markdown([["", "May 31,", "May 31,"], ["", "FY26", "FY25"], ...ROWS.slice(1)])],
+])("%s", (_, source) => {
+  test("passes the right figures, with their place", () => {
+    const [{ start, end }] = check(source, 2026, "9250").evidence;
+    expect(source.slice(start, end)).toBe("9,250");
+    expect(check(source, 2025, "8.2", "millions").decision).toBe("PASS");
+    expect(check(source, 2025, "-3900", "thousands", "cost of revenue").decision).toBe("PASS");
+  });
+
+  test.each([
+    ["row", 2026, "8100"],
+    ["column", 2026, "8200"],
+    ["year", 2024, "9250"],
+    ["scale", 2026, "9250", "millions"],
+    ["scale", 2026, "9250", "none"],
+  ])("blocks the wrong %s", (_, ...figure) => {
+    expect(check(source, ...figure).decision).toBe("BLOCK");
+  });
+});
+
+test("what the table leaves open is escalated", () => {
+  expect(check(markdown(ROWS).split("\n").slice(1).join("\n"), 2026, "9250").decision).toBe("ESCALATE");
+  expect(check(markdown([["", "Q4 2026", "FY 2026"], ROWS[3]]), 2026, "9250").decision).toBe("ESCALATE");
+  expect(check(markdown(ROWS), 2026, "9250", "thousands", "dividends").decision).toBe("ESCALATE");
+});
+
+test("the scale of shares is not that of amounts", () => {
+  expect(
+    check(markdown(ROWS).replace(/\(.*\)/, "(shares in thousands, dollars in millions)"), 2026, "9250", "millions")
+      .decision,
+  ).toBe("PASS");
+});
+
+test("no markup makes the reader throw, or find a figure that is not there", () => {
+  const pieces = fc.constantFrom(
+    "<table>",
+    "</table>",
+    "<tr>",
+    "<td>",
+    "<td rowspan=9 colspan=9>",
+    "|",
+    ",",
+    ";",
+    "\t",
+    '"',
+    "\n",
+    "revenue",
+    "total",
+    "2026",
+    "1,5",
+    "(",
+    "-",
+  );
+  fc.assert(
+    fc.property(fc.array(pieces, { maxLength: 40 }), (parts) => {
+      const { findings } = check(parts.join(""), 2026, "777", "none");
+      expect(findings).toHaveLength(1);
+      expect(findings[0].code).not.toBe("RULE_ERROR");
+    }),
+  );
+});

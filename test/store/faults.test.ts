@@ -1,0 +1,89 @@
+import { describe, expect, test } from "vitest";
+import { example } from "../support/cases.ts";
+import { unique, useGate } from "../support/gate.ts";
+import { codes } from "../support/verdicts.ts";
+
+const gate = useGate();
+const MODES = ["fail", "hang", "lose-reply", "hang-after"];
+const atEach = (...steps) => steps.flatMap((step) => MODES.map((mode) => `${step}=${mode}`));
+
+async function untilAnswered(send) {
+  await expect.poll(async () => (await send()).status).toBe(200);
+  return (await send()).body;
+}
+
+describe.concurrent("a store that fails or hangs", () => {
+  test.each(
+    atEach(
+      "ASSAY_RETRIES.bind",
+      "ASSAY_SETTINGS.controls",
+      "ASSAY_RECORDS.read",
+      "ASSAY_LEDGER.claim",
+      "ASSAY_RETRIES.end",
+    ),
+  )("%s gives 503, and a retry the one acceptance", async (faults) => {
+    const { pay } = await gate.wallet(100);
+    const request = { ...pay(60), idempotencyKey: unique() };
+    const failed = await gate.post("payout", request, { faults, cold: true });
+    expect([failed.status, failed.headers.get("retry-after")]).toEqual([503, "1"]);
+
+    const verdict = await untilAnswered(() => gate.post("payout", request));
+    expect(verdict.decision).toBe("PASS");
+    expect(await gate.get(`/v1/claims/${verdict.claim.key}`)).toMatchObject({ verdictId: verdict.id });
+    const [over, rest] = await gate.batch("payout", [pay(41), pay(40)]);
+    expect([codes(over), rest.decision]).toEqual([["INSUFFICIENT_BALANCE"], "PASS"]);
+  });
+
+  test.each(atEach("ASSAY_REVIEWS.add"))("%s gives 503, never an escalation that nobody will see", async (faults) => {
+    const request = { ...(await gate.wallet(1_000)).pay(600), idempotencyKey: unique() };
+    expect((await gate.post("payout", request, { faults, cold: true })).status).toBe(503);
+    const { review } = await untilAnswered(() => gate.post("payout", request));
+    expect(await gate.get(`/v1/reviews/${review.id}`)).toMatchObject({ status: "pending" });
+  });
+
+  test.each(
+    atEach(
+      "ASSAY_REVIEWS.lock",
+      "ASSAY_RECORDS.read",
+      "ASSAY_REVIEWS.intend",
+      "ASSAY_LEDGER.claim",
+      "ASSAY_REVIEWS.record",
+    ),
+  )("%s during an approval leaves review and claim in agreement", async (faults) => {
+    const { pay } = await gate.wallet(1_000);
+    const { review } = await gate.validate("payout", pay(600));
+    const decide = (action, options) =>
+      gate.call("POST", `/v1/reviews/${review.id}/${action}`, { reason: "Seen." }, options);
+    expect((await decide("approve", { key: "reviewer", faults, cold: true })).status).toBe(503);
+
+    const read = () => gate.get(`/v1/reviews/${review.id}`);
+    await expect
+      .poll(async () => (await decide("reject", { key: "reviewer-2" }).then(read)).status)
+      .not.toBe("pending");
+    const { status, history } = await read();
+    expect(history).toMatchObject([{ by: status === "approved" ? "first-reviewer" : "second-reviewer" }]);
+    expect((await gate.validate("payout", pay(500))).decision).toBe(status === "approved" ? "BLOCK" : "PASS");
+  });
+
+  test.each(atEach("ASSAY_CACHE.get", "ASSAY_CACHE.put", "ASSAY_EVENTS.send"))(
+    "%s changes no verdict",
+    async (faults) => {
+      const items = ["travel and a meal", "repealed policy", "invented policy"].map((id) =>
+        example("reimbursement", id),
+      );
+      for (const { context } of items) context.employeeId = unique();
+      expect((await gate.batch("reimbursement", items, { faults, cold: true })).map(codes)).toEqual([
+        [],
+        ["NOT_IN_FORCE"],
+        ["REFERENCE_NOT_FOUND"],
+      ]);
+    },
+  );
+});
+
+test("in a batch, only the items that need the failed store get a problem", async () => {
+  const results = await gate.batch("payout", [(await gate.wallet(5)).pay(1), { output: "{" }], {
+    faults: "ASSAY_LEDGER.claim=fail",
+  });
+  expect(results).toMatchObject([{ status: 503 }, { decision: "BLOCK" }]);
+});

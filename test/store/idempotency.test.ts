@@ -1,0 +1,79 @@
+import { expect, test } from "vitest";
+import { unique, useGate } from "../support/gate.ts";
+import { codes } from "../support/verdicts.ts";
+
+const gate = useGate();
+const keyed = (key, options = {}) => ({ headers: { "idempotency-key": key }, ...options });
+
+test("the same request gets the same verdict, with its key quoted, bare or in a batch", async () => {
+  const [request, key] = [(await gate.wallet(100)).pay(10), unique()];
+  const first = await gate.validate("payout", request, keyed(`"${key}"`));
+  expect(first.decision).toBe("PASS");
+  expect(await gate.validate("payout", JSON.stringify(request, null, 2), keyed(key))).toEqual(first);
+  expect(await gate.batch("payout", [{ ...request, idempotencyKey: key }])).toEqual([first]);
+  expect(codes(await gate.validate("payout", request, keyed(unique())))).toEqual(["DUPLICATE"]);
+});
+
+test("another body or contract gets 422, and a malformed key 400", async () => {
+  const [{ pay }, key] = [await gate.wallet(100), unique()];
+  await gate.validate("payout", pay(10, "n"), keyed(key));
+  expect((await gate.validate("payout", pay(11, "n"), keyed(key))).code).toBe("IDEMPOTENCY_KEY_REUSED");
+  expect((await gate.post("any-json", pay(10, "n"), keyed(key))).status).toBe(422);
+  for (const bad of ['"open', '""', "x".repeat(256)])
+    expect((await gate.post("payout", pay(1), keyed(bad))).status).toBe(400);
+});
+
+test("racing retries get 409 or the one verdict", async () => {
+  const [request, key] = [(await gate.wallet(100)).pay(10), unique()];
+  const answers = await Promise.all(
+    Array.from({ length: 30 }, () => gate.post("payout", request, keyed(key, { faults: "ASSAY_LEDGER.claim=slow" }))),
+  );
+  const [verdicts, conflicts] = [200, 409].map((wanted) => answers.filter(({ status }) => status === wanted));
+  expect(new Set(verdicts.map(({ body }) => `${body.decision} ${body.id}`)).size).toBe(1);
+  expect(conflicts.length).toBe(30 - verdicts.length);
+  expect(conflicts[0].headers.get("retry-after")).toBe("1");
+});
+
+test("a verdict larger than a row is stored whole", async () => {
+  const [request, key] = [{ output: ["😀".repeat(510_000)] }, unique()];
+  const first = await gate.validate("any-json", request, keyed(key));
+  expect(await gate.validate("any-json", request, keyed(key))).toEqual(first);
+  expect(first.value).toEqual(request.output);
+});
+
+test("an acceptance whose reply was lost is recovered, even if the references have changed", async () => {
+  const [{ pay, id }, key] = [await gate.wallet(100), unique()];
+  const request = pay(10);
+  expect((await gate.post("payout", request, keyed(key, { faults: "ASSAY_LEDGER.claim=lose-reply" }))).status).toBe(
+    503,
+  );
+  await gate.call("DELETE", `/v1/references/wallet/${id}`);
+  expect((await gate.validate("payout", request, keyed(key))).decision).toBe("PASS");
+});
+
+test("a claim that arrives after a later attempt has answered is refused", async () => {
+  const [{ pay, setLeft }, key] = [await gate.wallet(100), unique()];
+  const request = pay(100);
+  await gate.post("payout", request, keyed(key, { faults: "ASSAY_LEDGER.claim=late" }));
+  await setLeft(0);
+  const { decision } = await gate.validate("payout", request, keyed(key));
+  await new Promise((resolve) => setTimeout(resolve, 1_500));
+  await setLeft(100);
+  // Whichever came first, the caller's verdict and the ledger agree.
+  expect((await gate.validate("payout", pay(100))).decision).toBe(decision === "PASS" ? "BLOCK" : "PASS");
+});
+
+test("a key is pruned after 24 hours", async () => {
+  const key = unique();
+  await gate.validate("any-json", { output: [1] }, keyed(key));
+  const tidy = (hours) =>
+    Promise.all(
+      Array.from({ length: 8 }, (_, shard) =>
+        gate.object("ASSAY_RETRIES", `acme/${shard}`, "tidy", Date.now() + hours * 3_600_000),
+      ),
+    );
+  await tidy(23);
+  expect((await gate.post("any-json", { output: [2] }, keyed(key))).status).toBe(422);
+  await tidy(25);
+  expect((await gate.post("any-json", { output: [2] }, keyed(key))).status).toBe(200);
+});

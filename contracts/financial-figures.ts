@@ -9,7 +9,7 @@ const ROW_NAMES = {
     /^(net |operating )*(revenues?|sales|turnover)( net)?$/,
     /^total (gross )?(investment income|revenues? .*)$/,
     /^total (?!.*(cost|expense|deferred|market)).*(revenues?|sales)( net)?$/,
-    /^(?!.*(cost|expense|deferred|market|gain|loss|tax|administrative)).*\b(revenues?|sales)\b/,
+    /^(?!.*(cost|expense|deferred|unearned|growth|margin|per |returns|market|gain|loss|tax|administrative)).*\b(revenues?|sales)\b/,
     /^total interest (and \w+ )?income$/,
     /^(umsatz(erlose)?|chiffre d affaires|ingresos( totales)?|营业(总)?收入)$/,
   ],
@@ -19,10 +19,11 @@ const ROW_NAMES = {
   ],
   gross_profit: [/^(total )?gross (profit|margin)( loss)?$/],
   operating_income: [
+    { loss: /^(operating loss|loss from operations)$/ },
     /^(total )?operating (income|profit|loss)( loss| income)?$/,
     /^(income|loss)( loss| income)? from operations$/,
   ],
-  net_income: [/^net (income|earnings|profit|loss)( loss| income| earnings)?$/],
+  net_income: [{ loss: "net loss" }, /^net (income|earnings|profit|loss)( loss| income| earnings)?$/],
 };
 
 export default defineContract({

@@ -5,6 +5,7 @@ import {
   decimal,
   defineContract,
   defineSource,
+  INVOICE_NUMBER,
   identifier,
   money,
   reference,
@@ -56,12 +57,12 @@ export default defineContract({
   context: z.strictObject({ actor: z.string(), maxTaxRate: decimal().prefault("0.27") }),
   references: { order: reference(supplierOrders, "orderId.value") },
   rules: (rule) => [
-    rule.cited("number-in-source", "number.value", { within: "number.quote" }),
+    rule.cited("number-in-source", "number.value", { labels: INVOICE_NUMBER, within: "number.quote" }),
     rule.cited("order-in-source", "orderId.value", { within: "orderId.quote" }),
     rule.cited("supplier-in-source", "supplierId.value", { within: "supplierId.quote" }),
     rule.dateInSource("issue-date-in-source", "issueDate.value", { role: INVOICE_DATE, within: "issueDate.quote" }),
     rule.dateInSource("due-date-in-source", "dueDate.value", { role: DUE_DATE, within: "dueDate.quote" }),
-    rule.currencyInSource("currency-in-source", "currency"),
+    rule.currencyInSource("currency-in-source", "currency", { of: "total.value" }),
     rule.cited("sku-in-source", "lines[].sku", { within: "lines[].quote" }),
     rule.numberInSource("line-in-source", ["lines[].quantity", "lines[].unitPrice", "lines[].amount"], {
       within: "lines[].quote",

@@ -1,4 +1,13 @@
-import { AMOUNT_PAYABLE, currency, defineContract, defineSource, identifier, money, reference } from "assay-gate";
+import {
+  AMOUNT_PAYABLE,
+  currency,
+  defineContract,
+  defineSource,
+  INVOICE_NUMBER,
+  identifier,
+  money,
+  reference,
+} from "assay-gate";
 import * as z from "zod";
 
 const purchaseOrders = defineSource({
@@ -34,22 +43,29 @@ export default defineContract({
   references: { order: reference(purchaseOrders, "po_id") },
   rules: (rule) => {
     const ready = rule.is("status", "ready");
+    // An unsure answer goes to a person as it is, and is checked in full when they approve it.
+    const checked = rule.any(
+      ready,
+      rule.that("a reviewer approves", ({ isApproval }) => isApproval),
+    );
     return [
       rule.assert("model-is-sure", ready, { severity: "escalate" }),
-      rule.required("ready-is-complete", ["invoice_id", "po_id", "total", "currency", "evidence"], { when: ready }),
-      rule.quoted("evidence-in-source", "evidence", { when: ready }),
-      rule.cited("ids-in-evidence", ["invoice_id", "po_id"], { within: "evidence", when: ready }),
-      rule.currencyInSource("currency-in-evidence", "currency", { within: "evidence", when: ready }),
+      rule.required("ready-is-complete", ["invoice_id", "po_id", "total", "currency", "evidence"], { when: checked }),
+      rule.quoted("evidence-in-source", "evidence", { when: checked }),
+      rule.cited("number-in-evidence", "invoice_id", { labels: INVOICE_NUMBER, within: "evidence", when: checked }),
+      rule.cited("order-in-evidence", "po_id", { within: "evidence", when: checked }),
+      rule.compare("number-is-not-the-order", "invoice_id", "!=", "po_id", { when: checked }),
+      rule.currencyInSource("currency-in-evidence", "currency", { of: "total", within: "evidence", when: checked }),
       rule.numberInSource("total-is-payable", "total", {
         role: AMOUNT_PAYABLE,
         currency: "currency",
         within: "evidence",
-        when: ready,
+        when: checked,
       }),
-      rule.exists("order-exists", "order", { when: ready }),
+      rule.exists("order-exists", "order", { when: checked }),
       rule.authorize("actor-approves-order", ({ refs, context }) => refs.order.approvers.includes(context.actor)),
-      rule.compare("total-matches-order", "total", "=", "refs.order.total", { when: ready }),
-      rule.compare("currency-matches-order", "currency", "=", "refs.order.currency", { when: ready }),
+      rule.compare("total-matches-order", "total", "=", "refs.order.total", { when: checked }),
+      rule.compare("currency-matches-order", "currency", "=", "refs.order.currency", { when: checked }),
     ];
   },
   operation: {

@@ -8,7 +8,7 @@ export default defineContract({
   schema: z.strictObject({ total: money(), currency: currency(), date: date().nullable() }),
   rules: (rule) => [
     rule.numberInSource("total-is-payable", "total", { role: RECEIPT_TOTAL, currency: "currency" }),
-    rule.currencyInSource("currency-is-printed", "currency", { mayBeUnstated: true }),
+    rule.currencyInSource("currency-is-printed", "currency", { of: "total", mayBeUnstated: true }),
     rule.dateInSource("date-is-printed", "date"),
   ],
   watch: ["total", "date"],

@@ -1,9 +1,15 @@
-import { defineContract, defineMachine, defineSource, identifier, money, reference } from "assay-gate";
+import { currency, defineContract, defineMachine, defineSource, identifier, money, reference } from "assay-gate";
 import * as z from "zod";
 
 const orders = defineSource({
   kind: "order",
-  schema: z.object({ id: identifier(), owner: z.string(), state: z.string(), refundable: money() }),
+  schema: z.object({
+    id: identifier(),
+    owner: z.string(),
+    state: z.string(),
+    refundable: money(),
+    currency: currency().optional(),
+  }),
 });
 
 const orderStates = defineMachine({
@@ -33,6 +39,7 @@ export default defineContract({
     rule.authorize("actor-owns-order", ({ refs, context }) => refs.order.owner === context.actor),
     rule.transition("order-refundable", { machine: orderStates, from: "refs.order.state", to: "REFUNDED" }),
     rule.range("amount-positive", "refundAmount", { above: 0 }),
+    rule.currencyScale("amount-fits-currency", "refundAmount", { currency: "refs.order.currency" }),
   ],
   operation: {
     name: "refund",

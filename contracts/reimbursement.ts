@@ -52,6 +52,7 @@ export default defineContract({
       rule.compare("currency-of-budget", "currency", "=", "context.budgetCurrency"),
       rule.sum("lines-add-up", "approvedAmount", { of: "lineItems[].amount", tolerance: "0.01", when: approves }),
       rule.compare("reject-approves-nothing", "approvedAmount", "=", 0, { when: rejected }),
+      rule.count("approval-has-lines", "lineItems[]", { min: 1, when: approves }),
       rule.count("one-meal", "lineItems[]", { where: meal, max: 1, when: approves }),
       rule.range("meal-within-limit", "lineItems[].amount", {
         max: ({ context }) => DAILY_MEAL_LIMIT[context.budgetCurrency][context.grade],

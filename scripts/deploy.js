@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // Creates a region's resources and deploys it: deploy.js REGION [--keys FILE] [--dry-run]
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
@@ -55,8 +55,11 @@ function createResources() {
 }
 
 const keys = (await readKeys(values.keys).catch((error) => fail(error.message))).filter((key) => key.region === name);
+// A list without keys for the region is deployed too, since that is how its last key is revoked.
 if (keys.length === 0)
-  fail(`${values.keys} has no key for ${name}. Make one: npx assay keys add TENANT NAME --role admin --region ${name}`);
+  (existsSync(values.keys) ? console.error : fail)(
+    `${values.keys} has no key for ${name}. Make one: npx assay keys add TENANT NAME --role admin --region ${name}`,
+  );
 
 const scratch = mkdtempSync(join(tmpdir(), "assay-deploy-"));
 // Beside the real one, so that its relative paths hold.

@@ -2,7 +2,7 @@ import type { ProblemBody } from "../engine/problem.ts";
 import { type Asked, type Prompting, reask } from "../engine/reask.ts";
 import type { ValidationRequest } from "../engine/request.ts";
 import type { Verdict } from "../engine/verdict.ts";
-import { type Connection, GateError, isPassing, pause, send } from "./transport.ts";
+import { type Connection, GateError, mayRetry, pause, send } from "./transport.ts";
 
 export interface AskOptions<Answer, Message> extends Pick<ValidationRequest, "source" | "context" | "meta" | "dryRun"> {
   /** Calls your model, and gives its text or the provider's whole response. */
@@ -45,8 +45,11 @@ export function contractClient<Value>(connection: Connection, name: string): Con
   async function validate(request: ValidationRequest): Promise<Verdict<Value>> {
     const { idempotencyKey, ...body } = withKey(request);
     const headers = idempotencyKey ? { "idempotency-key": JSON.stringify(idempotencyKey) } : undefined;
-    const verdict = asVerdict<Value>(await send(connection, "POST", path, { body, headers, isRepeatable: true }));
-    if (verdict instanceof GateError) throw verdict;
+    const verdict = await send(connection, "POST", path, { body, headers, isRepeatable: true }).then(
+      asVerdict<Value>,
+      (error: GateError) => error,
+    );
+    if (verdict instanceof Error) throw Object.assign(verdict, { idempotencyKey });
     return verdict;
   }
 
@@ -57,15 +60,17 @@ export function contractClient<Value>(connection: Connection, name: string): Con
       if (tries > 0) await pause(tries - 1);
       const sending = send<{ results?: unknown[] }>(connection, "POST", `${path}/batch`, {
         body: { items: waiting.map(([, item]) => item) },
-        isRepeatable: true,
       });
-      // Once some items are accepted, a later failure must not take their verdicts from the caller.
-      const answer = await (tries === 0 ? sending : sending.catch(() => undefined));
-      if (!answer) break;
-      waiting = waiting.filter(([index], position) => {
-        const result = asVerdict<Value>(answer.results?.[position]);
+      const answer = await sending.catch((error: GateError) => error);
+      waiting = waiting.filter(([index, { idempotencyKey }], position) => {
+        const result =
+          answer instanceof Error
+            ? new GateError({ ...answer, detail: answer.message })
+            : asVerdict<Value>(answer.results?.[position]);
         results[index] = result;
-        return result instanceof GateError && isPassing(result) && tries < (connection.retries ?? 3);
+        if (!(result instanceof GateError)) return false;
+        result.idempotencyKey = idempotencyKey ?? undefined;
+        return mayRetry(result, tries, connection);
       });
     }
     return results;

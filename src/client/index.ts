@@ -22,7 +22,7 @@ export interface Client {
   /** The action was carried out. */
   complete(verdict: Claimed, details?: { outcome?: unknown; balanceUpdated?: boolean }): Promise<Claim>;
   /** The action did not happen, so the operation may be accepted again. */
-  release(verdict: Claimed, details?: { outcome?: unknown }): Promise<Claim>;
+  release(verdict: Claimed, details?: { outcome?: unknown; reversed?: boolean }): Promise<Claim>;
   getReview(id: string): Promise<Review>;
   /** Any other route. */
   send<Answer = unknown>(method: string, path: string, sending?: Sending): Promise<Answer>;

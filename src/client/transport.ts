@@ -19,6 +19,8 @@ export class GateError extends Error {
   override readonly name = "GateError";
   readonly code: ProblemBody["code"] | "UNREACHABLE";
   readonly status: number | undefined;
+  /** The key that the request carried. Send the request again with it, and an acceptance is not lost. */
+  idempotencyKey: string | undefined;
 
   constructor(problem: { code: GateError["code"]; detail: string; status?: number }, options?: ErrorOptions) {
     super(problem.detail, options);
@@ -34,8 +36,13 @@ export interface Sending {
   isRepeatable?: boolean;
 }
 
-export const isPassing = ({ code, status = 0 }: Pick<GateError, "code" | "status">): boolean =>
-  code === "UNREACHABLE" || code === "IN_FLIGHT" || status === 503;
+/** With the pauses between them, these outlast the 30 seconds for which a dead request keeps its key. */
+const TRIES_WHILE_IN_FLIGHT = 16;
+
+export function mayRetry({ code, status }: GateError, tries: number, { retries = 3 }: Connection): boolean {
+  if (code === "IN_FLIGHT") return retries > 0 && tries < TRIES_WHILE_IN_FLIGHT;
+  return (code === "UNREACHABLE" || status === 503) && tries < retries;
+}
 
 export function pause(tries: number): Promise<void> {
   return new Promise((resolve) => setTimeout(resolve, Math.min(5_000, 250 * 2 ** tries) * (0.5 + Math.random())));
@@ -53,7 +60,7 @@ export async function send<Answer>(
   for (let tries = 0; ; tries++) {
     const answer = await sendOnce(connection, path, { method, body }, sending.headers);
     if (!(answer instanceof GateError)) return answer as Answer;
-    if (!isRepeatable || !isPassing(answer) || tries >= (connection.retries ?? 3)) throw answer;
+    if (!isRepeatable || !mayRetry(answer, tries, connection)) throw answer;
     await pause(tries);
   }
 }

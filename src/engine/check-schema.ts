@@ -1,12 +1,13 @@
 import type { Parsed } from "../schema/schema.ts";
 import type { Shape } from "../schema/shape.ts";
 import { isDecimalText } from "../values/decimal.ts";
-import { isObject, mapChildren } from "../values/json.ts";
+import { getKey, isObject, mapChildren } from "../values/json.ts";
 import { LIMITS } from "../values/limits.ts";
 import { findInJson, type Step, toPointer } from "../values/pointer.ts";
 import type { Contract, SchemaRepair } from "./contract.ts";
 import { type Issue, issueOf } from "./issue.ts";
 import { parseText } from "./parse-answer.ts";
+import { presentValue } from "./present.ts";
 import { Problem } from "./problem.ts";
 import type { Repair } from "./verdict.ts";
 
@@ -16,6 +17,7 @@ export type Checked = { value: unknown; repairs: Repair[]; issues?: undefined } 
 export function checkSchema(contract: Contract, json: unknown): Checked {
   const { schema } = contract;
   const repairs: Repair[] = [];
+  let given = json;
   let parsed = schema.parse(json);
   if (parsed.issues) {
     let hasChanged = false;
@@ -31,14 +33,33 @@ export function checkSchema(contract: Contract, json: unknown): Checked {
         return standsForAbsent ? undefined : mend(child, branch.child(step), [...steps, step]);
       });
     };
-    const mended = mend(json, schema.shape, []);
-    if (hasChanged || repairs.length > 0) parsed = schema.parse(mended);
+    given = mend(json, schema.shape, []);
+    if (hasChanged || repairs.length > 0) parsed = schema.parse(given);
   }
-  if (!parsed.issues) return { value: parsed.value, repairs };
+  if (!parsed.issues)
+    return {
+      value: parsed.value,
+      repairs: schema.hasDefaults ? [...repairs, ...defaultsIn(parsed.value, given, schema.shape, [])] : repairs,
+    };
   const shown = parsed.issues.slice(0, LIMITS.findings + 1);
   return {
     issues: shown.map((issue) => issueOf({ ...issue, rule: "schema", level: "L2", path: toPointer(issue.steps) })),
   };
+}
+
+/** A value that the schema filled in is not the model's, so it is listed as a repair. */
+function defaultsIn(value: unknown, given: unknown, shape: Shape, steps: Step[]): Repair[] {
+  if (given === undefined)
+    return value === undefined
+      ? []
+      : [{ rule: "default", path: toPointer(steps), before: null, after: presentValue(value, []) }];
+  const keys =
+    Array.isArray(value) && Array.isArray(given)
+      ? [...given.keys()]
+      : isObject(value)
+        ? Object.keys(value).filter((key) => shape.declares(key))
+        : [];
+  return keys.flatMap((key) => defaultsIn(getKey(value, key), getKey(given, key), shape.child(key), [...steps, key]));
 }
 
 /** Strict output modes have no optional keys, so the exported schema asks for null in their place. */

@@ -44,7 +44,7 @@ export function conclude(job: Job, progress: Progress, found: Issue[]): Judgemen
   const settled = settle(job, found, notices);
   if (facts) settled.push(...referenceIssues(contract, facts, settled));
   const decision = decide(settled, repairs.length > 0);
-  const issues = hidePrivateIn(contract, facts?.value ?? json, shortened(contract, settled, notices));
+  const issues = hidePrivateIn(contract, shortened(job, settled, notices));
 
   const verdict = {
     id: job.id,
@@ -58,7 +58,7 @@ export function conclude(job: Job, progress: Progress, found: Issue[]): Judgemen
     contract: { name: contract.name, version: contract.version, hash: contract.hash, gate: VERSION },
   } as Verdict;
   if (round.shadow.length > 0) {
-    verdict.shadow = hidePrivateIn(contract, facts?.value, round.shadow.slice(0, LIMITS.findings)).map(
+    verdict.shadow = hidePrivateIn(contract, round.shadow.slice(0, job.mostFindings ?? LIMITS.findings)).map(
       ({ finding }) => finding,
     );
   }
@@ -108,17 +108,21 @@ function referenceIssues({ references, rules }: Contract, { references: resolved
   });
 }
 
-function shortened({ stopAtFirst }: Contract, issues: Issue[], notices: Notice[]): Issue[] {
+function shortened(
+  { contract: { stopAtFirst }, mostFindings = LIMITS.findings }: Job,
+  issues: Issue[],
+  notices: Notice[],
+): Issue[] {
   const isBlocking = ({ finding }: Issue): boolean => finding.severity === "block";
   if (stopAtFirst && issues.some(isBlocking)) return issues.filter(isBlocking).slice(0, 1);
-  if (issues.length <= LIMITS.findings) return issues;
+  if (issues.length <= mostFindings) return issues;
   notices.push({
     rule: "findings",
     code: "FINDINGS_TRUNCATED",
-    message: `Only ${LIMITS.findings} findings are listed.`,
+    message: `Only ${mostFindings} findings are listed.`,
   });
   const rank = ({ finding }: Issue): number => ["block", "escalate", "warn"].indexOf(finding.severity);
-  return issues.toSorted((a, b) => rank(a) - rank(b)).slice(0, LIMITS.findings);
+  return issues.toSorted((a, b) => rank(a) - rank(b)).slice(0, mostFindings);
 }
 
 function withOperation(judgement: Judgement, plan: OperationPlan, facts: Facts): Judgement {
@@ -149,7 +153,7 @@ function placeHolds(plan: OperationPlan, run: RuleRun, { references }: Contract)
 }
 
 /** The judgement's verdict, blocked by a finding that came after the rules. */
-export function blockedBy({ job, verdict, facts }: Judgement, finding: Finding): Verdict {
-  const [issue] = hidePrivateIn(job.contract, facts?.value, [{ finding, advice: "no" }]);
+export function blockedBy({ job, verdict }: Judgement, finding: Finding): Verdict {
+  const [issue] = hidePrivateIn(job.contract, [{ finding, advice: "no" }]);
   return blocked(verdict, issue?.finding ?? finding);
 }

@@ -8,13 +8,13 @@ import type { OperationPlan } from "./operation.ts";
 import { NAME_PATTERN, type Source } from "./source.ts";
 
 const RULE_SOFT_CAP = 50;
-const BUILT_IN_RULES = ["response", "parse", "unwrap", "schema", "references", "balance", "duplicate"];
+const BUILT_IN_RULES = ["response", "parse", "unwrap", "schema", "default", "references", "balance", "duplicate"];
 
 const sourceShapes = new Map<Source, Shape>();
 
 export function hasPath(contract: Contract, { root, steps }: Path): boolean {
   if (root === "value") return contract.schema.has(steps);
-  if (root === "context") return steps[0] === "locale" || (contract.context?.has(steps) ?? true);
+  if (root === "context") return steps[0] === "locale" || (contract.context?.has(steps) ?? false);
   const [name, ...rest] = steps;
   const reference = contract.references.find((each) => each.name === name);
   if (!reference) return false;
@@ -30,7 +30,10 @@ export function mistakesIn(contract: Contract): string[] {
   const mistakes: string[] = [];
   const checkPaths = (owner: string, paths: (Path | undefined)[]): void => {
     for (const path of paths)
-      if (path && !hasPath(contract, path)) mistakes.push(`${owner}: there is no field "${path.text}".`);
+      if (path && !hasPath(contract, path))
+        mistakes.push(
+          `${owner}: there is no field "${path.text}"${path.root === "context" ? " in the `context` schema" : ""}.`,
+        );
   };
   if (!NAME_PATTERN.test(contract.name)) mistakes.push('The name must be letters, digits, "-" and "_".');
   if (!Number.isSafeInteger(contract.version) || contract.version < 1)

@@ -8,6 +8,8 @@ export interface Issue {
   advice: Retry["advice"];
   /** Drawn from a reference, the context or history, so its details are kept from the model. */
   isTrusted?: boolean;
+  /** Its rule read the source, or a private field through a function. */
+  mayHoldPrivate?: boolean;
   rule?: Rule;
   fix?: Fix;
 }

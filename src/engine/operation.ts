@@ -33,6 +33,7 @@ export interface OperationPlan {
 export interface Hold {
   balance: string;
   amount: string;
+  origin: "refs" | "context";
   /** What the source says is left. */
   remaining: string;
   /** The source's running total, where the balance is a cap less that total. */
@@ -89,7 +90,13 @@ export function holdsOf(plan: OperationPlan, run: RuleRun, references: NamedRefe
       const balance = hashParts(name, ownerId, partner ? identityOf(partner.value) : "").slice(0, 40);
       const { hold } = upsert(holds, balance, () => ({
         path,
-        hold: { balance, amount: "0", remaining: cap.minus(used).toString(), spent: spent && used.toString() },
+        hold: {
+          balance,
+          origin: against.root as Hold["origin"],
+          amount: "0",
+          remaining: cap.minus(used).toString(),
+          spent: spent && used.toString(),
+        },
       }));
       hold.amount = toDecimal(field.value).plus(hold.amount).toString();
     }

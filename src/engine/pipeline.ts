@@ -22,6 +22,8 @@ export interface Job {
   /** Whether a reviewer has accepted this escalating finding. */
   waives?: (finding: Finding) => boolean;
   timer?: RuleTimer;
+  /** This output's share of a batch's findings. */
+  mostFindings?: number;
 }
 
 /** Yields the records that it needs, so that the caller can fetch them for many outputs at once. */
@@ -40,9 +42,17 @@ export function* judging(job: Job): Judging {
   progress.json = answer.json;
   progress.repairs = answer.repairs;
 
+  const privateKeys = contract.private.map(({ steps }) => steps[0]);
+  let holdsTrustedFix = false;
   for (let pass = 0; ; pass++) {
     const checked = checkSchema(contract, progress.json);
-    if (checked.issues) return conclude(job, progress, checked.issues);
+    progress.facts = undefined;
+    if (checked.issues)
+      return conclude(
+        job,
+        progress,
+        checked.issues.map((issue) => ({ ...issue, isTrusted: holdsTrustedFix })),
+      );
     progress.repairs = progress.repairs.concat(checked.repairs);
     const { value } = checked;
 
@@ -51,9 +61,22 @@ export function* judging(job: Job): Judging {
     if (excess) return conclude(job, progress, [excess]);
     const references = cited.resolve(cited.ids.length > 0 ? yield cited.ids : NO_RECORDS);
 
-    progress.facts = { value, context, references, source, tenant, nowMs, controls };
+    progress.facts = {
+      value,
+      context,
+      references,
+      source,
+      tenant,
+      nowMs,
+      controls,
+      isApproval: job.waives !== undefined,
+      privateKeys,
+    };
     progress.round = runRules(contract, progress.facts, job.timer);
     const { issues } = progress.round;
+    // A fix may have copied a trusted value into the output, where any rule could quote it.
+    if (holdsTrustedFix) for (const issue of issues) issue.isTrusted = true;
+    holdsTrustedFix ||= issues.some(({ fix, isTrusted }) => fix && isTrusted);
     const isDenied = issues.some(({ rule }) => rule?.kind === "authorize");
     const fixed = isDenied || pass === LIMITS.repairRounds ? undefined : applyFixes(contract, value, issues);
     if (!fixed) return conclude(job, progress, issues);

@@ -20,7 +20,7 @@ export function presentValue(value: unknown, hidden: Path[]): unknown {
 }
 
 function withDecimalText(value: unknown, outerPlaces: number): unknown {
-  if (typeof value !== "object" || value === null || value instanceof Date) return value;
+  if (typeof value !== "object" || value === null) return value;
   if (value instanceof Decimal) return value.toString(value.isMoney ? outerPlaces : 0);
   const { currency } = value as { currency?: unknown };
   const places = typeof currency === "string" ? currencyPlaces(currency) : outerPlaces;

@@ -1,5 +1,5 @@
-import { overlaps, selectFields } from "../values/path.ts";
-import { findInJson, fromPointer } from "../values/pointer.ts";
+import { overlaps } from "../values/path.ts";
+import { fromPointer, toPointer } from "../values/pointer.ts";
 import type { Contract } from "./contract.ts";
 import { isPrivate } from "./contract-checks.ts";
 import type { Issue } from "./issue.ts";
@@ -12,30 +12,27 @@ function touchesPrivate(contract: Contract, pointer: string): boolean {
   return contract.private.some((path) => overlaps(path, steps));
 }
 
+/** The keys inside a private object are private too. */
+function outsidePrivate(contract: Contract, pointer: string): string {
+  const steps = fromPointer(pointer);
+  const lengths = contract.private.filter((path) => overlaps(path, steps)).map((path) => path.steps.length);
+  return toPointer(steps.slice(0, Math.min(steps.length, ...lengths)));
+}
+
 /** Blanks every finding that is about a private field, or whose rule may have copied one into it. */
-export function hidePrivateIn(contract: Contract, value: unknown, issues: Issue[]): Issue[] {
-  if (contract.private.length === 0 || issues.length === 0) return issues;
-  const secrets = new Set<string>();
-  for (const field of contract.private.flatMap((path) => selectFields(path, value))) {
-    findInJson(field.value, (leaf) => {
-      if (leaf !== null && leaf !== undefined && !String(leaf).startsWith("[object"))
-        secrets.add(String(leaf).slice(0, 100));
-      return false;
-    });
-  }
-  const longSecrets = [...secrets].filter((secret) => secret.length >= 3);
+export function hidePrivateIn(contract: Contract, issues: Issue[]): Issue[] {
+  if (contract.private.length === 0) return issues;
   return issues.map((issue) => {
-    const { finding, rule } = issue;
-    // Paths say what a rule reads, but a function can put anything into a finding.
-    const texts = rule ? [finding.message, finding.expected, finding.actual].flat().map(String) : [];
-    const quotesSecret = texts.some((text) => secrets.has(text) || longSecrets.some((secret) => text.includes(secret)));
-    const isAboutSecret =
-      finding.level === "L2" || finding.path !== "" ? touchesPrivate(contract, finding.path) : false;
-    if (!quotesSecret && !isAboutSecret && !rule?.paths.some((path) => isPrivate(contract, path))) return issue;
-    const mayQuote =
-      quotesSecret || rule?.kind === "each" || rule?.kind === "check" || finding.code === "INVALID_VALUE";
+    const { finding, rule, mayHoldPrivate } = issue;
+    const isAboutPrivate = (finding.level === "L2" || finding.path !== "") && touchesPrivate(contract, finding.path);
+    if (!mayHoldPrivate && !isAboutPrivate && !rule?.paths.some((path) => isPrivate(contract, path))) return issue;
+    // The library's messages quote no values. Those of a function or a schema may.
+    const mayQuote = rule?.kind === "each" || rule?.kind === "check" || finding.code === "INVALID_VALUE";
     const message = mayQuote ? "A check that involves a private field failed." : finding.message;
-    return { ...issue, finding: { ...finding, message, expected: HIDDEN, actual: HIDDEN } };
+    return {
+      ...issue,
+      finding: { ...finding, path: outsidePrivate(contract, finding.path), message, expected: HIDDEN, actual: HIDDEN },
+    };
   });
 }
 
@@ -43,7 +40,7 @@ export function hidePrivateInRepairs(contract: Contract, repairs: Repair[]): Rep
   if (contract.private.length === 0) return repairs;
   return repairs.map((repair) =>
     repair.rule !== "unwrap" && touchesPrivate(contract, repair.path)
-      ? { ...repair, before: HIDDEN, after: HIDDEN }
+      ? { ...repair, path: outsidePrivate(contract, repair.path), before: HIDDEN, after: HIDDEN }
       : repair,
   );
 }

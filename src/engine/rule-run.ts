@@ -1,4 +1,5 @@
 import { upsert } from "../values/collections.ts";
+import { frozenCopy } from "../values/json.ts";
 import { LIMITS } from "../values/limits.ts";
 import { type Field, type Path, type Position, selectFields } from "../values/path.ts";
 import type { Controls } from "./controls.ts";
@@ -16,6 +17,11 @@ export interface Facts {
   tenant: string;
   nowMs: number;
   controls: Controls;
+  isApproval: boolean;
+  /** The output's own keys under which private fields lie. */
+  privateKeys: unknown[];
+  /** The copy of the value that functions get, made on first use. */
+  frozen?: unknown;
 }
 
 /** Ends a rule that needs something which is not there. The run records why, so catching it changes nothing. */
@@ -32,6 +38,8 @@ export class RuleRun implements Scope {
   margins: number[] | undefined;
   readsValue = false;
   readsTrusted = false;
+  /** Read in a way that its paths do not show. */
+  readsPrivate = false;
   /** The reference that the rule asked for and did not get. */
   missedReference: string | undefined;
   missedSource = false;
@@ -41,9 +49,25 @@ export class RuleRun implements Scope {
     this.#hidesReferences = hidesReferences;
   }
 
-  get value(): unknown {
+  /** Frozen, so that a function which sorts or edits it cannot change the verdict or what other rules see. */
+  get frozenValue(): unknown {
     this.readsValue = true;
-    return this.#facts.value;
+    this.#facts.frozen ??= frozenCopy(this.#facts.value);
+    return this.#facts.frozen;
+  }
+
+  get value(): unknown {
+    const { privateKeys } = this.#facts;
+    if (privateKeys.length === 0) return this.frozenValue;
+    const get = (target: Record<string, unknown>, key: string): unknown => {
+      this.readsPrivate ||= Array.isArray(target) || privateKeys.includes(key);
+      return target[key];
+    };
+    return new Proxy(this.frozenValue as Record<string, unknown>, { get });
+  }
+
+  get isApproval(): boolean {
+    return this.#facts.isApproval;
   }
 
   get context(): unknown {
@@ -69,6 +93,8 @@ export class RuleRun implements Scope {
   }
 
   get source(): string {
+    // The source may show what a private field holds.
+    this.readsPrivate = true;
     return this.document.text;
   }
 
@@ -91,7 +117,8 @@ export class RuleRun implements Scope {
   }
 
   select(path: Path, at?: Position): Field[] {
-    if (path.root !== "refs") return selectFields(path, this[path.root], at);
+    this.readsValue ||= path.root === "value";
+    if (path.root !== "refs") return selectFields(path, path.root === "value" ? this.#facts.value : this.context, at);
     this.#record(path.steps[0] as string);
     return selectFields(path, this.#facts.references.records, at);
   }

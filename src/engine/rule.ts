@@ -12,6 +12,8 @@ export interface Scope<Value = unknown, Context = unknown, Refs = unknown> {
   readonly source: string;
   readonly tenant: string;
   readonly now: Date;
+  /** A reviewer is approving this output, so rules that wait for the model to be sure should apply. */
+  readonly isApproval: boolean;
 }
 
 export interface Fix {

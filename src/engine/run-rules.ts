@@ -114,6 +114,7 @@ function issueFor(rule: Rule, failure: Failure, run: RuleRun): Issue {
     finding: findingOf({ ...failure, rule: rule.id, level: rule.level, severity }),
     advice: isBeyondTheModel ? "no" : "reask",
     isTrusted: run.readsTrusted,
+    mayHoldPrivate: run.readsPrivate,
     rule,
     fix: severity === "repair" ? failure.fix : undefined,
   };

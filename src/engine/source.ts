@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { getKey, isAbsent, isObject } from "../values/json.ts";
+import { frozenCopy, getKey, isAbsent, isObject } from "../values/json.ts";
 import { toPointer } from "../values/pointer.ts";
 import { type Duration, durationMs } from "../values/time.ts";
 import { Problem } from "./problem.ts";
@@ -54,7 +54,8 @@ export function defineSource<Schema extends z.ZodObject<{ id: z.ZodType<string> 
     maxAgeMs: maxAge ? durationMs(maxAge) : 0,
     deadlineMs: durationMs(deadline),
     lookup,
-    canonicalId: (id) => (isAbsent(id) || isObject(id) ? undefined : idSchema.safeParse(String(id)).data),
+    canonicalId: (id) =>
+      isAbsent(id) || isObject(id) || Array.isArray(id) ? undefined : idSchema.safeParse(String(id)).data,
   };
 }
 
@@ -72,7 +73,7 @@ export function readRecord(source: Source, raw: unknown, tenant: string): Source
   if (isDeleted || (getKey(raw, "tenant") ?? tenant) !== tenant) return undefined;
   const id = getKey(raw, "id");
   const { data, error } = source.schema.safeParse(isObject(raw) && !isAbsent(id) ? { ...raw, id: String(id) } : raw);
-  if (!error) return { id: getKey(data, "id") as string, raw, value: data };
+  if (!error) return { id: getKey(data, "id") as string, raw, value: frozenCopy(data) };
   const faults = error.issues.slice(0, 3).map(({ path, message }) => `${toPointer(path)}: ${message}`);
   throw new Problem("INVALID_RECORD", `A ${source.kind} record does not fit its schema. ${faults.join("; ")}`);
 }

@@ -1,5 +1,6 @@
 import type { SourceText } from "../engine/source-text.ts";
 import { calendarDay, isoTime } from "../values/time.ts";
+import { readChineseNumber } from "./chinese-numerals.ts";
 import { conventionsOf, type DayOrder, MONTHS } from "./locales.ts";
 import { plainText, unaccented } from "./plain-text.ts";
 import type { Span } from "./span.ts";
@@ -17,8 +18,15 @@ const YEAR = "((?:19|20)\\d\\d|\\d\\d(?![\\d:]))(?:(?!\\d)|(?=\\d\\d?:))";
 const OF = "(?:de |del |of )?";
 
 const NAMED_FORMS: [RegExp, DayOrder][] = [
-  [new RegExp(`(?<!\\d)${DAY}${GAP}${OF}${MONTH}${GAP}${OF}${YEAR}`, "gu"), "dmy"],
-  [new RegExp(`(?<!\\p{L})${MONTH}${GAP}${DAY}(?!\\d)${GAP}${YEAR}`, "gu"), "mdy"],
+  [new RegExp(`(?<!\\d:?)${DAY}${GAP}${OF}${MONTH}${GAP}${OF}${YEAR}`, "gu"), "dmy"],
+  [
+    new RegExp(
+      `(?<!\\p{L})${MONTH}${GAP}${DAY}(?!\\d)(?: \\d\\d:\\d\\d:\\d\\d(?: [a-z]{3,4})?(?= \\d{4}))?${GAP}${YEAR}`,
+      "gu",
+    ),
+    "mdy",
+  ],
+  [/([〇零一二三四五六七八九]{4})年([一二三四五六七八九十]{1,2})月([一二三四五六七八九十]{1,3})[日号]/gu, "ymd"],
   [new RegExp(`(?<!\\d)(\\d{4})${GAP}${MONTH}${GAP}${DAY}(?!\\d)`, "gu"), "ymd"],
   [/(?<!\d)(\d{4}|\d\d) ?[年년] ?(\d{1,2}) ?[月월] ?(\d{1,2})(?!\d) ?[日号일]?/gu, "ymd"],
 ];
@@ -29,8 +37,16 @@ const NUMERIC = new RegExp(
 const COMPACT = /(?<![\d.,/-])\d{8}(?=(?:[t/-]?(?:[01]\d|2[0-3])[0-5]\d(?:[0-5]\d)?)?(?!\d|[.,/-]\d))/g;
 const ORDERS: DayOrder[] = ["dmy", "mdy", "ymd"];
 
+/** A year in Chinese is read digit by digit, and a month or day as a number. */
+function inDigits(part: string): string {
+  if (!/^\p{sc=Han}/u.test(part)) return part;
+  return part.includes("十")
+    ? readChineseNumber(part).toString()
+    : [...part].map((digit) => readChineseNumber(digit).toString()).join("");
+}
+
 function dateOf(parts: (string | undefined)[], order: DayOrder): string | undefined {
-  const [year = "", month = "", day = ""] = [..."ymd"].map((field) => parts[order.indexOf(field)]);
+  const [year = "", month = "", day = ""] = [..."ymd"].map((field) => inDigits(parts[order.indexOf(field)] ?? ""));
   if (![2, 4].includes(year.length) || day.length > 2) return undefined;
   const fullYear = year.length === 4 ? Number(year) : Number(year) + (Number(year) < 70 ? 2000 : 1900);
   const midnight = calendarDay(fullYear, MONTHS.get(unaccented(month)) ?? Number(month), Number(day));
@@ -75,14 +91,15 @@ export function dateTokens(source: SourceText): DateToken[] {
   }
 
   const numeric = numericDates(text);
-  // A date such as 25/12/2018 shows the document's own order, which counts for more than the locale's.
+  // A date such as 25/12/2018 shows the document's own order. Where that is not the locale's, neither settles it.
   const shown = new Set(
     numeric.flatMap(({ byOrder: { dmy, mdy }, start, end }) =>
       !dmy === !mdy || /^\d+$/.test(text.slice(start, end)) ? [] : [dmy ? "dmy" : "mdy"],
     ),
   );
   const local = conventionsOf(source.locale)?.dayOrder;
-  const order = shown.size === 1 && local !== "ymd" ? ([...shown][0] as DayOrder) : local;
+  const habit = shown.size === 1 && local !== "ymd" ? ([...shown][0] as DayOrder) : local;
+  const order = habit === (local ?? habit) ? habit : undefined;
   for (const { start, end, byOrder } of numeric) {
     const [settled, { dmy, mdy, ymd }] = [order && byOrder[order], byOrder];
     const values = settled

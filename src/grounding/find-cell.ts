@@ -5,7 +5,11 @@ import { type Figure, type Grid, gridsIn, normalLabel, type Row } from "./grid.t
 import type { Grounding } from "./span.ts";
 
 /** The names of a row, best first. A pattern is tried on labels in lower case and without punctuation. */
-export type RowNames = readonly (string | RegExp)[];
+export type RowNames = readonly (
+  | string
+  | RegExp
+  | { /** A row that prints a negative figure without its sign. */ loss: string | RegExp }
+)[];
 
 export interface CellQuery {
   row: RowNames;
@@ -17,18 +21,29 @@ export interface CellQuery {
 
 interface Hit {
   figure: Figure;
-  grid: Grid;
+  scale: number | undefined;
 }
+
+/** Where a header stands among those of its row. */
+interface Place {
+  columns: Set<number>;
+  rank: number;
+  count: number;
+  /** No column is headed "note", "change" or the like. */
+  hasOnlyPeers: boolean;
+}
+
+const MOST_HEADERS = 20;
 
 const yearsIn = (text: string): string[] => text.match(/(?<!\d)(?:19|20)\d\d(?!\d)/g) ?? [];
 
 /** The columns under each header of the lowest header row that names the wanted one. */
-function columnsFor({ headers }: Grid, wanted: string): { columns: number[]; rank: number; count: number } | undefined {
+function columnsFor({ headers }: Grid, wanted: string): Place | undefined {
   const isYear = yearsIn(wanted)[0] === wanted;
   const keyOf = (text: string): string =>
     isYear ? [...new Set(yearsIn(text.replace(/\bfy ?'?(\d\d)\b/, "20$1")))].join() : normalLabel(text);
   const key = keyOf(wanted);
-  for (const row of headers.toReversed()) {
+  for (const row of headers.slice(-MOST_HEADERS).reverse()) {
     // A header that starts with a year has lost its corner cell, so only its order can be trusted.
     const corner = row[0]?.text ?? "";
     const isShifted =
@@ -39,17 +54,23 @@ function columnsFor({ headers }: Grid, wanted: string): { columns: number[]; ran
     const keys = row.map(({ text }) => (text === corner && !isShifted ? "" : keyOf(text)));
     const columns = [...keys.keys()].filter((column) => keys[column] === key);
     const distinct = [...new Set(keys)].filter(Boolean);
+    const hasOnlyPeers = row.every(({ text }, column) => keys[column] || text === corner || !/[\p{L}%]/u.test(text));
     if (columns.length > 0)
-      return { columns: isShifted ? [] : columns, rank: distinct.indexOf(key), count: distinct.length };
+      return {
+        columns: new Set(isShifted ? [] : columns),
+        rank: distinct.indexOf(key),
+        count: distinct.length,
+        hasOnlyPeers,
+      };
     // The lowest row of years is the one that heads the columns. A year in the title above it heads none.
     if (isYear && distinct.length > 1) break;
   }
   return undefined;
 }
 
-function figuresAt(row: Row, place: NonNullable<ReturnType<typeof columnsFor>>): Figure[] {
-  const aligned = row.figures.filter(({ column }) => place.columns.includes(column));
-  if (aligned.length > 0) return aligned;
+function figuresAt(row: Row, place: Place): Figure[] {
+  const aligned = row.figures.filter(({ column }) => place.columns.has(column));
+  if (aligned.length > 0 || !place.hasOnlyPeers) return aligned;
   // Spacer columns can push a row out of line with its header. If it is complete, the order still holds.
   const cells = row.figures.filter(
     ({ values, column }, at) =>
@@ -58,8 +79,16 @@ function figuresAt(row: Row, place: NonNullable<ReturnType<typeof columnsFor>>):
   return cells.length === place.count ? cells.slice(place.rank, place.rank + 1) : [];
 }
 
-function rowsNamed(grids: Grid[], names: RowNames): { grid: Grid; row: Row }[] {
-  for (const name of names) {
+interface NamedRow {
+  grid: Grid;
+  row: Row;
+  isLoss: boolean;
+}
+
+function rowsNamed(grids: Grid[], names: RowNames): NamedRow[] {
+  for (const entry of names) {
+    const isLoss = typeof entry === "object" && "loss" in entry;
+    const name = isLoss ? entry.loss : entry;
     const matches = grids.flatMap((grid) => {
       const rows =
         typeof name === "string"
@@ -67,39 +96,57 @@ function rowsNamed(grids: Grid[], names: RowNames): { grid: Grid; row: Row }[] {
           : grid.rows.filter(({ label }) => label.search(name) !== -1);
       // Of several rows with the name, one that adds up those above it is the whole, and they are its parts.
       const whole = rows.findLast(({ isSum }) => isSum);
-      return (whole ? rows.slice(rows.indexOf(whole)) : rows).map((row) => ({ grid, row }));
+      return (whole ? rows.slice(rows.indexOf(whole)) : rows).map((row) => ({ grid, row, isLoss }));
     });
     if (matches.length > 0) return matches;
   }
   return [];
 }
 
-const lookups = (): Map<string, Hit[] | string> => new Map();
+/** A name that so many rows share names none of them. */
+const MOST_ROWS = 50;
 
-/** The figures where the row and the column meet, or why there are none. */
-function locate(source: SourceText, names: RowNames, column: string): Hit[] | string {
-  const { upright, sideways } = source.read(gridsIn);
-  let rows = rowsNamed(upright, names);
-  if (rows.length === 0) rows = rowsNamed(sideways(), names);
-  if (rows.length === 0) return "row";
-  const hits = rows.flatMap(({ grid, row }) => {
-    const place = columnsFor(grid, column);
-    return place ? figuresAt(row, place).map((figure) => ({ figure, grid })) : [];
+const lookups = (): { rows: Map<string, NamedRow[]>; places: Map<Grid, Map<string, Place | undefined>> } => ({
+  rows: new Map(),
+  places: new Map(),
+});
+
+/** The figures where the row and the column meet, or undefined if no one row has the name. */
+function locate(source: SourceText, names: RowNames, column: string): Hit[] | undefined {
+  const [known, { upright, sideways }] = [source.read(lookups), source.read(gridsIn)];
+  const rows = upsert(
+    known.rows,
+    JSON.stringify(names, (_, name) => (name instanceof RegExp ? String(name) : name)),
+    () => {
+      const found = rowsNamed(upright, names);
+      return found.length > 0 ? found : rowsNamed(sideways(), names);
+    },
+  );
+  if (rows.length === 0 || rows.length > MOST_ROWS) return undefined;
+  return rows.flatMap(({ grid, row, isLoss }) => {
+    const place = upsert(
+      upsert(known.places, grid, () => new Map()),
+      column,
+      () => columnsFor(grid, column),
+    );
+    return (place ? figuresAt(row, place) : []).map((figure) => ({
+      figure: isLoss
+        ? { ...figure, values: figure.values.map((value) => Decimal.of(value).abs().neg().toString()) }
+        : figure,
+      scale: figure.scale ?? grid.scale,
+    }));
   });
-  return hits.length > 0 ? hits : "column";
 }
 
 export function findCell(source: SourceText, { row, column, value, scale }: CellQuery): Grounding {
-  const hits = upsert(source.read(lookups), JSON.stringify([row.map(String), column]), () =>
-    locate(source, row, column),
-  );
-  if (hits === "row") return { verdict: "doubtful", reason: "No table in the source has this row." };
-  if (typeof hits === "string") return { verdict: "absent", reason: "The row has no figure in this column." };
+  const hits = locate(source, row, column);
+  if (!hits) return { verdict: "doubtful", reason: "No table in the source has one clear row of this name." };
+  if (hits.length === 0) return { verdict: "absent", reason: "The row has no figure in this column." };
 
-  const isWanted = (printed: string, { grid }: Hit): boolean =>
+  const isWanted = (printed: string, hit: Hit): boolean =>
     scale === undefined
       ? value.eq(printed)
-      : value.times(`1e${scale}`).eq(Decimal.of(printed).times(`1e${grid.scale ?? 0}`));
+      : value.times(`1e${scale}`).eq(Decimal.of(printed).times(`1e${hit.scale ?? 0}`));
   const match = hits.find((hit) => hit.figure.values.some((printed) => isWanted(printed, hit)));
   const rival = hits.find((hit) => !hit.figure.values.every((printed) => isWanted(printed, hit)));
   if (match && !rival) return { verdict: "found", span: match.figure };
@@ -117,7 +164,7 @@ export function findCell(source: SourceText, { row, column, value, scale }: Cell
       reason: "The table has another figure in this row and column.",
       rival: rival?.figure,
     };
-  const stated = sameDigits.grid.scale;
+  const stated = sameDigits.scale;
   if (stated === undefined)
     return { verdict: "doubtful", reason: "The table states no scale.", rival: sameDigits.figure };
   return {

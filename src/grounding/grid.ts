@@ -1,10 +1,10 @@
 import type { SourceText } from "../engine/source-text.ts";
 import { groupBy } from "../values/collections.ts";
 import { Decimal } from "../values/decimal.ts";
-import { conventionsOf, isCurrencySign } from "./locales.ts";
+import { conventionsOf, isCurrencySign, MAGNITUDES } from "./locales.ts";
 import { type NumberToken, scanNumbers } from "./numbers.ts";
 import { plainText, toPlain, unaccented } from "./plain-text.ts";
-import { statedScale } from "./scale.ts";
+import { scaleInCaption, statedScale } from "./scale.ts";
 import type { Span } from "./span.ts";
 import type { Cell, Table } from "./table.ts";
 import { tablesIn } from "./tables.ts";
@@ -12,6 +12,8 @@ import { tablesIn } from "./tables.ts";
 export interface Figure extends Span {
   values: string[];
   column: number;
+  /** Its own scale or its row's, where that is not the table's. */
+  scale?: number;
 }
 
 export interface Row {
@@ -31,11 +33,14 @@ export interface Grid {
 }
 
 const YEAR = /^(?:19|20)\d\d$/;
+const PER_SHARE = /^(?!.*except).*\b(?:per (?:\w+ ){0,2}(?:share|unit)|eps)\b/;
+const BRACKETS = /\([^()]*\)/;
 const CAPTION_LENGTH = 600;
 
 /** A label without case, accents, punctuation or footnote marks. */
 export function normalLabel(text: string): string {
   return unaccented(toPlain(text))
+    .replace(BRACKETS, (remark) => (statedScale(remark) === undefined ? remark : " "))
     .replace(/\((?:[a-z]|\d\d?|notes? [^()]*|includ[^()]*|see [^()]*)\)|\[\w\w?\]/g, " ")
     .replaceAll("&", " and ")
     .replace(/[^\p{L}\p{Nd}]+/gu, " ")
@@ -60,7 +65,7 @@ export function gridsIn(source: SourceText): { upright: Grid[]; sideways: () => 
         ...before.split(/[\r\n]+/).reverse(),
         ...(index === tables.length - 1 ? after.split(/[\r\n]+/) : []),
       ];
-      grid.scale ??= captions.map(statedScale).find((scale) => scale !== undefined);
+      grid.scale ??= captions.map(scaleInCaption).find((scale) => scale !== undefined);
       // A table that a page break cut in two goes on under the same headers.
       if (previous && !grid.headers.some((row) => row.slice(1).some((cell) => cell.text)))
         grid.headers = previous.headers;
@@ -85,15 +90,22 @@ function cellReader(source: SourceText, tables: Table[]): CellReader {
   const tokens = new Map<string, NumberToken | undefined>();
   for (const { text } of tables.flatMap(({ rows }) => rows.flat())) {
     const words = text.length > 200 ? undefined : (text.match(/\p{L}{2,}|\p{L}(?=\d)/gu) ?? []);
-    if (tokens.has(text) || !/\d/.test(text) || !words?.every(isCurrencySign) || statedScale(text) !== undefined)
+    if (
+      tokens.has(text) ||
+      !/\d/.test(text) ||
+      !words?.every((word) => isCurrencySign(word) || MAGNITUDES.has(word)) ||
+      statedScale(text) !== undefined
+    )
       continue;
     // A closing bracket often has a column to itself, and bold marks are not part of the number.
     const closed = (text.includes("(") && !text.includes(")") ? `${text})` : text).replace(/[*_]/g, " ");
     const [token, other] = scanNumbers(closed, conventions && { ...conventions, groupsWithSpaces: true });
-    const isBracketed =
-      /^[^\d]*\([^\d]*[\d.,' ]+\)\s*$/.test(closed) && !token?.value.startsWith("-") && token?.value !== "0";
+    const lacksItsSign =
+      /^[^\d]*\([^\d]*[\d.,' ]+\)\s*$|^[^\d]*-|\d ?-$/.test(closed) &&
+      !token?.value.startsWith("-") &&
+      token?.value !== "0";
     const signed =
-      token && isBracketed
+      token && lacksItsSign
         ? { ...token, value: `-${token.value}`, ifDecimal: token.ifDecimal && `-${token.ifDecimal}` }
         : token;
     tokens.set(text, token?.isPercent || (other && !/\(\d\)$/.test(text)) ? undefined : signed);
@@ -108,7 +120,7 @@ function cellReader(source: SourceText, tables: Table[]): CellReader {
     const { value, ifDecimal, mark } = token;
     const isOpen = decimalMark === undefined && mark === ".";
     const values = ifDecimal && isOpen ? [value, ifDecimal] : [ifDecimal && mark === decimalMark ? ifDecimal : value];
-    return { start: start + token.start, end: start + token.end, values };
+    return { start: start + token.start, end: start + token.end, values, scale: token.hasMagnitude ? 0 : undefined };
   };
 }
 
@@ -123,7 +135,11 @@ function toGrid(cells: Cell[][], readCell: CellReader): Grid {
     });
     const labelCell = row.slice(0, figures[0]?.column).find(({ text }) => /\p{L}/u.test(text)) ?? row[0];
     const label = normalLabel(labelCell?.text ?? "");
-    const isHeader = figures.every(({ column }) => YEAR.test(row[column]?.text.replace(/\(\w\)|[^\d,.]/g, "") ?? ""));
+    // Under a row of years, figures that look like years are figures.
+    const hasYears = grid.headers.some((header) => header.filter(({ text }) => YEAR.test(text)).length > 1);
+    const isHeader =
+      (figures.length === 0 || !hasYears || !label) &&
+      figures.every(({ column }) => YEAR.test(row[column]?.text.replace(/\(\w\)|[^\d,.]/g, "") ?? ""));
     if (grid.rows.length === 0 && isHeader) {
       grid.headers.push(row);
       grid.scale ??= [...new Set(row.map(({ text }) => text))].map(statedScale).find((scale) => scale !== undefined);
@@ -131,6 +147,11 @@ function toGrid(cells: Cell[][], readCell: CellReader): Grid {
     if (figures.length === 0) {
       if (label && (block.length > 0 || !heading || grid.rows.length === 0)) [heading, block] = [label, []];
     } else if (grid.rows.length > 0 || !isHeader) {
+      const ownScale =
+        PER_SHARE.test(label) || (PER_SHARE.test(heading) && block.length < 3)
+          ? 0
+          : statedScale(BRACKETS.exec(labelCell?.text ?? "")?.[0] ?? "");
+      for (const figure of figures) figure.scale ??= ownScale;
       const isSum = isSumOf(figures, block);
       // A sum that has no name of its own is the total of its section.
       const isNameless = label === "total" || (label === "" && isSum);

@@ -44,7 +44,7 @@ export function dateHolders(mentions: Mention[]): Holders {
 export function amountHolders(mentions: Mention[], role: Role): Holders {
   const tail = mentions.slice(-MOST_FOLLOWED);
   const mayHold = (mention: Mention): boolean =>
-    readingOf(mention) !== "0" || (!role.isReceipt && mention.kind === "final");
+    readingOf(mention) !== "0" || (!role.isReceipt && (mention.kind === "final" || mention.kind === "vague"));
   const paid = amountsPaid(tail);
   const wasPaid = ({ values }: Mention): boolean => values.some((value) => paid.has(value));
   const gaveChange = tail.some(
@@ -82,9 +82,12 @@ export function amountHolders(mentions: Mention[], role: Role): Holders {
     (mention) => isSum(mention) && !mention.isInBreakdown && mention.kind !== "vague" && mayHold(mention),
   );
 
+  const lastCharge = tail.findLast((mention) => mention.kind === "charges" && mayHold(mention));
+  const awaitsCharges = ({ kind, start }: Mention): boolean => kind === "partial" && start < (lastCharge?.start ?? 0);
+
   const scored = [...groupBy(mentions.filter(mayHold), readingOf).values()].map((group) => {
     const lastSum = group.findLast((mention) => isSum(mention) && !mention.isInBreakdown);
-    const isStep = lastSum !== undefined && steps.has(lastSum);
+    const isStep = lastSum !== undefined && (steps.has(lastSum) || (!role.isReceipt && awaitsCharges(lastSum)));
     const has = (test: (mention: Mention) => boolean): number => Number(group.some(test));
     const label = group.reduce((most, mention) => Math.max(most, labelWeight(mention)), 0);
     // Beside an invoice's amount due, "paid" is money that is no longer owed.

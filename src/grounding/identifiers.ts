@@ -1,7 +1,7 @@
 import type { SourceText } from "../engine/source-text.ts";
 import { upsert } from "../values/collections.ts";
 import { canonicalIdentifier } from "../values/identifier.ts";
-import { plainText, UNSPACED } from "./plain-text.ts";
+import { anyOf, plainText, toPlain, UNSPACED } from "./plain-text.ts";
 import { inside, type Span } from "./span.ts";
 
 const CHARACTER = `[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}]]`;
@@ -61,4 +61,21 @@ export function identifierIndex(source: SourceText): IdentifierIndex {
     return undefined;
   }
   return { find };
+}
+
+const NUMBER_WORD = "(?:number|nummer|numéro|número|num|no|nr|n°|nº|id|ref|号码|编号|号)(?![a-z])";
+const NOT_A_DATE_OR_AMOUNT = "(?!\\d{1,4}[./-]\\d\\d?[./-]\\d{2,4}(?!\\d)|[\\d,.]+[.,]\\d\\d(?!\\d)|\\d+ of \\d)";
+
+/** Gives a reader for the ids that follow one of these labels, as in "Invoice no. B-2210". */
+export function labelledIdentifiers(labels: readonly string[]): (source: SourceText) => Span[] {
+  const label = `(?<![a-z-])(?:${anyOf(labels.map(toPlain))})(?:[ -]?${NUMBER_WORD}[.:#\\s]{0,12}|[ :#]{1,12})`;
+  const pattern = new RegExp(
+    `${label}${NOT_A_DATE_OR_AMOUNT}((?:(?!for|of|on|to|vom|du|de|del)[a-z]{1,3} )?[a-z/_-]{0,20}\\d[\\w/-]{0,60})`,
+    "g",
+  );
+  return (source) =>
+    [...source.read(plainText).matchAll(pattern)].map(({ 0: whole, 1: id = "", index }) => ({
+      start: index + whole.length - id.length,
+      end: index + whole.length,
+    }));
 }

@@ -1,3 +1,4 @@
+import { isCurrencySign } from "./locales.ts";
 import { type LabelKind, labelReader, type Role } from "./role.ts";
 import type { Span } from "./span.ts";
 
@@ -64,5 +65,38 @@ export function mentionsOf(plain: string, values: Printed[], role: Role): Mentio
     previous = mention;
   }
   // The last entry only stood for the end of the text.
-  return mentions.slice(0, -1);
+  mentions.pop();
+  labelByLayout(plain, mentions, kindOf);
+  return mentions;
+}
+
+const wordAfter = (plain: string, at: number): string =>
+  /^(?: [\p{L}€$£]+){1,3}/u
+    .exec(plain.slice(at, at + 30))?.[0]
+    .split(" ")
+    .find((word) => word && word !== "is" && !isCurrencySign(word)) ?? "";
+
+/** The layouts in which a label does not come just before its value: a row under headings, and "640.00 due". */
+function labelByLayout(plain: string, mentions: Mention[], kindOf: (text: string) => LabelKind | undefined): void {
+  for (let first = 0, last = 0; first < mentions.length; first = ++last) {
+    const isBeside = (next: Mention | undefined): boolean =>
+      next !== undefined && /^[^\p{L}\r\n]{0,40}$/u.test(plain.slice(mentions[last]?.end, next.start));
+    while (isBeside(mentions[last + 1])) last++;
+    const row = mentions.slice(first, last + 1);
+    const [{ start, end, kind }] = row as [Mention];
+    const [own = "", above = ""] = plain
+      .slice(Math.max(0, start - 2 * LABEL_LENGTH), start)
+      .split(/\r\n?|\n/)
+      .reverse();
+    if (/[\p{L}\d]{2}/u.test(own.replace(/[a-z]{2,3}\.? ?$/, ""))) continue;
+    const headings = [/\s{2,}|\t|\|/, /\s+/]
+      .map((gap) => above.split(gap).filter((heading) => heading.trim()))
+      .find(({ length }) => length === row.length);
+    if (row.length > 1 && headings?.every(kindOf))
+      row.forEach(
+        (mention, index) => void Object.assign(mention, { kind: kindOf(headings[index] ?? ""), isInRow: false }),
+      );
+    const following = row.length === 1 && !kind ? kindOf(wordAfter(plain, end)) : undefined;
+    if (following === "labels" || following === "final") (row[0] as Mention).kind = following;
+  }
 }

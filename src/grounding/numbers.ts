@@ -18,6 +18,8 @@ import type { Span } from "./span.ts";
 
 export interface NumberToken extends Span, Digits {
   isPercent: boolean;
+  /** It says its own scale, as in "1.2 million". */
+  hasMagnitude: boolean;
   /** Written with a separator, a currency or a magnitude, as amounts are and counts and codes are not. */
   looksLikeMoney: boolean;
   /** The value of "2 100.00" if the space separates two numbers after all. */
@@ -25,11 +27,11 @@ export interface NumberToken extends Span, Digits {
 }
 
 const NUMBER = new RegExp(
-  `(?<chinese>${CHINESE_NUMBER})|(?<spaced>[1-9]\\d{0,2}(?:[ ${NARROW_SPACE}]\\d{3}){1,10}(?:[.,]\\d+)?(?![.,]?\\d))|\\d+(?:[.,']\\d+)*|(?<![\\p{L}\\d.])\\.\\d\\d(?![.,]?\\d)`,
+  `(?<chinese>${CHINESE_NUMBER})|(?<spaced>[1-9]\\d{0,2}(?:(?: |${NARROW_SPACE}{1,8})\\d{3}){1,10}(?:[.,]\\d+)?(?![.,]?\\d))|\\d+(?:[.,']\\d+)*|(?<![\\p{L}\\d.])\\.\\d\\d(?![.,]?\\d)`,
   "gu",
 );
 const SIGN = `(?:${anyOf(CURRENCY_SIGNS.keys())}|[a-z]{3})`;
-const GAP = `[ ${NARROW_SPACE}]?`;
+const GAP = `(?: |${NARROW_SPACE}{1,8})?`;
 const BEFORE = new RegExp(
   `(?<open>\\(${GAP})?(?<minus>(?<![\\p{L}\\d-])-)?(?:(?<sign>${SIGN})\\.?${GAP})?(?<inner>(?<![\\d-])-)?$`,
   "u",
@@ -73,7 +75,8 @@ function tokenAt(text: string, start: number, end: number, digits: Digits | unde
     mark: digits.mark,
     shows: digits.shows,
     isPercent: after.percent !== undefined,
-    looksLikeMoney: hasSeparator || followsSign || power > 0 || isCurrencySign(after.sign),
+    hasMagnitude: power > 0,
+    looksLikeMoney: hasSeparator || /^[.,]-/.test(rest) || followsSign || power > 0 || isCurrencySign(after.sign),
   };
 }
 
@@ -106,7 +109,7 @@ function spacedTokens(
   groupsOtherwise: boolean,
 ): (NumberToken | undefined)[] {
   const end = start + raw.length;
-  const whole = tokenAt(text, start, end, readDigits(raw));
+  const whole = tokenAt(text, start, end, readDigits(raw.replace(/\s+/g, " ")));
   if (!raw.includes(" ") || conventions?.groupsWithSpaces) return [whole];
   const parts = [...raw.matchAll(/[^ ]+/g)].map(({ 0: part, index }) =>
     tokenAt(text, start + index, start + index + part.length, readDigits(part)),

@@ -14,6 +14,8 @@ export function plainPunctuation(text: string): string {
 /** Stands for the spaces that typesetting puts inside a number, which never separate two numbers. */
 export const NARROW_SPACE = "\u202f";
 
+const SIGN_ENTITIES = { euro: "€", pound: "£", yen: "¥" };
+
 function plainCharacter(char: string): string {
   if (/[\u00a0\u2007\u2009\u202f]/.test(char)) return NARROW_SPACE;
   if (/[\u2028\u2029\u0085]/.test(char)) return "\n";
@@ -33,6 +35,10 @@ export function toPlain(text: string): string {
       if (!seen.has(char)) seen.set(char, plainCharacter(char));
       return seen.get(char) as string;
     })
+    .replace(/&(?:nbsp|#160|thinsp);/g, (entity) => NARROW_SPACE.repeat(entity.length))
+    .replace(/&(euro|pound|yen);/g, (entity, name: keyof typeof SIGN_ENTITIES) =>
+      SIGN_ENTITIES[name].padEnd(entity.length),
+    )
     .replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
 }
 

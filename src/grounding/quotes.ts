@@ -28,6 +28,15 @@ function eachPiece(text: string, visit: (piece: string, start: number, end: numb
   }
 }
 
+// After a minus sign or a leading point, or on either side of a space that groups digits.
+const INSIDE_NUMBER =
+  /(?<=(?:^|[\s(:])[\p{Pd}−.])[$€£¥]?\d|(?<=\d[\u00a0\u202f]?)[\u00a0\u202f]?\d{3}(?!\d)|(?<=(?<![\d.,])\d{1,3} ?) ?\d{3},\d/uy;
+
+function cutsNumber(text: string, at: number): boolean {
+  INSIDE_NUMBER.lastIndex = at;
+  return INSIDE_NUMBER.test(text);
+}
+
 export interface QuoteIndex {
   /** Where the quote stands in the source, at most `limit` times. */
   find(quote: string, limit?: number): Span[];
@@ -59,8 +68,13 @@ export function quoteIndex({ text }: SourceText): QuoteIndex {
       const first = place - rarest;
       const last = first + wanted.length - 1;
       if (first < 0 || last >= count) continue;
-      if (wanted.every((number, at) => ++steps && pieces[first + at] === number))
-        spans.push({ start: starts[first] ?? 0, end: ends[last] ?? 0 });
+      const span = { start: starts[first] ?? 0, end: ends[last] ?? 0 };
+      if (
+        wanted.every((number, at) => ++steps && pieces[first + at] === number) &&
+        !cutsNumber(text, span.start) &&
+        !cutsNumber(text, span.end)
+      )
+        spans.push(span);
       // Only a source that repeats one phrase endlessly gets near this bound.
       if (spans.length === limit || steps > 50 * count) break;
     }

@@ -99,7 +99,10 @@ function createReader(role: Role): LabelReader {
       ? undefined
       : [joined, ...misreadings(joined)].map((form) => blurred.get(form)).find(Boolean);
   function read(text: string): LabelKind | undefined {
-    const words = wordsOf(text);
+    const words = wordsOf(text.replace(/\(\d+ \p{L}+\)/u, ""));
+    // "Total includes tax of" introduces the tax.
+    if (words.findLast((word) => !isCurrencySign(word)) === "of" && kindsIn(words, exactly).includes("charges"))
+      return "charges";
     const kind = summarise(kindsIn(words, exactly));
     const mayBeMisread =
       words.length <= 5 && (kind === undefined || kind === "vague" || kind === "charges" || kind === "labels");

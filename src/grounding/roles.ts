@@ -6,7 +6,7 @@ const words = (...lines: string[]): string[] => lines.flatMap((line) => line.spl
 /** The amount that a bill asks for, in the words of seven languages. Spread it to add your own. */
 export const AMOUNT_PAYABLE: Role = {
   labels: words(
-    "total, totals, ttl, tot, tl, total amount, total amt, total sales, due, net amount, nett amount, net amt, bill amount, bill amt, invoice amount",
+    "total, totals, ttl, tot, tl, total amount, total amt, total charged, total charges, total price, total cost, total fare, total sales, due, net amount, nett amount, net amt, bill amount, bill amt, invoice amount",
     "gesamt, gesamtbetrag, gesamtsumme, gesamtpreis, summe, brutto, bruttobetrag",
     "montant total",
     "importe total, monto total",
@@ -19,7 +19,7 @@ export const AMOUNT_PAYABLE: Role = {
     "total ttc, montant ttc, ttc, à payer, montant dû, total général",
     "a pagar, total factura, total general",
     "jumlah besar, jumlah keseluruhan, jumlah bersih, perlu dibayar, total bayar, total tagihan, total akhir",
-    "价税合计, 應付, 应付, 应收",
+    "价税合计, 應付, 应付, 应收, 实付, 大写, 小写",
   ),
   vague: words("amount, amt, net, nett, sum, balance", "betrag", "montant", "importe", "amaun", "金额"),
   partial: words(
@@ -68,7 +68,7 @@ export const AMOUNT_PAYABLE: Role = {
     "espèces, reçu, payé, carte, cb",
     "efectivo, entregado, pagado, tarjeta",
     "tunai, bayar, bayaran, dibayar, pembayaran, diterima",
-    "现金, 实收, 实付, 收款, 支付, 已付",
+    "现金, 实收, 收款, 支付, 已付",
   ),
   change: words(
     "change, change due, changed, cg",
@@ -79,10 +79,20 @@ export const AMOUNT_PAYABLE: Role = {
     "找零, 找赎",
   ),
   breakdown: words(
-    "gst summary, gst summ, gst taxable, tax summary, vat summary, gst analysis, vat analysis, tax breakdown, tax code",
+    "gst summary, gst summ, gst taxable, tax summary, vat summary, gst analysis, vat analysis, tax breakdown, tax code, suggested tip, suggested tips, suggested gratuity, tip guide",
     "ringkasan",
   ),
 };
 
 /** What a receipt came to. Rounding to the smallest coin does not make the total before it wrong. */
 export const RECEIPT_TOTAL: Role = { ...AMOUNT_PAYABLE, isReceipt: true, cashRounding: "0.05" };
+
+/** What stands before an invoice's own number. */
+export const INVOICE_NUMBER: readonly string[] = words(
+  "invoice, bill",
+  "rechnung, rechnungs, rechnungsnummer",
+  "facture",
+  "factura",
+  "invois, faktur",
+  "发票",
+);

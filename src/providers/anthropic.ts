@@ -1,4 +1,4 @@
-import { endings, joinText, objectsIn, type Provider, textOf } from "./provider.ts";
+import { endings, objectsIn, type Provider, textAfterTools, textOf } from "./provider.ts";
 
 const stopEnding = endings({
   "completed no": ["end_turn", "tool_use", "stop_sequence"],
@@ -17,7 +17,7 @@ export const anthropic: Provider = {
     return [
       {
         ending: stopEnding(body.stop_reason),
-        content: joinText(blocks.filter((block) => block.type === "text")),
+        content: textAfterTools(blocks, ({ type }) => textOf(type)?.endsWith("tool_result") === true),
         toolCalls: blocks
           .filter((block) => block.type === "tool_use")
           .map((block) => ({ id: textOf(block.id), name: textOf(block.name), input: block.input })),

@@ -1,4 +1,4 @@
-import { endings, joinText, objectAt, objectsIn, type Provider, textOf } from "./provider.ts";
+import { endings, objectAt, objectsIn, type Provider, textAfterTools, textOf } from "./provider.ts";
 
 const stopEnding = endings({
   "completed no": ["end_turn", "tool_use", "stop_sequence"],
@@ -16,7 +16,7 @@ export const bedrock: Provider = {
     return [
       {
         ending: stopEnding(body.stopReason),
-        content: joinText(cited),
+        content: textAfterTools(cited, (block) => "toolResult" in block),
         toolCalls: objectsIn(blocks.map((block) => block.toolUse))
           .filter((call) => call.type !== "server_tool_use")
           .map((call) => ({ id: textOf(call.toolUseId), name: textOf(call.name), input: call.input })),

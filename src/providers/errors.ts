@@ -31,6 +31,9 @@ const codeEnding = endings(
   "unknown no",
 );
 
+const statusIn = (code: unknown): number =>
+  typeof code !== "object" && /^[45]\d\d$/.test(String(code)) ? Number(code) : 0;
+
 function statusEnding(status: number, type: unknown): Ending {
   const isPassing = [408, 409, 429].includes(status) || status >= 500 || (!status && type === "api_error");
   const advice = isPassing ? "same" : [401, 402, 403].includes(status) ? "no" : "change";
@@ -42,8 +45,7 @@ export function errorEnding(body: Body, httpStatus = 0): Ending | undefined {
   const isError = !isAbsent(body.error) || body.success === false || body.object === "error" || httpStatus >= 400;
   if (!isError) return undefined;
   const error = { ...body, ...objectsIn(body.errors)[0], ...objectAt(body, "error") };
-  const status =
-    httpStatus >= 400 ? httpStatus : Number(error.code) >= 400 && Number(error.code) < 600 ? Number(error.code) : 0;
+  const status = httpStatus >= 400 ? httpStatus : statusIn(error.code);
   // OpenRouter lists the moderation's reasons.
   const isModerated = status === 403 && Array.isArray(objectAt(error, "metadata").reasons);
   const words = [

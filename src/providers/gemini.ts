@@ -1,4 +1,4 @@
-import { endings, joinText, objectAt, objectsIn, type Provider, REFUSAL, textOf } from "./provider.ts";
+import { endings, objectAt, objectsIn, type Provider, REFUSAL, textAfterTools, textOf } from "./provider.ts";
 
 // Vertex AI sends the reasons as integers when asked to.
 const finishEnding = endings({
@@ -35,7 +35,7 @@ export const gemini: Provider = {
       const parts = objectsIn(objectAt(candidate, "content").parts).filter((part) => part.thought !== true);
       return {
         ending: finishEnding(candidate.finishReason),
-        content: joinText(parts),
+        content: textAfterTools(parts, (part) => "codeExecutionResult" in part || "toolResponse" in part),
         toolCalls: objectsIn(parts.map((part) => part.functionCall)).map((call) => ({
           id: textOf(call.id),
           name: textOf(call.name),

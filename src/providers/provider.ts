@@ -45,7 +45,7 @@ export function endings(table: EndingTable, fallback = "incomplete same"): (reas
   };
   const known = new Map(Object.entries(table).flatMap(([label, reasons]) => reasons.map((reason) => [reason, label])));
   return (reason) => {
-    const word = String(reason ?? "").slice(0, 100);
+    const word = typeof reason === "object" && reason !== null ? "unreadable" : String(reason ?? "").slice(0, 100);
     return ending(known.get(word) ?? fallback, word || undefined);
   };
 }
@@ -63,6 +63,13 @@ export const textOf = (value: unknown): string | undefined => (typeof value === 
 
 /** Citations split one answer over adjacent blocks, so nothing goes between them. */
 export const joinText = (blocks: Body[]): string => blocks.map((block) => textOf(block.text) ?? "").join("");
+
+/** The text after the provider's own tools have run. What came before them is narration, unless it may hold an answer. */
+export function textAfterTools(blocks: Body[], isServerTool: (block: Body) => boolean): string {
+  const start = blocks.findLastIndex(isServerTool) + 1;
+  const [before, after] = [joinText(blocks.slice(0, start)), joinText(blocks.slice(start))];
+  return /[[{]/.test(before) ? before + after : after;
+}
 
 /** A call in the Chat Completions shape, which Ollama and Workers AI also use. */
 export function chatToolCall(call: Body): ToolCall {

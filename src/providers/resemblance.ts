@@ -6,7 +6,7 @@ const has = (value: Body | undefined, ...keys: string[]): boolean =>
 
 function bearsProvidersMark(body: Body): boolean {
   return (
-    ["response", "chat.completion", "error"].includes(String(body.object)) ||
+    ["response", "chat.completion", "error"].includes(body.object as string) ||
     has(objectsIn(body.choices)[0], "finish_reason") ||
     has(objectsIn(body.candidates)[0], "finishReason", "safetyRatings") ||
     has(body, "stop_reason", "stopReason", "promptFeedback", "usageMetadata") ||

@@ -1,13 +1,14 @@
 import type { Rule, Scope } from "../engine/rule.ts";
 import { type OneOrMany, toList } from "../values/collections.ts";
-import { isObject } from "../values/json.ts";
+import { frozenCopy, isObject } from "../values/json.ts";
 import { fromPointer } from "../values/pointer.ts";
 import { createRule, fieldRule, type RuleOptions } from "./create-rule.ts";
 import type { PathTo, ValueAt } from "./paths.ts";
-import type { Predicate } from "./predicates.ts";
+import { type Condition, toPredicate } from "./predicates.ts";
 
 /** A predicate is not false. One that runs through a list is tested on each item. */
-export function assert<S extends Scope>(id: string, predicate: Predicate, options: RuleOptions<S> = {}): Rule {
+export function assert<S extends Scope>(id: string, condition: Condition<S>, options: RuleOptions<S> = {}): Rule {
+  const predicate = toPredicate(condition);
   const [deepest] = predicate.subjects.toSorted((a, b) => b.lists.length - a.lists.length);
   const reads = [...toList(deepest), ...predicate.paths];
   return createRule(id, options, { kind: "assert", level: "L4", reads }, (run, applies) => {
@@ -74,6 +75,6 @@ export function each<S extends Scope, P extends PathTo<S>>(
   options: RuleOptions<S> = {},
 ): Rule {
   return fieldRule(id, path, options, { kind: "each", level: "L4" }, (value, run) =>
-    toFailure(test(value as ValueAt<S, P>, run as Scope as S)),
+    toFailure(test(frozenCopy(value) as ValueAt<S, P>, run as Scope as S)),
   );
 }

@@ -1,19 +1,19 @@
 import type { Rule, Scope } from "../engine/rule.ts";
 import type { RuleRun } from "../engine/rule-run.ts";
-import { currencyTokens } from "../grounding/currencies.ts";
+import { findCurrency } from "../grounding/currencies.ts";
 import { findCell, type RowNames } from "../grounding/find-cell.ts";
 import { findDate, findNumber } from "../grounding/find-value.ts";
-import { identifierIndex } from "../grounding/identifiers.ts";
+import { identifierIndex, labelledIdentifiers } from "../grounding/identifiers.ts";
 import { MAGNITUDES } from "../grounding/locales.ts";
 import { quoteIndex } from "../grounding/quotes.ts";
 import type { Role } from "../grounding/role.ts";
-import { excerpt, type Grounding, inside, type Span } from "../grounding/span.ts";
+import { excerpt, type Grounding, type Span } from "../grounding/span.ts";
 import type { OneOrMany } from "../values/collections.ts";
 import { isNumeric, toDecimal } from "../values/compare.ts";
 import { getKey } from "../values/json.ts";
 import { type Path, type Position, pointerOf } from "../values/path.ts";
 import { fieldRule, type RuleOptions } from "./create-rule.ts";
-import { operand, pathsOf, readOne } from "./operand.ts";
+import { numberOf, operand, pathsOf, readOne } from "./operand.ts";
 import type { Computed, NumberPath, PathTo, TextPath } from "./paths.ts";
 
 const CODES = { absent: "NOT_IN_SOURCE", contradicted: "CONTRADICTED_BY_SOURCE", doubtful: "SOURCE_UNCLEAR" };
@@ -70,15 +70,32 @@ export function quoted<S extends Scope>(id: string, paths: OneOrMany<TextPath<S>
   );
 }
 
+export interface CitationOptions<S extends Scope> extends GroundingOptions<S> {
+  /** What the source calls this number, such as "invoice". The id must then have a digit, and be the one so called. */
+  labels?: readonly string[];
+}
+
 /** The id or name occurs in the source as a whole, whatever its case and spacing. */
 export function cited<S extends Scope>(
   id: string,
   paths: OneOrMany<PathTo<S, string | number>>,
-  options: GroundingOptions<S> = {},
+  options: CitationOptions<S> = {},
 ): Rule {
+  const labelled = options.labels && labelledIdentifiers(options.labels);
   return groundingRule(id, "cited", paths, options, [], (value, run, _at, within) => {
     const { find } = run.document.read(identifierIndex);
-    return foundAt((within ?? [undefined]).map((span) => find(String(value), span)).find(Boolean), "id", within);
+    const text = String(value);
+    const span =
+      labelled && !/\d/.test(text)
+        ? undefined
+        : (within ?? [undefined]).map((place) => find(text, place)).find(Boolean);
+    const named = span && labelled ? run.document.read(labelled) : [];
+    if (
+      named.length === 0 ||
+      named.some(({ start }) => find(text, { start, end: start + 2 * text.length })?.start === start)
+    )
+      return foundAt(span, "id", within);
+    return { verdict: "doubtful", reason: "The source gives another id under this label.", rival: named[0] };
   });
 }
 
@@ -117,6 +134,8 @@ export function dateInSource<S extends Scope>(
 }
 
 export interface CurrencyOptions<S extends Scope> extends GroundingOptions<S> {
+  /** The amount that the currency belongs to. A mark beside that amount outweighs any other. */
+  of?: NumberPath<S>;
   /** Pass if the source marks no amount with any currency, as many receipts do not. */
   mayBeUnstated?: boolean;
 }
@@ -127,19 +146,14 @@ export function currencyInSource<S extends Scope>(
   path: TextPath<S>,
   options: CurrencyOptions<S> = {},
 ): Rule {
-  return groundingRule(id, "currencyInSource", path, options, [], (value, run, _at, within) => {
-    const all = run.document.read(currencyTokens);
-    const tokens = within?.flatMap((span) => inside(all, span)) ?? all;
-    const fitting = tokens.filter(({ codes }) => codes.includes(String(value)));
-    const span = fitting.find(({ marksAmount }) => marksAmount);
-    // "$" fits many currencies, so a code that names another one outweighs it.
-    const isVague = fitting.every(({ codes }) => codes.length > 1);
-    const named =
-      isVague &&
-      tokens.find(({ codes: [code, other] }) => !other && code !== value && fitting[0]?.codes.includes(code ?? ""));
-    const rival = named || (fitting.length > 0 ? undefined : tokens.find(({ marksAmount }) => marksAmount));
-    if (rival) return { verdict: "contradicted", reason: "The source shows another currency.", rival };
-    return fitting.length === 0 && options.mayBeUnstated ? undefined : foundAt(span ?? fitting[0], "currency", within);
+  const amount = operand(options.of);
+  return groundingRule(id, "currencyInSource", path, options, amount.paths, (value, run, at, within) => {
+    const grounding = findCurrency(run.document, {
+      code: String(value),
+      amount: numberOf(amount, run, at)?.toString(),
+      within,
+    });
+    return grounding ?? (options.mayBeUnstated ? undefined : foundAt(undefined, "currency", within));
   });
 }
 

@@ -51,7 +51,7 @@ function illegalStep(machine: Machine, from: unknown, to: unknown): FieldFailure
   if (allowed.includes(to as string)) return undefined;
   return {
     code: "ILLEGAL_TRANSITION",
-    message: `State ${from} does not lead to this state.`,
+    message: "The present state does not lead to this one.",
     expected: allowed,
     actual: to,
   };

@@ -12,7 +12,7 @@ import { type Closeness, checkCloseness } from "./tolerance.ts";
 
 type Currency<S extends Scope> = TextPath<S> | Computed<S, string>;
 
-/** Amounts have no more decimal places than their currency: none for JPY, three for KWD. */
+/** Amounts have no more decimal places than their currency: none for JPY, three for KWD, and two if it has no value. */
 export function currencyScale<S extends Scope>(
   id: string,
   amounts: OneOrMany<NumberPath<S>>,
@@ -27,7 +27,7 @@ export function currencyScale<S extends Scope>(
     (value, run, at) => {
       const code = readOne(currency, run, at);
       const places = currencyPlaces(String(code));
-      if (code === undefined || toDecimal(value).places <= places) return undefined;
+      if (toDecimal(value).places <= places) return undefined;
       return {
         code: "WRONG_SCALE",
         message: "The amount is finer than its currency.",

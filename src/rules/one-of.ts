@@ -4,7 +4,7 @@ import { identityOf } from "../values/compare.ts";
 import type { Position } from "../values/path.ts";
 import { fieldRule, type RuleOptions } from "./create-rule.ts";
 import { cachedAcrossItems, type Operand, operand } from "./operand.ts";
-import type { Literal, PathTo, ValueAt } from "./paths.ts";
+import type { Computed, Literal, PathTo, ValueAt } from "./paths.ts";
 
 export interface ValueSet {
   values: unknown[];
@@ -22,7 +22,7 @@ export function valueSet(source: Operand): (run: RuleRun, at: Position) => Value
     });
 }
 
-type Allowed<S extends Scope, Item> = readonly Item[] | PathTo<S> | ((scope: S) => readonly Item[] | undefined);
+type Allowed<S extends Scope, Item> = readonly Item[] | PathTo<S> | Computed<S, readonly Item[]>;
 
 /** The value is in a list: a fixed one, one at a path, or one that a function picks, such as by tenant. No list allows nothing. */
 export function oneOf<S extends Scope, P extends PathTo<S>>(

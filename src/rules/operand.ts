@@ -1,8 +1,9 @@
 import type { RuleRun } from "../engine/rule-run.ts";
-import { toDecimal } from "../values/compare.ts";
+import { isNumberOrItsText, toDecimal } from "../values/compare.ts";
 import { type Decimal, isDecimalText } from "../values/decimal.ts";
 import { isAbsent } from "../values/json.ts";
 import { indexIn, type Path, type Position, parsePath } from "../values/path.ts";
+import { parseTime } from "../values/time.ts";
 
 /** Something that a rule reads beside its subject: a path, a constant or a function's result. */
 export interface Operand {
@@ -30,6 +31,13 @@ export function cachedAcrossItems<Result>(
   return at === undefined || dependsOn(key.paths, at) ? compute() : run.once(key, compute);
 }
 
+/** Undefined is what a missed lookup gives, and it must not lift a bound. A function says "no value" with null. */
+function computed(compute: (run: RuleRun) => unknown, run: RuleRun): unknown {
+  const result = compute(run);
+  if (result === undefined) throw new TypeError("The function gave undefined.");
+  return result;
+}
+
 export function operand(source: unknown): Operand {
   const present = (values: unknown[]): unknown[] => values.filter((value) => !isAbsent(value));
   if (typeof source === "function") {
@@ -37,12 +45,13 @@ export function operand(source: unknown): Operand {
       paths: [],
       label: "the computed value",
       constant: undefined,
-      values: (run, at) => cachedAcrossItems(run, self, at, () => present([source(run)])),
+      values: (run, at) =>
+        cachedAcrossItems(run, self, at, () => present([computed(source as (run: RuleRun) => unknown, run)])),
     };
     return self;
   }
-  if (typeof source !== "string" || isDecimalText(source)) {
-    const constant = typeof source === "string" || typeof source === "number" ? toDecimal(source) : source;
+  if (typeof source !== "string" || isDecimalText(source) || parseTime(source)) {
+    const constant = isNumberOrItsText(source) ? toDecimal(source) : source;
     const values = present([constant]);
     return { paths: [], label: Array.isArray(source) ? "the list" : String(source), constant, values: () => values };
   }

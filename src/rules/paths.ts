@@ -60,13 +60,14 @@ export type ValueAt<S extends Scope, P> = P extends `${"context" | "refs"}.${str
 /** What an author may write for a value of this type. */
 export type Literal<T> = T extends Decimal ? DecimalLike : T;
 
-export type Computed<S, Result> = (scope: S) => Result | null | undefined;
+export type Computed<S, Result> = (scope: S) => Result | null;
 
 /** A path to a number, a number itself, or a function that gives one. */
 export type Amount<S extends Scope> = NumberPath<S> | number | `${number}` | Decimal | Computed<S, DecimalLike>;
 
-/** Anything that can be compared: a path, a number, or a function. Fixed text goes in a function. */
-export type Comparable<S extends Scope> = PathTo<S, Leaf> | Amount<S> | Computed<S, Leaf>;
+/** Anything that can be compared: a path, a number, a boolean, a date or a function. For fixed text, see `is`. */
+export type Comparable<S extends Scope> =
+  PathTo<S, Leaf> | Amount<S> | boolean | `${number}-${number}-${string}` | Computed<S, Leaf>;
 
 /** Pairs the items of two lists by a key that both carry. */
 export type On<S extends Scope> = readonly [PathTo<S, Leaf>, PathTo<S, Leaf>];

@@ -2,7 +2,18 @@ import type { Rule, Scope } from "../engine/rule.ts";
 import type { RuleRun } from "../engine/rule-run.ts";
 import type { OneOrMany } from "../values/collections.ts";
 import type { Position } from "../values/path.ts";
-import { type Duration, durationMs, endOf, isoTime, MINUTE, parseTime, SECOND, type Time } from "../values/time.ts";
+import {
+  DAY,
+  type Duration,
+  durationMs,
+  endOf,
+  floorTo,
+  isoTime,
+  MINUTE,
+  parseTime,
+  SECOND,
+  type Time,
+} from "../values/time.ts";
 import { type FieldFailure, fieldRule, type RuleOptions } from "./create-rule.ts";
 import { type Operand, operand, readOne } from "./operand.ts";
 import type { TextPath } from "./paths.ts";
@@ -55,7 +66,12 @@ export function after<S extends Scope>(
 ): Rule {
   const other = operand(earlier);
   const test = against(other, (time, start, text) => {
-    if (options.strict ? time.epochMs > endOf(start) : endOf(time) >= start.epochMs) return undefined;
+    // Against a date, a time counts as the day that its own clock shows.
+    const isByDay = time.offsetMinutes === undefined || start.offsetMinutes === undefined;
+    const [end = 0, begin = 0] = [time, start].map(({ epochMs, offsetMinutes = 0 }) =>
+      isByDay ? floorTo(epochMs + offsetMinutes * MINUTE, DAY) : epochMs,
+    );
+    if (options.strict ? end > begin : end >= begin) return undefined;
     const words = options.strict ? "after" : "not before";
     return { code: "OUT_OF_ORDER", message: `${later} must be ${words} ${earlier}.`, expected: `${words} ${text}` };
   });

@@ -1,12 +1,19 @@
 import { type OutputUnit, Validator } from "@cfworker/json-schema";
 import { groupBy } from "../values/collections.ts";
+import { Decimal } from "../values/decimal.ts";
 import { ExactNumber, isObject, mapChildren } from "../values/json.ts";
-import { findInJson, fromPointer, type Step } from "../values/pointer.ts";
+import { findInJson, fromPointer, getAt, type Step } from "../values/pointer.ts";
 import { FORMATS, sortUnordered } from "./fields.ts";
 import { isTooLargeToExplain, type Parsed, type Schema, type SchemaIssue, schemaIssue } from "./schema.ts";
 import { type SchemaNode, Shape } from "./shape.ts";
 
-const NUMBER_KEYWORDS = ["minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf"];
+const BOUNDS: Record<string, (value: Decimal, bound: number) => boolean> = {
+  minimum: (value, bound) => value.gte(bound),
+  maximum: (value, bound) => value.lte(bound),
+  exclusiveMinimum: (value, bound) => value.gt(bound),
+  exclusiveMaximum: (value, bound) => value.lt(bound),
+  multipleOf: (value, bound) => value.div(bound).round(0).times(bound).eq(value),
+};
 /** These only say that something further down failed. */
 const SUMMARY_KEYWORDS = new Set(
   "properties patternProperties additionalProperties unevaluatedProperties items prefixItems additionalItems unevaluatedItems allOf if $ref".split(
@@ -20,6 +27,10 @@ export function fromJsonSchema(json: SchemaNode): Schema {
   const validator = (shortCircuit: boolean): Validator => new Validator(structuredClone(json), { draft, shortCircuit });
   const [quick, thorough] = [validator(true), validator(false)];
   const shape = Shape.of(json);
+  const isDangling = (reference: unknown): boolean =>
+    typeof reference === "string" && /^#(?:\/|$)/.test(reference) && getAt(json, fromPointer(reference)) === undefined;
+  const dangling = findInJson(json, (node) => isObject(node) && isDangling(node.$ref));
+  if (dangling) throw new TypeError(`The $ref at /${dangling.join("/")} leads nowhere.`);
   const hasCanonicalForms = findInJson(
     json,
     (node) => isObject(node) && (FORMATS.has(node.format) || "x-unordered" in node),
@@ -43,10 +54,12 @@ export function fromJsonSchema(json: SchemaNode): Schema {
       if (field) {
         const message = field.error?.issues[0]?.message;
         if (message) issues.push(schemaIssue(input, steps, "INVALID_VALUE", message, here.keyword("format")));
+        const broken = field.data instanceof Decimal && brokenBound(field.data, here);
+        if (broken) issues.push(schemaIssue(input, steps, "INVALID_VALUE", "The number is out of bounds.", broken));
         return field.data;
       }
       // The validator saw a rounded number, so its word on the real one counts for nothing.
-      const isConstrained = !here.isOpen || NUMBER_KEYWORDS.some((name) => here.keyword(name) !== undefined);
+      const isConstrained = !here.isOpen || Object.keys(BOUNDS).some((name) => here.keyword(name) !== undefined);
       if (value instanceof ExactNumber && isConstrained) {
         issues.push(schemaIssue(input, steps, "NUMBER_TOO_PRECISE", "", "number"));
       }
@@ -58,7 +71,17 @@ export function fromJsonSchema(json: SchemaNode): Schema {
     return issues.length > 0 ? { issues } : { value };
   }
 
-  return { json, shape, parse, has: (steps) => shape.has(steps) };
+  return { json, shape, hasDefaults: false, parse, has: (steps) => shape.has(steps) };
+}
+
+/** The validator applies bounds to floats only, and a decimal may come as text. */
+function brokenBound(value: Decimal, shape: Shape): string | undefined {
+  const [name] =
+    Object.entries(BOUNDS).find(
+      ([keyword, holds]) =>
+        typeof shape.keyword(keyword) === "number" && !holds(value, shape.keyword(keyword) as number),
+    ) ?? [];
+  return name && `${name} ${shape.keyword(name)}`;
 }
 
 function withFloats(value: unknown): unknown {

@@ -4,7 +4,8 @@ import type { PathStep } from "../values/path.ts";
 import { findInJson, getAt, type Step } from "../values/pointer.ts";
 import type { SchemaNode, Shape } from "./shape.ts";
 
-export type SchemaCode = "REQUIRED" | "UNKNOWN_KEY" | "INVALID_TYPE" | "INVALID_VALUE" | "NUMBER_TOO_PRECISE";
+export type SchemaCode =
+  "REQUIRED" | "UNKNOWN_KEY" | "INVALID_TYPE" | "INVALID_VALUE" | "NUMBER_TOO_PRECISE" | "SCHEMA_ERROR";
 
 export interface SchemaIssue {
   code: SchemaCode;
@@ -20,6 +21,8 @@ export type Parsed = { value: unknown; issues?: undefined } | { issues: SchemaIs
 export interface Schema {
   json: SchemaNode;
   shape: Shape;
+  /** Whether it fills in keys that are absent. */
+  hasDefaults: boolean;
   /** Checks a JSON value and gives its canonical form. */
   parse(input: unknown): Parsed;
   /** Whether the canonical form can have something at these steps. */

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { isObject } from "../values/json.ts";
+import { ExactNumber, isObject } from "../values/json.ts";
 import { findInJson, type Step } from "../values/pointer.ts";
 import { isTooLargeToExplain, type Parsed, type Schema, type SchemaIssue, schemaIssue } from "./schema.ts";
 import { Shape } from "./shape.ts";
@@ -11,6 +11,7 @@ const STOP_AT_FIRST = { abortEarly: true } as z.core.ParseContext<z.core.$ZodIss
 export function fromZod(source: z.ZodType): Schema {
   let stripsKeys = false;
   let takesAnyKey = false;
+  let hasDefaults = false;
   const json = z.toJSONSchema(source, {
     io: "input",
     unrepresentable: "any",
@@ -19,6 +20,7 @@ export function fromZod(source: z.ZodType): Schema {
       if (def.type === "catch" || ("coerce" in def && def.coerce)) {
         throw new TypeError("z.coerce and .catch() change values silently. Use the contract's `repairs` instead.");
       }
+      hasDefaults ||= def.type === "default" || def.type === "prefault";
       if (def.type === "object" && !def.catchall) [stripsKeys, jsonSchema.additionalProperties] = [true, false];
       else if (def.type === "record" || (def.type === "object" && jsonSchema.additionalProperties !== false))
         takesAnyKey = true;
@@ -31,6 +33,12 @@ export function fromZod(source: z.ZodType): Schema {
     // Zod skips this one key in records and loose objects.
     const skipped = takesAnyKey && findInJson(input, (_, steps) => steps.at(-1) === "__proto__");
     if (skipped) return { issues: [schemaIssue(input, skipped, "UNKNOWN_KEY", "", null)] };
+    // To Zod, a long number is an object like any other.
+    const isForObject = (steps: readonly Step[]): boolean =>
+      shape.at(steps).admits("object") && !shape.at(steps).admits("number");
+    const mistaken =
+      takesAnyKey && findInJson(input, (value, steps) => value instanceof ExactNumber && isForObject(steps));
+    if (mistaken) return { issues: [schemaIssue(input, mistaken, "INVALID_TYPE", "Expected an object.", "object")] };
     const first = schema.safeParse(input, STOP_AT_FIRST);
     if (first.success) return { value: first.data };
     const { issues } = (isTooLargeToExplain(input) ? undefined : schema.safeParse(input).error) ?? first.error;
@@ -39,7 +47,7 @@ export function fromZod(source: z.ZodType): Schema {
 
   // A transform can give the output other keys than the input has.
   const outputShape = (): Shape => Shape.of(z.toJSONSchema(source, { unrepresentable: "any" }));
-  return { json: { ...json }, shape, parse, has: (steps) => shape.has(steps) || outputShape().has(steps) };
+  return { json: { ...json }, shape, hasDefaults, parse, has: (steps) => shape.has(steps) || outputShape().has(steps) };
 }
 
 function convert(input: unknown, issue: z.core.$ZodIssue, parent: Step[]): SchemaIssue[] {

@@ -4,17 +4,18 @@ import { findingOf } from "../engine/issue.ts";
 import { overspent, type PlacedHold } from "../engine/operation.ts";
 import { asProblem, Problem } from "../engine/problem.ts";
 import { isAccepted, type Verdict } from "../engine/verdict.ts";
-import { callObject } from "../store/call.ts";
+import type { ReadTimes } from "../store/balances.ts";
 import { claimAll } from "../store/claims.ts";
 import type { Access } from "../store/env.ts";
 import type { Attempt, ClaimRequest, ClaimResult } from "../store/ledger.ts";
-import type { NewReview } from "../store/reviews.ts";
+import { callReviews, type NewReview } from "../store/reviews.ts";
 import { stringifyJson } from "../values/json.ts";
 
 /** A judgement on its way through the stores. With a problem, its verdict must not be given out. */
 export interface Pending {
   judgement: Judgement;
   attempt: Attempt | undefined;
+  readAt: ReadTimes;
   problem?: Problem;
 }
 
@@ -22,14 +23,17 @@ function claimed(verdict: Verdict, key: string): Verdict {
   return { ...verdict, claim: { key, verdictId: verdict.id, status: "open" } };
 }
 
-function requestFor({ judgement: { verdict, job, operation }, attempt }: Pending): ClaimRequest {
+function requestFor({ judgement: { verdict, job, operation }, attempt, readAt }: Pending): ClaimRequest {
   const key = operation?.key ?? "";
   if (!isAccepted(verdict)) return { key, token: verdict.id };
   return {
     key,
     token: verdict.id,
-    holds: operation?.holds.map(({ hold }) => hold),
-    retentionMs: job.contract.operation?.retentionMs,
+    terms: {
+      holds: operation?.holds.map(({ hold }) => hold) ?? [],
+      readAt,
+      retentionMs: job.contract.operation?.retentionMs,
+    },
     receipt: attempt && { ...attempt, verdict: stringifyJson(claimed(verdict, key)) },
   };
 }
@@ -84,8 +88,6 @@ export async function openReviews(access: Access, all: Pending[]): Promise<void>
       verdict: stringifyJson(verdict),
     };
   });
-  const problem = await callObject(access, access.env.ASSAY_REVIEWS, "reviews", (store) => store.add(reviews)).catch(
-    asProblem,
-  );
+  const problem = await callReviews(access, (store) => store.add(reviews)).catch(asProblem);
   if (problem) for (const item of items) item.problem = problem;
 }

@@ -7,6 +7,7 @@ import { recoverAcceptance } from "../store/claims.ts";
 import type { Access } from "../store/env.ts";
 import type { Attempt } from "../store/ledger.ts";
 import type { Binding } from "../store/retries.ts";
+import { callReviews } from "../store/reviews.ts";
 import { hashParts } from "../values/hash.ts";
 import { canonicalJson, stringifyJson } from "../values/json.ts";
 import { parseJsonOrThrow } from "../values/parse-json.ts";
@@ -17,6 +18,8 @@ export interface Item {
   /** Becomes the verdict's id. */
   id: string;
   result?: Verdict | Problem;
+  /** Its verdict is an earlier attempt's, found in the ledger or among the reviews. */
+  isRecovered?: boolean;
   /** Set while this request holds its `Idempotency-Key`. */
   lease?: { key: string; owner: string; attempt: Attempt };
 }
@@ -28,6 +31,19 @@ const IN_FLIGHT = "A request with this Idempotency-Key is still being answered. 
 const shardOf = ({ key }: { key: string }): string => String(Number.parseInt(key.slice(0, 8), 16) % SHARDS);
 
 export const parseVerdict = (text: string): Verdict => parseJsonOrThrow(text) as unknown as Verdict;
+
+/** The verdict of an earlier attempt that claimed an operation or opened a review before it broke off. */
+async function recover(
+  access: Access,
+  { operation }: Contract,
+  id: string,
+  attempt: Attempt,
+): Promise<Verdict | undefined> {
+  const text =
+    (await recoverAcceptance(access, operation?.shards ?? 0, id, attempt)) ??
+    (await callReviews(access, (reviews) => reviews.read(id)))?.verdict;
+  return text === undefined ? undefined : parseVerdict(text);
+}
 
 /** Binds each key to its request's hash and a verdict id, before anything is judged or claimed. */
 export async function bindKeys(access: Access, contract: Contract, items: Item[], leaseMs: number): Promise<void> {
@@ -49,9 +65,8 @@ export async function bindKeys(access: Access, contract: Contract, items: Item[]
       const { verdictId, attempt } = binding;
       item.lease = { key: requests[index]?.key ?? "", owner: item.id, attempt };
       item.id = verdictId;
-      if (attempt.number === 1 || !contract.operation) return;
-      const recovered = await recoverAcceptance(access, contract.operation.shards, verdictId, attempt).catch(asProblem);
-      item.result = typeof recovered === "string" ? parseVerdict(recovered) : recovered;
+      if (attempt.number > 1) item.result = await recover(access, contract, verdictId, attempt).catch(asProblem);
+      item.isRecovered = item.result !== undefined;
     } else if (binding.state === "reused")
       item.result = new Problem("IDEMPOTENCY_KEY_REUSED", "This Idempotency-Key was used with another request.");
     else item.result = new Problem("IN_FLIGHT", IN_FLIGHT);
@@ -72,8 +87,9 @@ export async function endLeases(access: Access, all: Item[]): Promise<void> {
   );
   items.forEach((item, index) => {
     const wasKept = kept[index];
-    // A verdict that was not stored is not given out, or a retry might get another.
-    if (wasKept !== true && !(item.result instanceof Problem))
-      item.result = wasKept || new Problem("IN_FLIGHT", IN_FLIGHT);
+    if (wasKept === true || !item.result || item.result instanceof Problem) return;
+    // A verdict that was not stored is only given out if a retry would recover this very one.
+    const isRecoverable = item.result.review !== undefined || item.result.claim?.verdictId === item.id;
+    if (!isRecoverable) item.result = wasKept || new Problem("IN_FLIGHT", IN_FLIGHT);
   });
 }

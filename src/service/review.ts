@@ -2,14 +2,15 @@ import { judgeAll } from "../engine/judge.ts";
 import { asProblem, orThrow, Problem } from "../engine/problem.ts";
 import { type CheckedRequest, checkRequest } from "../engine/request.ts";
 import { type Finding, isAccepted, type Verdict } from "../engine/verdict.ts";
-import { callObject } from "../store/call.ts";
+import { SHOWN_HOLDS_KEPT } from "../store/balances.ts";
 import { recoverAcceptance } from "../store/claims.ts";
 import type { Access } from "../store/env.ts";
 import type { Attempt } from "../store/ledger.ts";
 import { ReferenceReader } from "../store/reference-reader.ts";
-import type { Act, ReviewStatus, Reviews, StoredReview } from "../store/reviews.ts";
+import { type Act, callReviews, type ReviewStatus, type StoredReview } from "../store/reviews.ts";
 import { stringifyJson } from "../values/json.ts";
 import { type Flaw, parseJsonOrThrow } from "../values/parse-json.ts";
+import { DAY } from "../values/time.ts";
 import { claimOperations, type Pending } from "./commit.ts";
 import { parseVerdict } from "./idempotency.ts";
 import type { Runtime } from "./runtime.ts";
@@ -17,10 +18,6 @@ import type { Runtime } from "./runtime.ts";
 export interface Correction {
   output: unknown;
   flaw: Flaw | undefined;
-}
-
-export function callReviews<Result>(access: Access, call: (reviews: Reviews) => Result): Promise<Awaited<Result>> {
-  return callObject(access, access.env.ASSAY_REVIEWS, "reviews", call);
 }
 
 export const noSuchReview = (): Problem => new Problem("NOT_FOUND", "There is no review with this id.");
@@ -103,8 +100,17 @@ async function recheck(
     controls,
     waives: (finding: Finding) => shown.has(signature(finding)),
   };
+  const readAt = { refs: Date.now(), context: review.created };
+  const isBalanceTooOld =
+    readAt.refs - readAt.context > SHOWN_HOLDS_KEPT - DAY &&
+    contract.operation?.holds.some(({ against }) => against.root === "context");
+  if (isBalanceTooOld)
+    throw new Problem(
+      "CONFLICT",
+      "The balance in this review's context is too old to check. Reject it, and validate the output again.",
+    );
   const reader = new ReferenceReader(access, undefined);
   const judgement = orThrow((await judgeAll([job], (wanted) => reader.fetch(wanted)))[0]);
   judgement.verdict.review = { id: review.id };
-  return { judgement, attempt };
+  return { judgement, attempt, readAt };
 }

@@ -7,6 +7,7 @@ import type { Verdict } from "../engine/verdict.ts";
 import { logFault } from "../store/call.ts";
 import type { Access } from "../store/env.ts";
 import { ReferenceReader } from "../store/reference-reader.ts";
+import { LIMITS } from "../values/limits.ts";
 import { claimOperations, openReviews, type Pending } from "./commit.ts";
 import { bindKeys, endLeases, type Item } from "./idempotency.ts";
 import type { Runtime } from "./runtime.ts";
@@ -37,6 +38,21 @@ export async function validateAll(
   }
 
   try {
+    // The attempt that first judged these gave no answer, so they have not been counted.
+    for (const item of keyed.filter(({ isRecovered, result }) => isRecovered && !(result instanceof Problem))) {
+      const job = { contract, request: item.request, id: item.id, tenant: access.tenant, nowMs: startedAt };
+      judged.push([
+        item,
+        {
+          job,
+          verdict: item.result as Verdict,
+          model: item.request.meta?.model ?? undefined,
+          json: null,
+          facts: undefined,
+          results: [],
+        },
+      ]);
+    }
     const counted = judged.flatMap(([{ result, request }, judgement]) =>
       result instanceof Problem || request.dryRun ? [] : [judgement],
     );
@@ -64,13 +80,15 @@ async function judgeAndCommit(
   }
 
   const [tenant, nowMs] = [access.tenant, runtime.now()];
-  const jobs = items.map(({ request, id }) => ({ contract, request, id, tenant, nowMs, controls }));
+  const readAt = { refs: Date.now(), context: Date.now() };
+  const mostFindings = Math.min(LIMITS.findings, Math.ceil(LIMITS.findingsPerBatch / items.length));
+  const jobs = items.map(({ request, id }) => ({ contract, request, id, tenant, nowMs, controls, mostFindings }));
   const judgements = await judgeAll(jobs, (wanted) => reader.fetch(wanted));
   const pending: (Pending & { item: Item })[] = [];
   items.forEach((item, index) => {
     const judgement = judgements[index] as Judgement | Problem;
     if (judgement instanceof Problem) item.result = judgement;
-    else pending.push({ item, judgement, attempt: item.lease?.attempt });
+    else pending.push({ item, judgement, attempt: item.lease?.attempt, readAt });
   });
 
   await claimOperations(access, pending);

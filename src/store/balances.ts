@@ -1,30 +1,55 @@
 import type { Hold } from "../engine/operation.ts";
 import { Decimal } from "../values/decimal.ts";
-import { MINUTE } from "../values/time.ts";
+import { DAY, MINUTE } from "../values/time.ts";
 
 export const BALANCE_TABLES = `
-  CREATE TABLE balances (id TEXT PRIMARY KEY, held TEXT NOT NULL, level TEXT NOT NULL, has_settling INTEGER NOT NULL) WITHOUT ROWID;
-  CREATE TABLE settling (balance TEXT, token TEXT, amount TEXT NOT NULL, level TEXT NOT NULL, expires INTEGER, PRIMARY KEY (balance, token)) WITHOUT ROWID;
-  CREATE INDEX settling_by_expiry ON settling (expires) WHERE expires IS NOT NULL;`;
+  CREATE TABLE balances (id TEXT PRIMARY KEY, held TEXT NOT NULL, shown TEXT NOT NULL, base TEXT NOT NULL, has_completed INTEGER NOT NULL) WITHOUT ROWID;
+  CREATE TABLE completed (balance TEXT, token TEXT, hold TEXT NOT NULL, shown_at INTEGER NOT NULL, level TEXT, expires INTEGER, PRIMARY KEY (balance, token)) WITHOUT ROWID;
+  CREATE INDEX completed_by_time ON completed (balance, shown_at);
+  CREATE INDEX completed_by_expiry ON completed (expires) WHERE expires IS NOT NULL;`;
 
-/** How long a completed hold still counts against a balance that was read before the source showed it. */
-export const STALE_READ_GRACE = 15 * MINUTE;
+/** How much older than its reading a figure may be: a source's replica may lag, and a caller reads before it asks its model. */
+const SLACK = { refs: MINUTE, context: 15 * MINUTE };
+/** How long a hold is remembered once it is shown, for reviews that come back with an old figure. */
+export const SHOWN_HOLDS_KEPT = 100 * DAY;
+const NOT_YET = Number.MAX_SAFE_INTEGER;
 
-type BalanceRow = { held: string; level: string; has_settling: number };
-type SettlingRow = { token: string; amount: string; level: string; expires: number | null };
+/** When the figures of a request were read. */
+export type ReadTimes = Record<Hold["origin"], number>;
 
 /** What a claim remembers of a hold. */
-export type TakenHold = [balance: string, amount: string, isAgainstCap: boolean];
+export interface TakenHold {
+  balance: string;
+  amount: string;
+  /** The figure when the hold was taken. */
+  figure: string;
+  /** The same, as if no earlier hold had lowered it. */
+  base: string;
+  at: number;
+  isAgainstCap?: true;
+}
 
 export interface Quote {
   available: Decimal;
-  take(): void;
+  take(): TakenHold;
 }
 
+interface Balance {
+  /** The sum of the open holds. */
+  held: Decimal;
+  /** The sum of all holds that the source has shown. */
+  shown: Decimal;
+  /** That of the latest hold. */
+  base: Decimal;
+  hasCompleted: boolean;
+}
+
+type CompletedRow = { token: string; hold: string; shown_at: number; level: string | null };
+
 /**
- * The holds on balances. An open hold always counts. A completed one counts until the source shows it,
- * which is told from the source's own figure: each completion notes the `level` that the figure must fall to.
- * A read from before the completion lies above that level, so it cannot let a second operation through.
+ * The holds on balances. An open hold always counts. A completed one counts until the source shows it: until the
+ * caller says so, or the source's figure has fallen by its amount since it was taken, in a fall that explains no other
+ * hold. Even then it counts against a figure that may be older and still lies above the level that shows it.
  */
 export class Balances {
   readonly #sql: SqlStorage;
@@ -35,74 +60,138 @@ export class Balances {
     this.#pruneAfter = pruneAfter;
   }
 
-  #read(balance: string): BalanceRow | undefined {
-    return this.#sql
-      .exec<BalanceRow>("SELECT held, level, has_settling FROM balances WHERE id = ?", balance)
-      .toArray()[0];
-  }
-
-  #write(balance: string, held: Decimal, level: Decimal, hasSettling: number): void {
-    this.#sql.exec(
-      "INSERT OR REPLACE INTO balances VALUES (?, ?, ?, ?)",
-      balance,
-      held.toString(),
-      level.toString(),
-      hasSettling,
-    );
-  }
-
-  quote({ balance, amount, remaining, spent }: Hold, now: number): Quote {
-    const row = this.#read(balance);
-    const held = row ? Decimal.of(row.held) : Decimal.ZERO;
-    // A running total only grows, so a raised cap is never mistaken for a stale read.
-    const figure = spent === undefined ? Decimal.of(remaining) : Decimal.of(spent).neg();
-    const unshown = row?.has_settling ? this.#unshown(balance, figure, now) : Decimal.ZERO;
-    const settled = figure.minus(unshown);
-    // The figure may already show an open hold, which completion would then take off a second time.
-    const level = row && !held.isZero() && settled.lt(row.level) ? Decimal.of(row.level) : settled;
+  #read(id: string): Balance {
+    const [row] = this.#sql
+      .exec<{ held: string; shown: string; base: string; has_completed: number }>(
+        "SELECT held, shown, base, has_completed FROM balances WHERE id = ?",
+        id,
+      )
+      .toArray();
     return {
-      available: Decimal.of(remaining).minus(held).minus(unshown),
-      take: () => this.#write(balance, held.plus(amount), level, row?.has_settling ?? 0),
+      held: Decimal.of(row?.held ?? 0),
+      shown: Decimal.of(row?.shown ?? 0),
+      base: Decimal.of(row?.base ?? 0),
+      hasCompleted: row?.has_completed === 1,
     };
   }
 
-  #unshown(balance: string, figure: Decimal, now: number): Decimal {
-    const query =
-      "SELECT token, amount, level, expires FROM settling WHERE balance = ? AND (expires IS NULL OR expires > ?)";
-    let unshown = Decimal.ZERO;
-    for (const { token, amount, level, expires } of this.#sql.exec<SettlingRow>(query, balance, now).toArray()) {
-      if (figure.gt(level)) unshown = unshown.plus(amount);
-      else if (expires === null) this.#markShown(balance, token, now);
-    }
-    return unshown;
-  }
-
-  #markShown(balance: string, token: string, now: number): void {
-    const expires = now + STALE_READ_GRACE;
+  #write(id: string, { held, shown, base, hasCompleted }: Balance): void {
     this.#sql.exec(
-      "UPDATE settling SET expires = ? WHERE balance = ? AND token = ? AND expires IS NULL",
-      expires,
-      balance,
-      token,
+      "INSERT OR REPLACE INTO balances VALUES (?, ?, ?, ?, ?)",
+      id,
+      held.toString(),
+      shown.toString(),
+      base.toString(),
+      Number(hasCompleted),
     );
-    this.#pruneAfter(expires);
   }
 
-  release([balance, amount]: TakenHold): void {
-    const row = this.#read(balance);
-    if (row) this.#write(balance, Decimal.of(row.held).minus(amount), Decimal.of(row.level), row.has_settling);
+  quote(hold: Hold, readAt: ReadTimes, now: number): Quote {
+    const { balance: id, amount, remaining, spent, origin } = hold;
+    const balance = this.#read(id);
+    // A running total only grows, so against a cap, a raised cap is never mistaken for a stale read.
+    const given = spent === undefined ? Decimal.of(remaining) : Decimal.of(spent).neg();
+    const { unshown, missed } = this.#completed(id, balance, given, readAt[origin], SLACK[origin], now);
+    return {
+      available: Decimal.of(remaining).minus(balance.held).minus(unshown).minus(missed),
+      take: () => {
+        const figure = given.minus(missed);
+        const plain = figure.plus(balance.shown);
+        // The source may show an open hold already. Its completion will account for that part of a fall.
+        const fall = balance.base.minus(plain);
+        const base = fall.isNegative() ? plain : plain.plus(fall.lt(balance.held) ? fall : balance.held);
+        this.#write(id, { ...balance, held: balance.held.plus(amount), base });
+        return {
+          balance: id,
+          amount,
+          figure: figure.toString(),
+          base: base.toString(),
+          at: now,
+          isAgainstCap: spent === undefined ? undefined : true,
+        };
+      },
+    };
   }
 
-  complete([balance, amount]: TakenHold, token: string): void {
-    const row = this.#read(balance);
-    if (!row) return;
-    const level = Decimal.of(row.level).minus(amount);
-    this.#write(balance, Decimal.of(row.held).minus(amount), level, 1);
-    this.#sql.exec("INSERT INTO settling VALUES (?, ?, ?, ?, NULL)", balance, token, amount, level.toString());
+  /** The completed holds that the source has yet to show, and those that it has shown but this figure missed. */
+  #completed(
+    id: string,
+    balance: Balance,
+    figure: Decimal,
+    readAt: number,
+    slack: number,
+    now: number,
+  ): { unshown: Decimal; missed: Decimal } {
+    const sums = { unshown: Decimal.ZERO, missed: Decimal.ZERO };
+    if (!balance.hasCompleted) return sums;
+    const rows = this.#sql
+      .exec<CompletedRow>(
+        "SELECT token, hold, shown_at, level FROM completed WHERE balance = ? AND shown_at > ?",
+        id,
+        readAt - slack,
+      )
+      .toArray();
+    const holds = rows.map((row) => ({ ...row, taken: JSON.parse(row.hold) as TakenHold }));
+    const fallSince = ({ base }: TakenHold): Decimal => Decimal.of(base).minus(figure).minus(balance.shown);
+    // Largest first, so that one fall of 30 is put down to the hold of 30 and not to one of 20.
+    for (const { token, taken, level } of holds.sort((a, b) => Decimal.of(b.taken.amount).cmp(a.taken.amount))) {
+      if (level !== null) sums.missed = figure.gt(level) ? sums.missed.plus(taken.amount) : sums.missed;
+      else if (
+        readAt + slack >= taken.at &&
+        figure.plus(taken.amount).lte(taken.figure) &&
+        fallSince(taken).gte(taken.amount)
+      )
+        this.#markShown(balance, taken, token, now);
+      else sums.unshown = sums.unshown.plus(taken.amount);
+    }
+    return sums;
   }
 
-  /** The caller's word that the source shows a hold, for a balance that may be topped up before we see it fall. */
-  confirmShown([balance, , isAgainstCap]: TakenHold, token: string, now: number): void {
-    if (!isAgainstCap) this.#markShown(balance, token, now);
+  #markShown(balance: Balance, hold: TakenHold, token: string, now: number): void {
+    const shown = balance.shown.plus(hold.amount);
+    const [byBase, byFigure] = [Decimal.of(hold.base).minus(shown), Decimal.of(hold.figure).minus(hold.amount)];
+    const query =
+      "UPDATE completed SET shown_at = ?, level = ?, expires = ? WHERE balance = ? AND token = ? AND level IS NULL RETURNING token";
+    const marked = this.#sql
+      .exec(
+        query,
+        now,
+        (byBase.lt(byFigure) ? byBase : byFigure).toString(),
+        now + SHOWN_HOLDS_KEPT,
+        hold.balance,
+        token,
+      )
+      .toArray();
+    if (marked.length === 0) return;
+    balance.shown = shown;
+    this.#write(hold.balance, balance);
+    this.#pruneAfter(now + SHOWN_HOLDS_KEPT);
+  }
+
+  release({ balance: id, amount }: TakenHold): void {
+    const balance = this.#read(id);
+    this.#write(id, { ...balance, held: balance.held.minus(amount) });
+  }
+
+  complete(hold: TakenHold, token: string): void {
+    const balance = this.#read(hold.balance);
+    this.#write(hold.balance, { ...balance, held: balance.held.minus(hold.amount), hasCompleted: true });
+    this.#sql.exec(
+      "INSERT INTO completed VALUES (?, ?, ?, ?, NULL, NULL)",
+      hold.balance,
+      token,
+      JSON.stringify(hold),
+      NOT_YET,
+    );
+  }
+
+  /** The caller's word that the source shows a hold. A cap's running total needs no such word, and is trusted over it. */
+  confirmShown(hold: TakenHold, token: string, now: number): void {
+    if (!hold.isAgainstCap) this.#markShown(this.#read(hold.balance), hold, token, now);
+  }
+
+  /** Forgets a completed hold whose action was undone. */
+  reverse({ balance }: TakenHold, token: string): void {
+    this.#sql.exec("DELETE FROM completed WHERE balance = ? AND token = ?", balance, token);
   }
 }

@@ -4,6 +4,9 @@ import { SECOND } from "../values/time.ts";
 import { callObject, logFault } from "./call.ts";
 import type { Env } from "./env.ts";
 
+/** Over five retries, this rides out about twelve hours without the statistics. */
+const retryDelay = (attempts: number): number => Math.min(12 * 3_600, 10 * 8 ** (attempts - 1));
+
 /** Feeds events to the statistics. Each message is acknowledged by itself, once all of its events are stored. */
 export async function consumeEvents(batch: MessageBatch, env: Env): Promise<void> {
   const failed = new Set<Message>();
@@ -26,7 +29,7 @@ export async function consumeEvents(batch: MessageBatch, env: Env): Promise<void
         statistics.add(events),
       ).catch(() => {
         for (const { message } of group) {
-          if (!failed.has(message)) message.retry();
+          if (!failed.has(message)) message.retry({ delaySeconds: retryDelay(message.attempts) });
           failed.add(message);
         }
       });

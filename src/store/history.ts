@@ -1,13 +1,17 @@
 import type { Controls } from "../engine/controls.ts";
 import { countOf, type Distribution, mergeDistributions, quantileOf } from "../insight/distribution.ts";
 import type { RuleEvent } from "../insight/event.ts";
-import { DAY, floorTo } from "../values/time.ts";
+import { DAY, floorTo, HOUR } from "../values/time.ts";
 
 export const HISTORY_TABLES = `
   CREATE TABLE history (name TEXT, day INTEGER, distribution TEXT NOT NULL, PRIMARY KEY (name, day)) WITHOUT ROWID;
-  CREATE TABLE learning (name TEXT PRIMARY KEY, quantile REAL NOT NULL, days REAL NOT NULL) WITHOUT ROWID;`;
+  CREATE TABLE learning (name TEXT PRIMARY KEY, quantile REAL NOT NULL, days REAL NOT NULL, learned_at INTEGER NOT NULL, learned TEXT) WITHOUT ROWID;`;
 
 const MOST_GROUPS = 1_000;
+/** About a second of CPU. The limits learned longest ago go first, and the rest wait for the next turn. */
+const ROWS_A_TURN = 3_000;
+
+type Plan = { name: string; quantile: number; days: number; learned_at: number; learned: string | null };
 
 /** The accepted values that limits are learned from, a row for each limit and day. */
 export class History {
@@ -28,7 +32,7 @@ export class History {
       )
         continue;
       if (known?.quantile !== plan.quantile || known.days !== plan.days)
-        this.#sql.exec("INSERT OR REPLACE INTO learning VALUES (?, ?, ?)", name, plan.quantile, plan.days);
+        this.#sql.exec("INSERT OR REPLACE INTO learning VALUES (?, ?, ?, 0, NULL)", name, plan.quantile, plan.days);
       const merged = mergeDistributions(this.#between(name, day, day).values, values);
       this.#sql.exec("INSERT OR REPLACE INTO history VALUES (?, ?, ?)", name, day, JSON.stringify(merged));
     }
@@ -52,19 +56,26 @@ export class History {
     };
   }
 
-  /** Drops what is too old and gives each limit, with the number of rows that this took. */
-  learn(now: number): { limits: Controls["limits"]; rows: number } {
-    const result = { limits: {} as Controls["limits"], rows: 0 };
-    for (const { name, quantile, days } of this.#sql
-      .exec<{ name: string; quantile: number; days: number }>("SELECT * FROM learning")
-      .toArray()) {
-      const first = floorTo(now - days * DAY, DAY);
-      this.#sql.exec("DELETE FROM history WHERE name = ? AND day < ?", name, first);
-      const { values, rows } = this.#between(name, first, now);
-      if (values) result.limits[name] = { limit: quantileOf(values, quantile), count: countOf(values) };
-      else this.#sql.exec("DELETE FROM learning WHERE name = ?", name);
+  /** Drops what is too old and gives every limit, with the number of rows that this took. */
+  learn(now: number): { limits: Controls["limits"]; rows: number; hasMore: boolean } {
+    const result = { limits: {} as Controls["limits"], rows: 0, hasMore: false };
+    for (const plan of this.#sql.exec<Plan>("SELECT * FROM learning ORDER BY learned_at").toArray()) {
+      const isDeferred = result.rows >= ROWS_A_TURN;
+      const { learned, rows } = isDeferred ? { learned: plan.learned, rows: 0 } : this.#learnOne(plan, now);
+      if (learned) result.limits[plan.name] = JSON.parse(learned);
       result.rows += rows;
+      result.hasMore ||= isDeferred && plan.learned_at < now - HOUR;
     }
     return result;
+  }
+
+  #learnOne({ name, quantile, days }: Plan, now: number): { learned: string | undefined; rows: number } {
+    const first = floorTo(now - days * DAY, DAY);
+    this.#sql.exec("DELETE FROM history WHERE name = ? AND day < ?", name, first);
+    const { values, rows } = this.#between(name, first, now);
+    const learned = values && JSON.stringify({ limit: quantileOf(values, quantile), count: countOf(values) });
+    if (learned) this.#sql.exec("UPDATE learning SET learned_at = ?, learned = ? WHERE name = ?", now, learned, name);
+    else this.#sql.exec("DELETE FROM learning WHERE name = ?", name);
+    return { learned, rows };
   }
 }

@@ -1,7 +1,7 @@
 import { retryable } from "cloudflare:durable-objects";
 import type { Hold } from "../engine/operation.ts";
 import type { ClaimStatus } from "../engine/verdict.ts";
-import { BALANCE_TABLES, Balances, type TakenHold } from "./balances.ts";
+import { BALANCE_TABLES, Balances, type ReadTimes, type TakenHold } from "./balances.ts";
 import type { Env } from "./env.ts";
 import { SqlObject, TEXTS_TABLE } from "./sql-object.ts";
 
@@ -35,9 +35,8 @@ export interface ClaimRequest {
   key: string;
   /** The verdict's id. A repeated call with the same token finds its own claim. */
   token: string;
-  /** Without holds, the ledger only says whether the operation was claimed. */
-  holds?: Hold[];
-  retentionMs?: number;
+  /** Without terms, the ledger only says whether the operation was claimed. */
+  terms?: { holds: Hold[]; readAt: ReadTimes; retentionMs: number | undefined };
   /** The accepted verdict, stored with the claim so that a later attempt can recover it. */
   receipt?: Attempt & { verdict: string };
 }
@@ -51,7 +50,9 @@ export interface Settlement {
   status: "completed" | "released";
   token: string;
   outcome: string | null;
-  balanceUpdated: boolean;
+  balanceUpdated?: boolean;
+  /** Release a claim that was completed, because its action has been undone. */
+  reversed?: boolean;
 }
 
 /** One shard of a tenant's claims, with the holds that they place. Nothing in it awaits, so each call is atomic. */
@@ -71,21 +72,21 @@ export class Ledger extends SqlObject {
     return this.atomically(() => requests.map((request) => this.#claim(request, now)));
   }
 
-  #claim({ key, token, holds, retentionMs, receipt }: ClaimRequest, now: number): ClaimResult {
+  #claim({ key, token, terms, receipt }: ClaimRequest, now: number): ClaimResult {
     const known = this.find(key);
     if (known?.token === token) return { result: "claimed" };
     if (known && known.status !== "released") return { result: "duplicate", token: known.token, status: known.status };
-    if (!holds) return { result: "unclaimed" };
+    if (!terms) return { result: "unclaimed" };
     if (receipt && Number(this.getText(`attempt:${token}`) ?? 0) > receipt.number) return { result: "superseded" };
 
+    const { holds, readAt, retentionMs } = terms;
     const needed = holds.filter(({ amount }) => amount !== "0");
-    const quotes = needed.map((hold) => ({ hold, quote: this.#balances.quote(hold, now) }));
+    const quotes = needed.map((hold) => ({ hold, quote: this.#balances.quote(hold, readAt, now) }));
     const short = quotes.find(({ hold, quote }) => quote.available.lt(hold.amount));
     if (short)
       return { result: "overspent", hold: holds.indexOf(short.hold), available: short.quote.available.toString() };
-    for (const { quote } of quotes) quote.take();
 
-    const taken = needed.map(({ balance, amount, spent }): TakenHold => [balance, amount, spent !== undefined]);
+    const taken = quotes.map(({ quote }) => quote.take());
     // A claim with holds must stay until it is settled, or nothing could ever free them.
     const expires = retentionMs === undefined || taken.length > 0 ? null : now + retentionMs;
     this.run(
@@ -107,16 +108,17 @@ export class Ledger extends SqlObject {
     return claim && (claim.expires ?? Infinity) > Date.now() ? claim : undefined;
   }
 
-  /** Settles an open claim that the token holds, and gives the claim as it then stands. */
-  settle(key: string, { status, token, outcome, balanceUpdated }: Settlement): ClaimRow | undefined {
+  /** Settles a claim that the token holds, and gives the claim as it then stands. */
+  settle(key: string, { status, token, outcome, balanceUpdated, reversed }: Settlement): ClaimRow | undefined {
     const now = Date.now();
     return this.atomically(() => {
       const claim = this.find(key);
-      if (claim?.token !== token || (claim.status !== "open" && claim.status !== status)) return claim;
+      if (claim?.token !== token) return claim;
       const holds: TakenHold[] = JSON.parse(claim.holds);
-      if (claim.status === "open") {
-        for (const hold of holds)
-          status === "released" ? this.#balances.release(hold) : this.#balances.complete(hold, token);
+      const isReversal = reversed && claim.status === "completed";
+      if (claim.status === "open" || isReversal) {
+        const action = isReversal ? "reverse" : status === "released" ? "release" : "complete";
+        for (const hold of holds) this.#balances[action](hold, token);
         const expires = claim.expires ?? (claim.retention === null ? null : now + claim.retention);
         this.run(
           "UPDATE claims SET status = ?, settled = ?, outcome = ?, expires = ? WHERE key = ?",
@@ -128,8 +130,7 @@ export class Ledger extends SqlObject {
         );
         if (expires !== null) this.pruneAfter(expires);
       }
-      if (status === "completed" && balanceUpdated)
-        for (const hold of holds) this.#balances.confirmShown(hold, token, now);
+      if (balanceUpdated) for (const hold of holds) this.#balances.confirmShown(hold, token, now);
       return this.find(key);
     });
   }
@@ -143,6 +144,6 @@ export class Ledger extends SqlObject {
   }
 
   protected tidy(now: number): number | undefined {
-    return this.prune(now, "claims", "settling", "texts");
+    return this.prune(now, "claims", "completed", "texts");
   }
 }

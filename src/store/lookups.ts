@@ -6,7 +6,7 @@ import { parseJsonOrThrow } from "../values/parse-json.ts";
 type Send = (url: string, init: object) => Promise<{ status: number; text(): Promise<string> }>;
 
 function setting(env: LookupCall["env"], name: string): unknown {
-  if (!env[name]) throw new Problem("INVALID_RECORD", `The lookup needs ${name}, which is not set.`);
+  if (!env[name]) throw new Problem("LOOKUP_UNAVAILABLE", `The lookup needs ${name}, which is not set.`);
   return env[name];
 }
 
@@ -30,7 +30,7 @@ async function post(
   const records = response.status === 200 ? getKey(parseJsonOrThrow(text), "records") : undefined;
   if (Array.isArray(records)) return records;
   throw new Problem(
-    "INVALID_RECORD",
+    "LOOKUP_UNAVAILABLE",
     `The source of ${kind} records answered ${response.status} without a list of records.`,
   );
 }

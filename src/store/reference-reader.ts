@@ -1,7 +1,8 @@
-import { asProblem, Problem } from "../engine/problem.ts";
+import { asProblem, attempt, Problem } from "../engine/problem.ts";
 import type { Records } from "../engine/references.ts";
 import { readRecord, type Source, type SourceRecord } from "../engine/source.ts";
-import { upsert } from "../values/collections.ts";
+import { groupBy, upsert } from "../values/collections.ts";
+import { getKey } from "../values/json.ts";
 import { LIMITS } from "../values/limits.ts";
 import { parseJsonOrThrow } from "../values/parse-json.ts";
 import { callObject, logFault, withDeadline } from "./call.ts";
@@ -67,16 +68,18 @@ export class ReferenceReader {
     if (rest.size === 0) return;
 
     const readAt = Date.now();
-    const records = await this.#ask(source, [...rest]).catch(asProblem);
-    if (records instanceof Problem) for (const id of rest) known.set(id, records);
-    else {
-      const asked = records.filter(({ id }) => rest.has(id));
-      for (const { id, value } of asked) known.set(id, value);
-      cache?.remember(this.#access, source, asked, readAt);
+    const answer = await this.#ask(source, [...rest]).catch(asProblem);
+    const records: SourceRecord[] = [];
+    for (const id of rest) {
+      const record = answer instanceof Problem ? answer : soleRecord(source, answer.get(id) ?? [], this.#access.tenant);
+      known.set(id, record instanceof Problem ? record : record?.value);
+      if (record && !(record instanceof Problem)) records.push(record);
     }
+    cache?.remember(this.#access, source, records, readAt);
   }
 
-  async #ask(source: Source, ids: string[]): Promise<SourceRecord[]> {
+  /** What the source has for these ids, by id. */
+  async #ask(source: Source, ids: string[]): Promise<Map<string | undefined, unknown[]>> {
     const { kind, lookup, deadlineMs } = source;
     const { env, tenant } = this.#access;
     try {
@@ -85,17 +88,22 @@ export class ReferenceReader {
             lookup(ids, { kind, tenant, env, signal: AbortSignal.timeout(deadlineMs) }),
           )
         : (await callObject(this.#access, env.ASSAY_RECORDS, kind, (store) => store.read(ids))).map(parseJsonOrThrow);
-      const records = raw.flatMap((each) => readRecord(source, each, tenant) ?? []);
-      if (new Set(records.map(({ id }) => id)).size < records.length)
-        throw new Problem("INVALID_RECORD", `Two ${kind} records have one id.`);
-      return records;
+      const byId = groupBy(raw, (record) => source.canonicalId(getKey(record, "id")));
+      // It could be any of the records, so none can be said not to exist.
+      if (byId.has(undefined))
+        throw new Problem("LOOKUP_UNAVAILABLE", `The source sent a ${kind} record without an id.`);
+      return byId;
     } catch (error) {
-      if (error instanceof Problem && error.status === 503) throw error;
+      if (error instanceof Problem) throw error;
       logFault(`lookup of ${kind} failed`, error);
-      throw new Problem(
-        "LOOKUP_UNAVAILABLE",
-        error instanceof Problem ? error.message : `The source of ${kind} records did not answer.`,
-      );
+      throw new Problem("LOOKUP_UNAVAILABLE", `The source of ${kind} records did not answer.`);
     }
   }
+}
+
+/** The one live record among those with an id. A bad one fails only the outputs that name it. */
+function soleRecord(source: Source, candidates: unknown[], tenant: string): SourceRecord | Problem | undefined {
+  const records = attempt(() => candidates.flatMap((raw) => readRecord(source, raw, tenant) ?? []));
+  if (records instanceof Problem) return new Problem("LOOKUP_UNAVAILABLE", records.message);
+  return records.length > 1 ? new Problem("LOOKUP_UNAVAILABLE", `Two ${source.kind} records have one id.`) : records[0];
 }

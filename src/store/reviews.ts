@@ -1,6 +1,7 @@
 import { retryable } from "cloudflare:durable-objects";
 import { DAY } from "../values/time.ts";
-import type { Env } from "./env.ts";
+import { callObject } from "./call.ts";
+import type { Access, Env } from "./env.ts";
 import type { Attempt } from "./ledger.ts";
 import { SqlObject, TEXTS_TABLE } from "./sql-object.ts";
 
@@ -192,4 +193,8 @@ export class Reviews extends SqlObject {
   protected tidy(now: number): number | undefined {
     return this.prune(now, "reviews", "texts");
   }
+}
+
+export function callReviews<Result>(access: Access, call: (reviews: Reviews) => Result): Promise<Awaited<Result>> {
+  return callObject(access, access.env.ASSAY_REVIEWS, "reviews", call);
 }

@@ -16,7 +16,7 @@ const MIGRATIONS = [
    ${HISTORY_TABLES}`,
 ];
 
-/** Coarsest first. Each event is added at every step, and to a total (step 0) that is kept for good. */
+/** Coarsest first. Each event is added at every step, and to a total (step 0) that lasts while its series has traffic. */
 const STEPS = [
   { step: DAY, keptFor: 400 * DAY },
   { step: HOUR, keptFor: 31 * DAY },
@@ -25,7 +25,8 @@ const STEPS = [
 /** Longer than a queue can keep a message. An older event could be a repeat, so it is dropped. */
 const SEEN_FOR = 15 * DAY;
 const SAMPLES = { most: 200, keptFor: 7 * DAY };
-const MOST_SERIES = 500;
+/** In one day. */
+const MOST_SERIES = 200;
 
 export interface Selection extends Partial<Series> {
   from: number;
@@ -80,7 +81,11 @@ export class Statistics extends SqlObject {
     const now = Date.now();
     this.atomically(() => {
       const known = new Set(
-        this.rows<{ series: string }>("SELECT series FROM buckets WHERE step = 0").map(({ series }) => series),
+        this.rows<{ series: string }>(
+          "SELECT series FROM buckets WHERE step = ? AND start = ?",
+          DAY,
+          floorTo(now, DAY),
+        ).map(({ series }) => series),
       );
       const changes = new Map<string, { counts: Counts; fields: Fields }>();
       for (const event of events) {
@@ -200,16 +205,22 @@ export class Statistics extends SqlObject {
   protected async tidy(now: number): Promise<number | undefined> {
     for (const { step, keptFor } of STEPS)
       this.run("DELETE FROM buckets WHERE step = ? AND start < ?", step, now - keptFor);
+    this.run(
+      "DELETE FROM buckets WHERE step = 0 AND series NOT IN (SELECT series FROM buckets WHERE step = ? AND start > ?)",
+      DAY,
+      now - 31 * DAY,
+    );
     this.run("DELETE FROM seen WHERE minute <= ?", now - SEEN_FOR);
     this.run("DELETE FROM samples WHERE at <= ?", now - SAMPLES.keptFor);
 
-    const { limits, rows } = this.#history.learn(now);
+    const { limits, rows, hasMore } = this.#history.learn(now);
     // A short history is learned again within seconds, and a long one, which hardly moves, within the hour.
     this.#learnAfter = now + Math.min(HOUR, rows * 5 * SECOND);
     const [tenant = "", contract = ""] = this.ctx.id.name?.split("/") ?? [];
     await callObject({ env: this.env, tenant, timeoutMs: 10 * SECOND }, this.env.ASSAY_SETTINGS, contract, (settings) =>
       settings.setLimits(limits),
     );
+    if (hasMore) return now + MINUTE;
     return this.row("SELECT 1 FROM buckets WHERE step > 0 LIMIT 1") ? now + DAY : undefined;
   }
 }

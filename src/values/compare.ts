@@ -13,15 +13,17 @@ export function toDecimal(value: unknown): Decimal {
   throw new TypeError("The value is not a number.");
 }
 
-const isNumberOrItsText = (value: unknown): boolean =>
+export const isNumberOrItsText = (value: unknown): boolean =>
   isNumeric(value) || (typeof value === "string" && isDecimalText(value));
 
 /** Negative, zero or positive. Numbers compare by value, times by instant, other text by code unit. */
 export function compareValues(left: unknown, right: unknown): number {
-  if (isNumeric(left) || isNumeric(right)) return toDecimal(left).cmp(toDecimal(right));
+  if (isNumeric(left) || isNumeric(right) || (isNumberOrItsText(left) && isNumberOrItsText(right)))
+    return toDecimal(left).cmp(toDecimal(right));
   if (typeof left !== "string" || typeof right !== "string") throw new TypeError("The values have no order.");
   const [leftTime, rightTime] = [parseTime(left), parseTime(right)];
   if (leftTime && rightTime) return leftTime.epochMs - rightTime.epochMs;
+  if (leftTime || rightTime) throw new TypeError("Only one of the values is a time.");
   return left < right ? -1 : Number(left > right);
 }
 

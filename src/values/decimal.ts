@@ -15,7 +15,9 @@ export function isDecimalText(text: string): boolean {
   const parts = NUMBER_TEXT.exec(text);
   if (!parts) return false;
   const digits = (parts[1]?.length ?? 0) + (parts[2]?.length ?? 0);
-  return digits <= LIMITS.numberDigits && Math.abs(Number(parts[3] ?? 0)) <= LIMITS.numberExponent;
+  if (digits > LIMITS.numberDigits || Math.abs(Number(parts[3] ?? 0)) > LIMITS.numberExponent) return false;
+  // 99e100 would be written back as 9.9e101, which we could then not read.
+  return parts[3] === undefined || Math.abs(new Exact(text).e) <= LIMITS.numberExponent;
 }
 
 /** An exact decimal. `<`, `>` and `+` throw, so it is never compared as a string or a float by accident. */

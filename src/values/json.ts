@@ -25,7 +25,9 @@ export class ExactNumber {
 /** Whether the value is an object of keys: not null, a list or one of our number types. */
 export function isObject(value: unknown): value is Record<string, unknown> {
   if (typeof value !== "object" || value === null) return false;
-  return !Array.isArray(value) && !(value instanceof Decimal) && !(value instanceof ExactNumber);
+  return (
+    !Array.isArray(value) && !(value instanceof Decimal) && !(value instanceof ExactNumber) && !(value instanceof Date)
+  );
 }
 
 export function isAbsent(value: unknown): value is null | undefined {
@@ -56,6 +58,10 @@ export function mapChildren(value: unknown, map: (child: unknown, key: string | 
   return copy;
 }
 
+export function frozenCopy(value: unknown): unknown {
+  return Array.isArray(value) || isObject(value) ? Object.freeze(mapChildren(value, frozenCopy)) : value;
+}
+
 /** `JSON.stringify` that writes every digit of an `ExactNumber`. */
 export function stringifyJson(value: unknown): string {
   try {
@@ -75,7 +81,7 @@ function writeJson(value: unknown, canonical: boolean): string {
   if (value instanceof ExactNumber) return canonical ? Decimal.of(value.digits).toString() : value.digits;
   if (canonical && value instanceof Decimal) return `"${value.toString()}"`;
   if (Array.isArray(value)) return `[${value.map((item) => writeJson(item, canonical)).join(",")}]`;
-  if (!isObject(value) || value instanceof Date) return JSON.stringify(value ?? null);
+  if (!isObject(value)) return JSON.stringify(value ?? null);
   const keys = Object.keys(value).filter((key) => value[key] !== undefined);
   if (canonical) keys.sort();
   return `{${keys.map((key) => `${JSON.stringify(key)}:${writeJson(value[key], canonical)}`).join(",")}}`;

@@ -11,5 +11,6 @@ export const LIMITS = {
   numberDigits: 100,
   numberExponent: 100,
   findings: 1_000,
+  findingsPerBatch: 20_000,
   repairRounds: 4,
 } as const;

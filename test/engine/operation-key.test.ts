@@ -18,6 +18,7 @@ const contractOf = (version, name = "pay") =>
       at: instant(),
       note: z.string(),
     }),
+    context: z.strictObject({ request: z.string() }),
     references: { order: reference(orders, "order") },
     operation: { name, key: ["order", "a", "b", "amount", "tags", "at", "context.request"] },
   });

@@ -97,7 +97,11 @@ test("z.object refuses unknown keys at any depth of a recursive schema", () => {
   expect(placed(check({ children: [{ children: [{ children: [], x: 1 }] }] }))).toEqual([
     "UNKNOWN_KEY /children/0/children/0/x",
   ]);
-  expect(check({ children: [] }).value).toEqual({ name: "unnamed", children: [] });
+  expect(check({ children: [] })).toMatchObject({
+    decision: "REPAIR",
+    value: { name: "unnamed" },
+    repairs: [{ rule: "default", path: "/name", after: "unnamed" }],
+  });
 });
 
 test("a loose object keeps its keys and digits, and never drops __proto__", () => {

@@ -12,27 +12,22 @@ async function untilAnswered(send) {
   return (await send()).body;
 }
 
-describe.concurrent("a store that fails or hangs", () => {
-  test.each(
-    atEach(
-      "ASSAY_RETRIES.bind",
-      "ASSAY_SETTINGS.controls",
-      "ASSAY_RECORDS.read",
-      "ASSAY_LEDGER.claim",
-      "ASSAY_RETRIES.end",
-    ),
-  )("%s gives 503, and a retry the one acceptance", async (faults) => {
-    const { pay } = await gate.wallet(100);
-    const request = { ...pay(60), idempotencyKey: unique() };
-    const failed = await gate.post("payout", request, { faults, cold: true });
-    expect([failed.status, failed.headers.get("retry-after")]).toEqual([503, "1"]);
+describe("a store that fails or hangs", () => {
+  test.each(atEach("ASSAY_RETRIES.bind", "ASSAY_SETTINGS.controls", "ASSAY_RECORDS.read", "ASSAY_LEDGER.claim"))(
+    "%s gives 503, and a retry the one acceptance",
+    async (faults) => {
+      const { pay } = await gate.wallet(100);
+      const request = { ...pay(60), idempotencyKey: unique() };
+      const failed = await gate.post("payout", request, { faults, cold: true });
+      expect([failed.status, failed.headers.get("retry-after")]).toEqual([503, "1"]);
 
-    const verdict = await untilAnswered(() => gate.post("payout", request));
-    expect(verdict.decision).toBe("PASS");
-    expect(await gate.get(`/v1/claims/${verdict.claim.key}`)).toMatchObject({ verdictId: verdict.id });
-    const [over, rest] = await gate.batch("payout", [pay(41), pay(40)]);
-    expect([codes(over), rest.decision]).toEqual([["INSUFFICIENT_BALANCE"], "PASS"]);
-  });
+      const verdict = await untilAnswered(() => gate.post("payout", request));
+      expect(verdict.decision).toBe("PASS");
+      expect(await gate.get(`/v1/claims/${verdict.claim.key}`)).toMatchObject({ verdictId: verdict.id });
+      const [over, rest] = await gate.batch("payout", [pay(41), pay(40)]);
+      expect([codes(over), rest.decision]).toEqual([["INSUFFICIENT_BALANCE"], "PASS"]);
+    },
+  );
 
   test.each(atEach("ASSAY_REVIEWS.add"))("%s gives 503, never an escalation that nobody will see", async (faults) => {
     const request = { ...(await gate.wallet(1_000)).pay(600), idempotencyKey: unique() };

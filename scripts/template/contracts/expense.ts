@@ -8,7 +8,7 @@ export default defineContract({
   context: z.strictObject({ receiptId: identifier() }),
   rules: (rule) => [
     rule.numberInSource("total-on-receipt", "total", { role: RECEIPT_TOTAL, currency: "currency" }),
-    rule.currencyInSource("currency-on-receipt", "currency"),
+    rule.currencyInSource("currency-on-receipt", "currency", { of: "total" }),
     rule.range("total-positive", "total", { above: 0 }),
     rule.range("small-enough-to-pay", "total", { max: 500, severity: "escalate" }),
   ],

@@ -20,6 +20,8 @@ import { messages } from "./messages.ts";
 import { responses } from "./responses.ts";
 import { KEY_HEADER, UpstreamRefusal, upstreamFor } from "./upstream.ts";
 
+const STORE_TRIES = 3;
+
 const anyObject = z.custom<Body>(isObject, "Expected an object").meta({ type: "object" });
 
 const settingsSchema = z.object({
@@ -77,7 +79,13 @@ async function ask(
       { response, context, source: sourceOf(conversation), meta: { promptVersion: settings["assay-prompt-version"] } },
       flaw,
     );
-    return orThrow((await validateAll(call.runtime, call.access, contract, [checked]))[0]);
+    // The SDK's own retry would generate anew and meet DUPLICATE, so a claim whose reply was lost is recovered here.
+    if (contract.operation) checked.idempotencyKey = crypto.randomUUID();
+    for (let tries = 1; ; tries++) {
+      const [result] = await validateAll(call.runtime, call.access, contract, [checked]);
+      if (!(result instanceof Problem) || result.code !== "STORE_UNAVAILABLE" || tries === STORE_TRIES)
+        return orThrow(result);
+    }
   };
   return reask(generate, judge, settings["assay-max-attempts"]);
 }

@@ -23,11 +23,14 @@ const claimSchema = z
 
 export type Claim = z.infer<typeof claimSchema>;
 
-const releaseSchema = z.strictObject({
+const settlementSchema = z.strictObject({
   verdictId: z.string().describe("The verdict that took the claim, so that a late call cannot settle a later claim"),
   outcome: z.unknown().optional().describe("Anything that you want to find here later, up to 16 KiB"),
 });
-const completionSchema = releaseSchema.extend({
+const releaseSchema = settlementSchema.extend({
+  reversed: z.boolean().optional().describe("Release it although it was completed: the action has been undone"),
+});
+const completionSchema = settlementSchema.extend({
   balanceUpdated: z.boolean().optional().describe("The source's balance already shows this operation"),
 });
 
@@ -42,19 +45,12 @@ function present({ key, token, status, created, settled, outcome }: ClaimRow): C
 async function settle(
   call: Call,
   status: Settlement["status"],
-  body: z.infer<typeof completionSchema>,
+  { verdictId, ...body }: z.infer<typeof completionSchema> & z.infer<typeof releaseSchema>,
 ): Promise<Claim> {
   const outcome = body.outcome === undefined ? null : stringifyJson(body.outcome);
   if (outcome && Buffer.byteLength(outcome) > OUTCOME_BYTES)
     throw new Problem("TOO_LARGE", "The outcome is past the limit of 16 KiB.");
-  return present(
-    await settleClaim(call.access, param(call, "key"), {
-      status,
-      token: body.verdictId,
-      outcome,
-      balanceUpdated: body.balanceUpdated ?? false,
-    }),
-  );
+  return present(await settleClaim(call.access, param(call, "key"), { ...body, status, token: verdictId, outcome }));
 }
 
 export const claimRoutes: Route[] = [

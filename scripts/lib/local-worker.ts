@@ -45,9 +45,13 @@ export async function bundle(main: string, minify = false): Promise<string> {
   return outputFiles[0]?.text ?? "";
 }
 
-/** Serves a Worker in workerd, with the bindings of wrangler.toml. */
-export async function startWorker(options: LocalOptions = {}): Promise<LocalWorker> {
-  const { main = "src/worker.ts", keys, vars, port = 0, persistTo, bindings, onLog, inspectorPort } = options;
+export async function startWorker({ main = "src/worker.ts", ...options }: LocalOptions = {}): Promise<LocalWorker> {
+  return startScript(await bundle(main), options);
+}
+
+/** Serves a bundled Worker in workerd, with the bindings of wrangler.toml. */
+export async function startScript(script: string, options: LocalOptions = {}): Promise<LocalWorker> {
+  const { keys, vars, port = 0, persistTo, bindings, onLog, inspectorPort } = options;
   const { modulesRules: _unused, ...declared } = unstable_getMiniflareWorkerOptions(
     resolve(ROOT, "wrangler.toml"),
   ).workerOptions;
@@ -58,7 +62,7 @@ export async function startWorker(options: LocalOptions = {}): Promise<LocalWork
     ...declared,
     name: "assay",
     modules: true,
-    script: await bundle(main),
+    script,
     bindings: { ...vars, ...keyList },
     // Miniflare's own entry point is a second Worker in front of ours, which production does not have.
     unsafeDirectSockets: [{ host: "127.0.0.1", port }],

@@ -1,0 +1,53 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import { createClient } from "../../src/client/index.ts";
+import { type LocalOptions, type LocalWorker, startWorker } from "../lib/local-worker.ts";
+import { DEMO_REFERENCES, pushAll } from "../lib/serve.ts";
+import { type Reimbursement, reimbursement, seeded, spoil } from "../lib/traffic.ts";
+import { FRESH, KEY } from "./load.ts";
+
+export const KEYS: LocalOptions["keys"] = { [KEY]: { tenant: "bench", role: "admin", name: "bench" } };
+export const POLICIES = DEMO_REFERENCES.policy as { id: string }[];
+
+export interface Contender extends LocalWorker {
+  /** How many verdicts its queue consumer has counted. */
+  counted(): Promise<number>;
+}
+
+/** Varied claims, one in ten of them wrong. */
+export function claims(count: number, seed = 1): Reimbursement[] {
+  const random = seeded(seed);
+  return Array.from({ length: count }, (_, index) => {
+    const request = reimbursement(random, FRESH);
+    if (index % 10 === 9) spoil(random, request);
+    return request;
+  });
+}
+
+export async function startAssay(main = "scripts/bench/workers/assay.ts", options: LocalOptions = {}): Promise<Contender> {
+  const worker = await startWorker({ main, keys: KEYS, ...options });
+  const client = createClient({ url: worker.url, key: KEY });
+  await pushAll(client, { policy: POLICIES, "cold-policy": POLICIES });
+  const totalOf = async (name: string): Promise<number> => (await client.send<{ total: number }>("GET", `/v1/contracts/${name}/stats`)).total;
+  return { ...worker, counted: async () => (await totalOf("reimbursement")) + (await totalOf("read-only")) + (await totalOf("cold")) };
+}
+
+export async function startBaseline(main = "scripts/bench/workers/baseline.ts"): Promise<Contender> {
+  const bindings = {
+    kvNamespaces: ["POLICIES"],
+    durableObjects: { CLAIMS: { className: "Claims", useSQLite: true }, COUNTS: { className: "Counts", useSQLite: true } },
+    queueProducers: { EVENTS: { queueName: "events" } },
+    queueConsumers: { events: { maxBatchSize: 100, maxBatchTimeout: 2 } },
+  };
+  const worker = await startWorker({ main, keys: KEYS, bindings });
+  const store = await worker.miniflare.getKVNamespace("POLICIES");
+  for (const policy of POLICIES) await store.put(policy.id, JSON.stringify(policy));
+  return { ...worker, counted: async () => ((await (await fetch(`${worker.url}/counted`)).json()) as { total: number }).total };
+}
+
+/** Waits until a contender has counted all but `slack` of its verdicts. */
+export async function drained({ counted }: Contender, verdicts: number, slack = 0): Promise<void> {
+  for (let tries = 0; (await counted()) < verdicts - slack; tries++) {
+    if (tries === 1_200) throw new Error(`Only ${await counted()} of ${verdicts} verdicts were counted.`);
+    await sleep(50);
+  }
+}

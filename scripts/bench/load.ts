@@ -1,0 +1,72 @@
+import { once } from "node:events";
+import { connect } from "node:net";
+
+export const KEY = "bench-key";
+/** Stands in a request wherever it needs a fresh id. */
+export const FRESH = "############";
+
+export interface Load {
+  url: string;
+  path: string;
+  bodies: string[];
+  headers?: string;
+  connections: number;
+}
+
+export interface Measured {
+  requests: number;
+  seconds: number;
+  latenciesMs: number[];
+}
+
+let serial = Date.now() % 1e6 * 1e6;
+
+function template({ path, headers = "" }: Load, body: string): () => Buffer {
+  const bytes = Buffer.from(`POST ${path} HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer ${KEY}\r\n${headers}content-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
+  const places: number[] = [];
+  for (let at = bytes.indexOf(FRESH); at !== -1; at = bytes.indexOf(FRESH, at + FRESH.length)) places.push(at);
+  return () => {
+    const copy = Buffer.from(bytes);
+    for (const at of places) copy.latin1Write(String(++serial).padStart(FRESH.length, "0"), at);
+    return copy;
+  };
+}
+
+/** Sends requests over keep-alive sockets for a while. A full HTTP client would take much of the CPU that the server needs. */
+export async function drive(load: Load, ms: number): Promise<Measured> {
+  const requests = load.bodies.map((body) => template(load, body));
+  const latenciesMs: number[] = [];
+  const sockets = Array.from({ length: load.connections }, () => connect({ port: Number(new URL(load.url).port), host: "127.0.0.1", noDelay: true }));
+  await Promise.all(sockets.map((socket) => once(socket, "connect")));
+  const startedAt = performance.now();
+  let turn = 0;
+
+  const work = (socket: (typeof sockets)[number]): Promise<void> =>
+    new Promise((resolve, reject) => {
+      let [sentAt, awaited] = [0, 0];
+      const send = (): void => {
+        sentAt = performance.now();
+        if (sentAt - startedAt < ms) socket.write(requests[turn++ % requests.length]?.() ?? "");
+        else resolve();
+      };
+      socket.on("error", reject).on("data", (chunk: Buffer) => {
+        if (awaited === 0) {
+          const headEnd = chunk.indexOf("\r\n\r\n");
+          const length = /^HTTP\/1.1 200 .*content-length: (\d+)/is.exec(chunk.latin1Slice(0, Math.max(0, headEnd)))?.[1];
+          if (!length) return reject(new Error(`${load.path} answered: ${chunk.toString().slice(0, 400)}`));
+          awaited = headEnd + 4 + Number(length);
+        }
+        awaited -= chunk.length;
+        if (awaited > 0) return;
+        latenciesMs.push(performance.now() - sentAt);
+        send();
+      });
+      send();
+    });
+  await Promise.all(sockets.map(work)).finally(() => sockets.map((socket) => socket.destroy()));
+  return { requests: latenciesMs.length, seconds: (performance.now() - startedAt) / 1000, latenciesMs };
+}
+
+export function percentile(values: number[], share: number): number {
+  return Float64Array.from(values).sort()[Math.floor(share * (values.length - 1))] ?? 0;
+}

@@ -1,0 +1,54 @@
+// Either Worker, with every billed operation counted. Locally, objects share the Worker's isolate, so one tally sees all.
+import * as assay from "./assay.ts";
+import * as baseline from "./baseline.ts";
+
+const tally = { requests: 0, kvReads: 0, kvWrites: 0, objectRequests: 0, rowsWritten: 0, queueOperations: 0 };
+
+type Method = (...args: never[]) => unknown;
+
+function observe<Target extends object>(target: Target, hooks: Record<string, (args: unknown[], result: unknown) => unknown>): Target {
+  for (const [name, hook] of Object.entries(hooks)) {
+    const original = (target[name as keyof Target] as Method).bind(target);
+    Object.defineProperty(target, name, { value: (...args: never[]) => { const result = original(...args); hook(args, result); return result; } });
+  }
+  return target;
+}
+
+const observed = new WeakSet<object>();
+
+function meter<Env extends object>(env: Env): Env {
+  for (const binding of Object.values(env)) {
+    if (typeof binding !== "object" || observed.has(binding)) continue;
+    observed.add(binding);
+    if ("getByName" in binding) observe(binding, { getByName: () => tally.objectRequests++ });
+    else if ("getWithMetadata" in binding) observe(binding, { get: ([keys]) => Object.assign(tally, { kvReads: tally.kvReads + [keys].flat().length }), put: () => tally.kvWrites++ });
+    // A message is written, read and deleted, each billed per 64 KB.
+    else observe(binding, { send: ([body]) => Object.assign(tally, { queueOperations: tally.queueOperations + 3 * Math.ceil(JSON.stringify(body).length / 64_000) }) });
+  }
+  return env;
+}
+
+function metered<Env>(Base: new (state: DurableObjectState, env: Env) => object): unknown {
+  return class extends Base {
+    constructor(state: DurableObjectState, env: Env) {
+      observe(state.storage.sql, { exec: (_, cursor) => Object.assign(tally, { rowsWritten: tally.rowsWritten + (cursor as { rowsWritten: number }).rowsWritten }) });
+      observe(state.storage, { setAlarm: () => tally.rowsWritten++ });
+      observe(state.storage.kv, { put: () => tally.rowsWritten++ });
+      super(state, env);
+    }
+  };
+}
+
+export const [AssayLedger, AssayRecords, AssayRetries, AssayReviews, AssaySettings, AssayStatistics] = [assay.AssayLedger, assay.AssayRecords, assay.AssayRetries, assay.AssayReviews, assay.AssaySettings, assay.AssayStatistics].map(metered);
+export const [Claims, Counts] = [baseline.Claims, baseline.Counts].map(metered);
+
+const workerOf = (env: object) => ("CLAIMS" in env ? baseline.default : assay.default);
+
+export default {
+  fetch(request: Request, env: never, context: ExecutionContext) {
+    if (request.url.endsWith("/tally")) return Response.json(tally);
+    tally.requests++;
+    return workerOf(env).fetch(request, meter(env), context);
+  },
+  queue: (batch: never, env: never) => workerOf(env).queue(batch, meter(env)),
+};

@@ -23,25 +23,38 @@ export function claims(count: number, seed = 1): Reimbursement[] {
   });
 }
 
-export async function startAssay(main = "scripts/bench/workers/assay.ts", options: LocalOptions = {}): Promise<Contender> {
+export async function startAssay(
+  main = "scripts/bench/workers/assay.ts",
+  options: LocalOptions = {},
+): Promise<Contender> {
   const worker = await startWorker({ main, keys: KEYS, ...options });
   const client = createClient({ url: worker.url, key: KEY });
   await pushAll(client, { policy: POLICIES, "cold-policy": POLICIES });
-  const totalOf = async (name: string): Promise<number> => (await client.send<{ total: number }>("GET", `/v1/contracts/${name}/stats`)).total;
-  return { ...worker, counted: async () => (await totalOf("reimbursement")) + (await totalOf("read-only")) + (await totalOf("cold")) };
+  const totalOf = async (name: string): Promise<number> =>
+    (await client.send<{ total: number }>("GET", `/v1/contracts/${name}/stats`)).total;
+  return {
+    ...worker,
+    counted: async () => (await totalOf("reimbursement")) + (await totalOf("read-only")) + (await totalOf("cold")),
+  };
 }
 
 export async function startBaseline(main = "scripts/bench/workers/baseline.ts"): Promise<Contender> {
   const bindings = {
     kvNamespaces: ["POLICIES"],
-    durableObjects: { CLAIMS: { className: "Claims", useSQLite: true }, COUNTS: { className: "Counts", useSQLite: true } },
+    durableObjects: {
+      CLAIMS: { className: "Claims", useSQLite: true },
+      COUNTS: { className: "Counts", useSQLite: true },
+    },
     queueProducers: { EVENTS: { queueName: "events" } },
     queueConsumers: { events: { maxBatchSize: 100, maxBatchTimeout: 2 } },
   };
   const worker = await startWorker({ main, keys: KEYS, bindings });
   const store = await worker.miniflare.getKVNamespace("POLICIES");
   for (const policy of POLICIES) await store.put(policy.id, JSON.stringify(policy));
-  return { ...worker, counted: async () => ((await (await fetch(`${worker.url}/counted`)).json()) as { total: number }).total };
+  return {
+    ...worker,
+    counted: async () => ((await (await fetch(`${worker.url}/counted`)).json()) as { total: number }).total,
+  };
 }
 
 /** Waits until a contender has counted all but `slack` of its verdicts. */

@@ -22,7 +22,8 @@ async function billOf(contender: Contender, path: string, gapMs: number): Promis
   await drive(load, 500);
   const before = await read();
   if (gapMs === 0) await drive(load, 5_000);
-  for (let sent = 0; gapMs > 0 && sent < 10_000 / gapMs; sent++) await Promise.all([drive({ ...load, bodies: [bodies[sent] ?? ""], connections: 1 }, 0.3), sleep(gapMs)]);
+  for (let sent = 0; gapMs > 0 && sent < 10_000 / gapMs; sent++)
+    await Promise.all([drive({ ...load, bodies: [bodies[sent] ?? ""], connections: 1 }, 0.3), sleep(gapMs)]);
   const after = await read();
   await contender.stop();
   const names = Object.keys(PRICES) as (keyof Operations)[];

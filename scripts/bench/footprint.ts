@@ -21,15 +21,34 @@ export function measureEngine(): Record<string, number> {
   };
   const byHand = (body: unknown): unknown => {
     const request = parseRequest(body);
-    return request && violations(request, request.output.policyRefs.map((id) => policies.get(id)));
+    return (
+      request &&
+      violations(
+        request,
+        request.output.policyRefs.map((id) => policies.get(id)),
+      )
+    );
   };
-  return { "judge()": time((request) => judge(reimbursement, request, { references })), "Zod and decimal.js": time(byHand) };
+  return {
+    "judge()": time((request) => judge(reimbursement, request, { references })),
+    "Zod and decimal.js": time(byHand),
+  };
 }
 
 /** Startup is the time to a first answer, less that of a Worker with no code. Each is the best of nine. */
 export async function measureFootprint(): Promise<Record<string, Record<string, number>>> {
-  const workers = { empty: "scripts/bench/workers/empty.ts", "shipped contracts": "src/worker.ts", "200 contracts": "scripts/bench/workers/many-contracts.ts" };
-  const all = await Promise.all(Object.entries(workers).map(async ([name, main]) => ({ name, script: await bundle(main, true), times: [] as number[] })));
+  const workers = {
+    empty: "scripts/bench/workers/empty.ts",
+    "shipped contracts": "src/worker.ts",
+    "200 contracts": "scripts/bench/workers/many-contracts.ts",
+  };
+  const all = await Promise.all(
+    Object.entries(workers).map(async ([name, main]) => ({
+      name,
+      script: await bundle(main, true),
+      times: [] as number[],
+    })),
+  );
   for (let round = 0; round < 9; round++) {
     for (const { script, times } of all) {
       const start = performance.now();
@@ -40,6 +59,15 @@ export async function measureFootprint(): Promise<Record<string, Record<string, 
     }
   }
   const floor = Math.min(...(all[0]?.times ?? []));
-  const rows = all.slice(1).map(({ name, script, times }) => [name, { minifiedKiB: script.length >> 10, gzipKiB: gzipSync(script).length >> 10, startupMs: Math.round(Math.min(...times) - floor) }]);
+  const rows = all
+    .slice(1)
+    .map(({ name, script, times }) => [
+      name,
+      {
+        minifiedKiB: script.length >> 10,
+        gzipKiB: gzipSync(script).length >> 10,
+        startupMs: Math.round(Math.min(...times) - floor),
+      },
+    ]);
   return Object.fromEntries(rows);
 }

@@ -19,10 +19,12 @@ export interface Measured {
   latenciesMs: number[];
 }
 
-let serial = Date.now() % 1e6 * 1e6;
+let serial = (Date.now() % 1e6) * 1e6;
 
 function template({ path, headers = "" }: Load, body: string): () => Buffer {
-  const bytes = Buffer.from(`POST ${path} HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer ${KEY}\r\n${headers}content-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
+  const bytes = Buffer.from(
+    `POST ${path} HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer ${KEY}\r\n${headers}content-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`,
+  );
   const places: number[] = [];
   for (let at = bytes.indexOf(FRESH); at !== -1; at = bytes.indexOf(FRESH, at + FRESH.length)) places.push(at);
   return () => {
@@ -36,7 +38,9 @@ function template({ path, headers = "" }: Load, body: string): () => Buffer {
 export async function drive(load: Load, ms: number): Promise<Measured> {
   const requests = load.bodies.map((body) => template(load, body));
   const latenciesMs: number[] = [];
-  const sockets = Array.from({ length: load.connections }, () => connect({ port: Number(new URL(load.url).port), host: "127.0.0.1", noDelay: true }));
+  const sockets = Array.from({ length: load.connections }, () =>
+    connect({ port: Number(new URL(load.url).port), host: "127.0.0.1", noDelay: true }),
+  );
   await Promise.all(sockets.map((socket) => once(socket, "connect")));
   const startedAt = performance.now();
   let turn = 0;
@@ -52,7 +56,9 @@ export async function drive(load: Load, ms: number): Promise<Measured> {
       socket.on("error", reject).on("data", (chunk: Buffer) => {
         if (awaited === 0) {
           const headEnd = chunk.indexOf("\r\n\r\n");
-          const length = /^HTTP\/1.1 200 .*content-length: (\d+)/is.exec(chunk.latin1Slice(0, Math.max(0, headEnd)))?.[1];
+          const length = /^HTTP\/1.1 200 .*content-length: (\d+)/is.exec(
+            chunk.latin1Slice(0, Math.max(0, headEnd)),
+          )?.[1];
           if (!length) return reject(new Error(`${load.path} answered: ${chunk.toString().slice(0, 400)}`));
           awaited = headEnd + 4 + Number(length);
         }

@@ -16,25 +16,51 @@ function show<Table extends object>(title: string, table: Table): Table {
 
 function simulateDrift(): object {
   const rows = Object.keys(SHAPES).map((shape) => {
-    const falseAlarms = [[100, 5_000], [1_000, 2_000], [10_000, 500], [100_000, 200]].map(([size = 0, trials = 0]) => [`false alarms, ${size}`, falseAlarmRate(shape, size, trials)]);
-    return [shape, { ...Object.fromEntries(falseAlarms), detected: detectionRate(shape, 500, 2_000, false), "with an outlier": detectionRate(shape, 500, 2_000, true) }];
+    const falseAlarms = [
+      [100, 5_000],
+      [1_000, 2_000],
+      [10_000, 500],
+      [100_000, 200],
+    ].map(([size = 0, trials = 0]) => [`false alarms, ${size}`, falseAlarmRate(shape, size, trials)]);
+    return [
+      shape,
+      {
+        ...Object.fromEntries(falseAlarms),
+        detected: detectionRate(shape, 500, 2_000, false),
+        "with an outlier": detectionRate(shape, 500, 2_000, true),
+      },
+    ];
   });
   return show("Share of seeded trials that raised an alert", Object.fromEntries(rows));
 }
 
 async function compareWithBaseline(): Promise<object> {
-  console.log("KV, Durable Objects and queues are local simulators here. Read the figures as ratios, not as production rates.");
+  console.log(
+    "KV, Durable Objects and queues are local simulators here. Read the figures as ratios, not as production rates.",
+  );
   const rates = show("Outputs a second, and each request's latency", await measureThroughput(values.quick ?? false));
   const round = (ratio: number): number => Number(ratio.toFixed(2));
-  const ratioOf = (ours: string, theirs: string): number => round((rates[`assay ${ours}`]?.perSecond ?? 0) / (rates[`baseline ${theirs}`]?.perSecond ?? 0));
-  const ratios = { claim: ratioOf("claim", "claim"), readOnly: ratioOf("readOnly", "readOnly"), batch: ratioOf("batch", "claim") };
+  const ratioOf = (ours: string, theirs: string): number =>
+    round((rates[`assay ${ours}`]?.perSecond ?? 0) / (rates[`baseline ${theirs}`]?.perSecond ?? 0));
+  const ratios = {
+    claim: ratioOf("claim", "claim"),
+    readOnly: ratioOf("readOnly", "readOnly"),
+    batch: ratioOf("batch", "claim"),
+  };
   if (values.quick) return show("Assay against the baseline", ratios);
 
   const bills = show("Billed operations for each validation in claim", await measureCost());
   show("The engine alone, µs an output", measureEngine());
   show("Bundle and startup", await measureFootprint());
-  return show("Assay against the baseline", { ...ratios, cost: round((bills.assay?.["USD a million"] ?? 0) / (bills.baseline?.["USD a million"] ?? 0)) });
+  return show("Assay against the baseline", {
+    ...ratios,
+    cost: round((bills.assay?.["USD a million"] ?? 0) / (bills.baseline?.["USD a million"] ?? 0)),
+  });
 }
 
-const result = values.drift ? simulateDrift() : values.scale ? show("Milliseconds at each size", await measureScale()) : await compareWithBaseline();
+const result = values.drift
+  ? simulateDrift()
+  : values.scale
+    ? show("Milliseconds at each size", await measureScale())
+    : await compareWithBaseline();
 if (values.json) console.log(JSON.stringify(result));

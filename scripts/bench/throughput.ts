@@ -19,13 +19,22 @@ const validate = (contract: string): string => `/v1/contracts/${contract}/valida
 function scenarios(isQuick: boolean): Record<string, Scenario> {
   const requests = claims(2_000);
   const single = { bodies: requests.map((request) => JSON.stringify(request)), connections: 32, outputs: 1 };
-  const [assay, baseline] = [{ ...single, side: "assay", path: validate("reimbursement") }, { ...single, side: "baseline", path: "/claim" }] as const;
+  const [assay, baseline] = [
+    { ...single, side: "assay", path: validate("reimbursement") },
+    { ...single, side: "baseline", path: "/claim" },
+  ] as const;
   const headline = {
     "baseline claim": baseline,
     "assay claim": assay,
     "baseline readOnly": { ...baseline, path: "/read-only" },
     "assay readOnly": { ...assay, path: validate("read-only") },
-    "assay batch": { ...assay, path: `${assay.path}/batch`, bodies: chunk(requests, 100).map((items) => JSON.stringify({ items })), outputs: 100, connections: 8 },
+    "assay batch": {
+      ...assay,
+      path: `${assay.path}/batch`,
+      bodies: chunk(requests, 100).map((items) => JSON.stringify({ items })),
+      outputs: 100,
+      connections: 8,
+    },
   };
   if (isQuick) return headline;
   return {
@@ -42,15 +51,23 @@ function scenarios(isQuick: boolean): Record<string, Scenario> {
 async function checkAgreement(assay: Contender, baseline: Contender): Promise<number> {
   const bodies = claims(300, 2).map((request, index) => JSON.stringify(request).replace(FRESH, `check-${index}`));
   const decide = async (url: string, body: string): Promise<string> =>
-    ((await (await fetch(url, { method: "POST", body, headers: { authorization: `Bearer ${KEY}` } })).json()) as { decision: string }).decision;
+    (
+      (await (await fetch(url, { method: "POST", body, headers: { authorization: `Bearer ${KEY}` } })).json()) as {
+        decision: string;
+      }
+    ).decision;
   const sent = [...bodies, ...bodies.slice(0, 30)];
   let passes = 0;
   for (const body of sent) {
-    const [ours, theirs] = await Promise.all([decide(assay.url + validate("reimbursement"), body), decide(`${baseline.url}/claim`, body)]);
+    const [ours, theirs] = await Promise.all([
+      decide(assay.url + validate("reimbursement"), body),
+      decide(`${baseline.url}/claim`, body),
+    ]);
     if (ours !== theirs) throw new Error(`Assay says ${ours} and the baseline ${theirs} of ${body}`);
     passes += Number(ours === "PASS");
   }
-  if (passes !== 0.9 * bodies.length) throw new Error(`${passes} of ${bodies.length} claims passed, where nine in ten are right.`);
+  if (passes !== 0.9 * bodies.length)
+    throw new Error(`${passes} of ${bodies.length} claims passed, where nine in ten are right.`);
   return sent.length;
 }
 
@@ -60,7 +77,11 @@ export async function measureThroughput(isQuick: boolean): Promise<Record<string
   try {
     const checked = await checkAgreement(sides.assay, sides.baseline);
     const verdicts = { assay: checked, baseline: checked };
-    const all = Object.entries(scenarios(isQuick)).map(([name, scenario]) => ({ name, scenario, slices: [] as Measured[] }));
+    const all = Object.entries(scenarios(isQuick)).map(([name, scenario]) => ({
+      name,
+      scenario,
+      slices: [] as Measured[],
+    }));
     const [rounds, sliceMs] = isQuick ? [4, 1_200] : [5, 2_000];
     for (let round = 0; round <= rounds; round++) {
       for (const { scenario, slices } of all) {
@@ -77,7 +98,11 @@ export async function measureThroughput(isQuick: boolean): Promise<Record<string
     const rateOf = (slices: Measured[], outputs: number): Rate => {
       const latencies = slices.flatMap(({ latenciesMs }) => latenciesMs);
       const perSecond = Math.round((latencies.length * (outputs || 1)) / total(slices.map(({ seconds }) => seconds)));
-      return { perSecond, p50Ms: Number(percentile(latencies, 0.5).toFixed(1)), p99Ms: Number(percentile(latencies, 0.99).toFixed(1)) };
+      return {
+        perSecond,
+        p50Ms: Number(percentile(latencies, 0.5).toFixed(1)),
+        p99Ms: Number(percentile(latencies, 0.99).toFixed(1)),
+      };
     };
     return Object.fromEntries(all.map(({ name, scenario, slices }) => [name, rateOf(slices, scenario.outputs)]));
   } finally {

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import { identityOf, sameValue } from "../values/compare.ts";
 import { hashParts } from "../values/hash.ts";
 import { parsePath, selectFields } from "../values/path.ts";
@@ -25,9 +26,16 @@ export interface Controls {
 
 export const NO_CONTROLS: Controls = { overrides: [], limits: {} };
 
+const limitNames = new LRUCache<string, string>({ max: 5_000, maxSize: 500_000 });
+
 /** Names a rule's limit for one group. The group is hashed, because it may be a person. */
 export function limitName(rule: string, tenant: string, group: unknown): string {
-  return group === undefined ? rule : `${rule}:${hashParts(tenant, identityOf(group)).slice(0, 16)}`;
+  if (group === undefined) return rule;
+  const identity = identityOf(group);
+  const key = `${rule}/${tenant}/${identity}`;
+  const name = limitNames.get(key) ?? `${rule}:${hashParts(tenant, identity).slice(0, 16)}`;
+  if (!limitNames.has(key)) limitNames.set(key, name, { size: key.length });
+  return name;
 }
 
 export function overridesFor(controls: Controls, rule: string, nowMs: number): Override[] {

@@ -43,7 +43,7 @@ export interface Hold {
 export interface PlacedHold {
   hold: Hold;
   /** Where the amount stands in the output. */
-  path: string;
+  path(): string;
 }
 
 /** A field of the key. An id counts in its source's spelling, so two spellings of one record are one operation. */
@@ -54,13 +54,16 @@ function identityAt(run: RuleRun, path: Path, references: NamedReference[]): str
   return identities.sort().join(",");
 }
 
+const ownerHash = (run: RuleRun, identity: string): string =>
+  run.once(identity, () => hashParts(run.tenant, identity).slice(0, 32));
+
 /**
  * `<shards>-<shard>-<hash>`. Stored claims are filed under it, so it must never change.
  * Only the first field picks the shard: operations on one thing meet in one object, where holds are atomic.
  */
 export function operationKey(plan: OperationPlan, run: RuleRun, references: NamedReference[]): string {
   const fields = plan.key.map((path) => identityAt(run, path, references));
-  const shard = Number.parseInt(hashParts(run.tenant, fields[0] ?? "").slice(0, 8), 16) % plan.shards;
+  const shard = Number.parseInt(ownerHash(run, fields[0] ?? "").slice(0, 8), 16) % plan.shards;
   return `${plan.shards}-${shard}-${hashParts(run.tenant, plan.name, ...fields).slice(0, 40)}`;
 }
 
@@ -68,9 +71,9 @@ export function operationKey(plan: OperationPlan, run: RuleRun, references: Name
 export function holdsOf(plan: OperationPlan, run: RuleRun, references: NamedReference[]): PlacedHold[] | Finding {
   const holds = new Map<string, PlacedHold>();
   for (const { name, owner, amount, against, spent, on } of plan.holds) {
-    const ownerId = identityAt(run, owner, references);
+    const prefix = `${ownerHash(run, identityAt(run, owner, references))}/${name}`;
     for (const field of run.select(amount)) {
-      const path = pointerOf(amount, field.at);
+      const path = (): string => pointerOf(amount, field.at);
       const partners = on && partnersOf(run, on, field.at);
       const partner = partners?.length === 1 ? partners[0] : undefined;
       const at = combine(field.at, partner?.at);
@@ -81,31 +84,33 @@ export function holdsOf(plan: OperationPlan, run: RuleRun, references: NamedRefe
           rule: "balance",
           level: "L5",
           code: "HOLD_IMPOSSIBLE",
-          path,
+          path: path(),
           message,
           expected: "an amount and a balance",
           actual: field.value,
         });
       }
-      const balance = hashParts(name, ownerId, partner ? identityOf(partner.value) : "").slice(0, 40);
+      const balance = partner ? `${prefix}/${identityOf(partner.value)}` : prefix;
       const { hold } = upsert(holds, balance, () => ({
         path,
         hold: {
           balance,
           origin: against.root as Hold["origin"],
           amount: "0",
-          remaining: cap.minus(used).toString(),
+          remaining: (spent ? cap.minus(used) : cap).toString(),
           spent: spent && used.toString(),
         },
       }));
-      hold.amount = toDecimal(field.value).plus(hold.amount).toString();
+      hold.amount = (
+        hold.amount === "0" ? toDecimal(field.value) : toDecimal(field.value).plus(hold.amount)
+      ).toString();
     }
   }
   return [...holds.values()];
 }
 
 function numberAt(run: RuleRun, path: Path, at: Position): Decimal | undefined {
-  const value = run.select(path, at)[0]?.value;
+  const value = run.read(path, at);
   return isAbsent(value) ? undefined : toDecimal(value);
 }
 
@@ -115,7 +120,7 @@ export function overspent({ hold, path }: PlacedHold, available: string): Findin
     rule: "balance",
     level: "L5",
     code: "INSUFFICIENT_BALANCE",
-    path,
+    path: path(),
     message,
     expected: `at most ${available}`,
     actual: hold.amount,

@@ -1,7 +1,7 @@
 import { upsert } from "../values/collections.ts";
 import { frozenCopy } from "../values/json.ts";
 import { LIMITS } from "../values/limits.ts";
-import { type Field, type Path, type Position, selectFields } from "../values/path.ts";
+import { type Field, type Path, type Position, readField, selectFields } from "../values/path.ts";
 import type { Controls } from "./controls.ts";
 import type { Missing, Resolved } from "./references.ts";
 import type { Failure, Scope } from "./rule.ts";
@@ -116,11 +116,23 @@ export class RuleRun implements Scope {
     throw STOP;
   }
 
+  #rootOf({ root, steps }: Path): unknown {
+    if (root === "context") return this.context;
+    if (root === "refs") {
+      this.#record(steps[0] as string);
+      return this.#facts.references.records;
+    }
+    this.readsValue = true;
+    return this.#facts.value;
+  }
+
   select(path: Path, at?: Position): Field[] {
-    this.readsValue ||= path.root === "value";
-    if (path.root !== "refs") return selectFields(path, path.root === "value" ? this.#facts.value : this.context, at);
-    this.#record(path.steps[0] as string);
-    return selectFields(path, this.#facts.references.records, at);
+    return selectFields(path, this.#rootOf(path), at);
+  }
+
+  /** For a path that names one field at this position. */
+  read(path: Path, at?: Position): unknown {
+    return readField(path, this.#rootOf(path), at);
   }
 
   /** The ids of a reference that name no record. */

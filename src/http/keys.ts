@@ -44,9 +44,12 @@ export function entryFor(key: string, holder: Omit<KeyEntry, "hash">): KeyEntry 
 /** A secret holds 5 KB, so a long list is spread over ASSAY_KEYS, ASSAY_KEYS_2 and so on. */
 const KEY_VARIABLE = /^ASSAY_KEYS(?:_\d+)?$/;
 
-const rings = new WeakMap<object, Map<string, KeyEntry>>();
+/** `matched` holds only keys that proved valid, so it is as small as the list, and saves hashing them again. */
+type Ring = Record<"byHash" | "matched", Map<string, KeyEntry>>;
 
-function ringOf(env: Record<string, unknown>): Map<string, KeyEntry> {
+const rings = new WeakMap<object, Ring>();
+
+function ringOf(env: Record<string, unknown>): Ring {
   const known = rings.get(env);
   if (known) return known;
   let entries: KeyEntry[] = [];
@@ -56,15 +59,17 @@ function ringOf(env: Record<string, unknown>): Map<string, KeyEntry> {
   } catch {
     console.error("ASSAY_KEYS is not a valid list of keys, so every request is refused. Make it with `assay keys`.");
   }
-  const ring = new Map(entries.map((entry) => [entry.hash, entry]));
+  const ring = { byHash: new Map(entries.map((entry) => [entry.hash, entry])), matched: new Map() };
   rings.set(env, ring);
   return ring;
 }
 
 /** The key alone decides tenant and role. With no keys configured, there is none to match. */
 export function authenticate(env: Record<string, unknown>, key: string | undefined, hint: string): KeyEntry {
-  const entry = key ? ringOf(env).get(sha256(key)) : undefined;
-  if (!entry) throw new Problem("UNAUTHENTICATED", `Send a valid key ${hint}.`);
+  const { byHash, matched } = ringOf(env);
+  const entry = key ? (matched.get(key) ?? byHash.get(sha256(key))) : undefined;
+  if (!key || !entry) throw new Problem("UNAUTHENTICATED", `Send a valid key ${hint}.`);
+  matched.set(key, entry);
   if (entry.expires && (parseTime(entry.expires)?.epochMs ?? 0) <= Date.now())
     throw new Problem("UNAUTHENTICATED", "The key has expired.");
   if (env.ASSAY_REGION && entry.region !== env.ASSAY_REGION) {

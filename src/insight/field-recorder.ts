@@ -1,6 +1,6 @@
 import type { Shape } from "../schema/shape.ts";
 import { upsert } from "../values/collections.ts";
-import { isNumeric } from "../values/compare.ts";
+import { isNumeric, toDecimal } from "../values/compare.ts";
 import { isAbsent } from "../values/json.ts";
 import {
   addCount,
@@ -26,7 +26,11 @@ export class FieldRecorder {
     const field = upsert(this.#fields, name, () => ({ distribution: emptyDistribution(kind), waiting: [] }));
     if (isAbsent(value)) field.distribution.nulls++;
     else if (kind !== "number") addCount(field.distribution.bins, kind === "category" ? String(value) : "present");
-    else if (isNumeric(value) && field.waiting.push(Number(String(value))) >= MOST_WAITING) this.#settle(field);
+    else if (
+      isNumeric(value) &&
+      field.waiting.push(typeof value === "number" ? value : toDecimal(value).toNumber()) >= MOST_WAITING
+    )
+      this.#settle(field);
   }
 
   #settle(field: { distribution: Distribution; waiting: number[] }): Distribution {

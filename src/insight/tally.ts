@@ -30,7 +30,6 @@ export class Tally {
   readonly #outcomes = new Map<Rule, { enforced: Outcomes; shadow: Outcomes }>();
   readonly #fields = new FieldRecorder();
   readonly #history = new FieldRecorder();
-  readonly #limitNames = new Map<Rule, Map<unknown, string>>();
   readonly #samples = new Map<string, Sample>();
 
   constructor(contract: Contract) {
@@ -94,12 +93,7 @@ export class Tally {
       if (isAbsent(value)) continue;
       const group =
         per && (selectFields(per, per.root === "value" ? facts.value : facts.context, at)[0]?.value ?? null);
-      const name = upsert(
-        upsert(this.#limitNames, rule, () => new Map()),
-        group,
-        () => limitName(rule.id, job.tenant, group),
-      );
-      this.#history.record(name, "number", value);
+      this.#history.record(limitName(rule.id, job.tenant, group), "number", value);
     }
   }
 
@@ -111,7 +105,7 @@ export class Tally {
           counts[`rule|${id}|${severity}|${mode}|${outcome}`] = count;
       }
     }
-    const learning = [...this.#limitNames.keys()].flatMap(({ id, learns }) =>
+    const learning = this.#contract.rules.flatMap(({ id, learns }) =>
       learns ? [[id, { quantile: learns.quantile, days: learns.days }]] : [],
     );
     return {

@@ -56,8 +56,8 @@ export function createRule<S>(
     guards: kind.guards,
     learns: kind.learns,
     check(run) {
-      if (when && isPerItem) check(run, (at) => when.test(run, at).holds === true);
-      else if (!when || when.test(run, undefined).holds) check(run, ALWAYS);
+      if (when && isPerItem) check(run, (at) => when.test(run, at) === true);
+      else if (!when || when.test(run, undefined)) check(run, ALWAYS);
     },
   };
 }

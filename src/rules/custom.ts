@@ -13,9 +13,8 @@ export function assert<S extends Scope>(id: string, condition: Condition<S>, opt
   const reads = [...toList(deepest), ...predicate.paths];
   return createRule(id, options, { kind: "assert", level: "L4", reads }, (run, applies) => {
     for (const { at } of deepest?.lists.length ? run.select(deepest) : [{ at: undefined }]) {
-      const truth = applies(at) ? predicate.test(run, at) : undefined;
-      if (truth?.holds !== false) continue;
-      const { clause, path, actual } = truth;
+      if (!applies(at) || predicate.test(run, at) !== false) continue;
+      const { clause, path, actual } = predicate.explain(run, at);
       run.fail({ code: "CONDITION_FALSE", path, message: `This must hold: ${clause}.`, expected: clause, actual });
     }
   });

@@ -16,7 +16,8 @@ function listsAt(run: RuleRun, path: Path, applies: Applies): (Field & { items: 
     .select(innermostList(path))
     .filter(({ value }) => !isAbsent(value))
     .map((list) => ({
-      ...list,
+      value: list.value,
+      at: list.at,
       items: run.select(path, list.at).filter(({ value, at }) => !isAbsent(value) && applies(at)),
     }));
 }
@@ -41,7 +42,7 @@ export function count<S extends Scope>(
   } as const;
   return createRule(id, options, { ...kind, reads: [...kind.reads] }, (run, applies) => {
     for (const list of listsAt(run, path, () => true)) {
-      const actual = where ? list.items.filter(({ at }) => where.test(run, at).holds).length : list.items.length;
+      const actual = where ? list.items.filter(({ at }) => where.test(run, at)).length : list.items.length;
       const failure = applies(list.at) && test(Decimal.of(actual), run, list.at);
       const message = `The number of ${subject} is out of bounds.`;
       if (failure) run.fail({ ...failure, code: "WRONG_COUNT", path: pointerOf(path, list.at), message, actual });

@@ -2,7 +2,7 @@ import type { RuleRun } from "../engine/rule-run.ts";
 import { isNumberOrItsText, toDecimal } from "../values/compare.ts";
 import { type Decimal, isDecimalText } from "../values/decimal.ts";
 import { isAbsent } from "../values/json.ts";
-import { indexIn, type Path, type Position, parsePath } from "../values/path.ts";
+import { indexIn, isSingle, type Path, type Position, parsePath } from "../values/path.ts";
 import { parseTime } from "../values/time.ts";
 
 /** Something that a rule reads beside its subject: a path, a constant or a function's result. */
@@ -38,17 +38,17 @@ function computed(compute: (run: RuleRun) => unknown, run: RuleRun): unknown {
   return result;
 }
 
+const present = (values: unknown[]): unknown[] => values.filter((value) => !isAbsent(value));
+
 export function operand(source: unknown): Operand {
-  const present = (values: unknown[]): unknown[] => values.filter((value) => !isAbsent(value));
   if (typeof source === "function") {
-    const self: Operand = {
+    const values = (run: RuleRun): unknown[] => present([computed(source as (run: RuleRun) => unknown, run)]);
+    return {
       paths: [],
       label: "the computed value",
       constant: undefined,
-      values: (run, at) =>
-        cachedAcrossItems(run, self, at, () => present([computed(source as (run: RuleRun) => unknown, run)])),
+      values: (run, at) => (at ? run.once(values, () => values(run)) : values(run)),
     };
-    return self;
   }
   if (typeof source !== "string" || isDecimalText(source) || parseTime(source)) {
     const constant = isNumberOrItsText(source) ? toDecimal(source) : source;
@@ -56,18 +56,21 @@ export function operand(source: unknown): Operand {
     return { paths: [], label: Array.isArray(source) ? "the list" : String(source), constant, values: () => values };
   }
   const path = parsePath(source);
+  const all = (run: RuleRun, at: Position): unknown[] => present(run.select(path, at).map(({ value }) => value));
   const self: Operand = {
     paths: [path],
     label: source,
     constant: undefined,
     values: (run, at) =>
-      cachedAcrossItems(run, self, at, () => present(run.select(path, at).map(({ value }) => value))),
+      isSingle(path, at) ? present([run.read(path, at)]) : cachedAcrossItems(run, self, at, () => all(run, at)),
   };
   return self;
 }
 
 /** The operand's one value. With several, the rule cannot know which is meant. */
 export function readOne(source: Operand, run: RuleRun, at: Position): unknown {
+  const path = source.paths[0];
+  if (path && isSingle(path, at)) return run.read(path, at) ?? undefined;
   const values = source.values(run, at);
   if (values.length > 1) throw new RangeError(`${source.label} names several values where one is needed.`);
   return values[0];

@@ -2,14 +2,15 @@ import type { Scope } from "../engine/rule.ts";
 import type { RuleRun } from "../engine/rule-run.ts";
 import { compareValues, sameValue } from "../values/compare.ts";
 import { isAbsent } from "../values/json.ts";
-import { type Path, type Position, parsePath, pointerOf } from "../values/path.ts";
-import { cachedAcrossItems, operand, pathsOf, readOne } from "./operand.ts";
+import { type Field, isSingle, type Path, type Position, parsePath, pointerOf } from "../values/path.ts";
+import { dependsOn, operand, pathsOf, readOne } from "./operand.ts";
 import type { Comparable, ItemsPath, Literal, PathTo, ValueAt } from "./paths.ts";
 
-/** As in SQL, a clause about a field with no value is neither true nor false: `holds` is undefined. */
-export interface Truth {
-  holds: boolean | undefined;
-  /** The clause that decided it. */
+/** As in SQL, a clause about a field with no value is neither true nor false. */
+export type Truth = boolean | undefined;
+
+/** The clause that decided a predicate. */
+export interface Reason {
   clause: string;
   path?: string;
   actual?: unknown;
@@ -21,6 +22,8 @@ export interface Predicate {
   /** The paths whose lists are gone through item by item. `some` goes through its list itself. */
   subjects: Path[];
   test(run: RuleRun, at: Position): Truth;
+  /** Only asked for a finding, so that a passing output costs no messages. */
+  explain(run: RuleRun, at: Position): Reason;
 }
 
 export type Condition<S> = Predicate | ((scope: S) => boolean);
@@ -35,14 +38,20 @@ export const OPERATORS = {
 };
 export type Operator = keyof typeof OPERATORS;
 
-function predicate(text: string, paths: Path[], subjects: Path[], test: Predicate["test"]): Predicate {
-  const self: Predicate = {
-    text,
-    paths,
-    subjects,
-    test: (run, at) => cachedAcrossItems(run, self, at, () => test(run, at)),
-  };
-  return self;
+/** For a test that may be costly: it runs once for all the items that it does not depend on. */
+function remembered(paths: Path[], test: Predicate["test"]): Predicate["test"] {
+  return (run, at) => (at === undefined || dependsOn(paths, at) ? test(run, at) : run.once(test, () => test(run, at)));
+}
+
+/** Stops at the first item whose truth is `decisive`: false for "and", true for "or". */
+function combined<Item>(items: readonly Item[], decisive: boolean, truthOf: (item: Item) => Truth): Truth {
+  let result: Truth = !decisive;
+  for (const item of items) {
+    const truth = truthOf(item);
+    if (truth === decisive) return truth;
+    if (truth === undefined) result = undefined;
+  }
+  return result;
 }
 
 /** Rejects anything but a boolean: a promise or a forgotten `return` must not count as an answer. */
@@ -59,44 +68,37 @@ export function toPredicate<S>(condition: Condition<S>): Predicate {
 
 /** A plain function as a clause, with the words that a finding uses for it. */
 export function that<S extends Scope>(text: string, test: (scope: S) => boolean): Predicate {
-  return predicate(text, [], [], (run) => ({ holds: asBoolean(test(run as Scope as S)), clause: text }));
-}
-
-/** The first false truth, or else the first unknown one. */
-function conjunction(truths: Iterable<Truth>, clause: string): Truth {
-  let result: Truth = { holds: true, clause };
-  for (const truth of truths) {
-    if (truth.holds === false) return truth;
-    if (truth.holds === undefined) result = truth;
-  }
-  return result;
-}
-
-function disjunction(truths: Truth[], clause: string): Truth {
-  const deciding = truths.find(({ holds }) => holds) ?? truths.find(({ holds }) => holds === undefined);
-  return deciding ?? { holds: false, clause, path: truths[0]?.path, actual: truths[0]?.actual };
+  return {
+    text,
+    paths: [],
+    subjects: [],
+    test: remembered([], (run) => asBoolean(test(run as Scope as S))),
+    explain: () => ({ clause: text }),
+  };
 }
 
 function aboutField(
   pathText: string,
   clause: string,
   others: Path[],
-  test: (value: unknown, run: RuleRun, at: Position) => boolean | undefined,
+  test: (value: unknown, run: RuleRun, at: Position) => Truth,
 ): Predicate {
   const path = parsePath(pathText);
-  return predicate(clause, [path, ...others], [path], (run, at) => {
-    const truths = run.select(path, at).map(
-      (field): Truth => ({
-        holds: test(field.value, run, field.at),
-        clause,
-        get path() {
-          return pointerOf(path, field.at);
-        },
-        actual: field.value,
-      }),
-    );
-    return truths.length === 1 ? (truths[0] as Truth) : conjunction(truths, clause);
-  });
+  const paths = [path, ...others];
+  const ofAll = remembered(paths, (run, at) =>
+    combined(run.select(path, at), false, (field) => test(field.value, run, field.at)),
+  );
+  return {
+    text: clause,
+    paths,
+    subjects: [path],
+    test: (run, at) => (isSingle(path, at) ? test(run.read(path, at), run, at) : ofAll(run, at)),
+    explain(run, at) {
+      const fields = run.select(path, at);
+      const field: Field | undefined = fields.find((each) => test(each.value, run, each.at) === false) ?? fields[0];
+      return { clause, path: pointerOf(path, field?.at), actual: field?.value };
+    },
+  };
 }
 
 /** The field has one of these values. */
@@ -121,58 +123,61 @@ export function holds<S extends Scope>(path: PathTo<S>, operator: Operator, othe
   });
 }
 
-function compound(text: string, parts: Predicate[], test: Predicate["test"]): Predicate {
-  return predicate(
+function compound(text: string, parts: Predicate[], test: Predicate["test"], explain: Predicate["explain"]): Predicate {
+  return { text, paths: pathsOf(...parts), subjects: parts.flatMap(({ subjects }) => subjects), test, explain };
+}
+
+/** Parts are tested in order, so an earlier clause can guard a later one. */
+function junction(word: string, decisive: boolean, parts: Predicate[]): Predicate {
+  const text = `(${parts.map((part) => part.text).join(` ${word} `)})`;
+  return compound(
     text,
-    pathsOf(...parts),
-    parts.flatMap(({ subjects }) => subjects),
-    test,
+    parts,
+    (run, at) => combined(parts, decisive, (part) => part.test(run, at)),
+    (run, at) =>
+      parts.find((part) => part.test(run, at) === decisive)?.explain(run, at) ?? {
+        ...parts[0]?.explain(run, at),
+        clause: text,
+      },
   );
 }
 
 export function all(...parts: Predicate[]): Predicate {
-  const text = `(${parts.map((part) => part.text).join(" and ")})`;
-  // Lazily, so that an earlier clause can guard a later one.
-  function* truths(run: RuleRun, at: Position): Iterable<Truth> {
-    for (const part of parts) yield part.test(run, at);
-  }
-  return compound(text, parts, (run, at) => conjunction(truths(run, at), text));
+  return junction("and", false, parts);
 }
 
 export function any(...parts: Predicate[]): Predicate {
-  const text = `(${parts.map((part) => part.text).join(" or ")})`;
-  return compound(text, parts, (run, at) => {
-    const truths: Truth[] = [];
-    for (const part of parts) if (!truths.at(-1)?.holds) truths.push(part.test(run, at));
-    return disjunction(truths, text);
-  });
+  return junction("or", true, parts);
 }
 
 export function not(part: Predicate): Predicate {
-  return compound(`not ${part.text}`, [part], (run, at) => {
+  const test: Predicate["test"] = (run, at) => {
     const truth = part.test(run, at);
-    return { ...truth, holds: truth.holds === undefined ? undefined : !truth.holds, clause: `not ${truth.clause}` };
+    return truth === undefined ? undefined : !truth;
+  };
+  return compound(`not ${part.text}`, [part], test, (run, at) => {
+    const reason = part.explain(run, at);
+    return { ...reason, clause: `not ${reason.clause}` };
   });
 }
 
 export function implies(premise: Predicate, conclusion: Predicate): Predicate {
-  const text = `(if ${premise.text} then ${conclusion.text})`;
-  return compound(text, [premise, conclusion], (run, at) => {
-    const given = premise.test(run, at).holds;
-    if (given === false) return { holds: true, clause: text };
-    const truth = conclusion.test(run, at);
-    if (given === undefined) return { holds: truth.holds || undefined, clause: text };
-    return { ...truth, clause: `${truth.clause}, as ${premise.text}` };
+  const { test } = any(not(premise), conclusion);
+  return compound(`(if ${premise.text} then ${conclusion.text})`, [premise, conclusion], test, (run, at) => {
+    const reason = conclusion.explain(run, at);
+    return { ...reason, clause: `${reason.clause}, as ${premise.text}` };
   });
 }
 
 /** The clause is true of at least one item of the list. */
 export function some<S extends Scope>(items: ItemsPath<S>, part: Predicate): Predicate {
   const path = parsePath(items);
-  const text = `${part.text} for some item`;
-  const outside = part.subjects.filter(({ lists }) => !lists.includes(path.lists.at(-1) ?? ""));
-  return predicate(text, [path, ...part.paths], outside, (run, at) => {
-    const holds = run.select(path, at).some((item) => part.test(run, item.at).holds);
-    return { holds, clause: text, path: pointerOf(path, at), actual: "no such item" };
-  });
+  const [text, paths] = [`${part.text} for some item`, [path, ...part.paths]];
+  return {
+    text,
+    paths,
+    subjects: part.subjects.filter(({ lists }) => !lists.includes(path.lists.at(-1) ?? "")),
+    test: remembered(paths, (run, at) => run.select(path, at).some((item) => part.test(run, item.at))),
+    explain: (_, at) => ({ clause: text, path: pointerOf(path, at), actual: "no such item" }),
+  };
 }

@@ -1,5 +1,6 @@
 import type { Rule, Scope } from "../engine/rule.ts";
 import type { RuleRun } from "../engine/rule-run.ts";
+import { flatten } from "../values/collections.ts";
 import { getKey } from "../values/json.ts";
 import { type Path, type Position, parsePath } from "../values/path.ts";
 import { endOf, isoTime, parseTime, type Time } from "../values/time.ts";
@@ -52,7 +53,7 @@ export function covers<S extends Scope>(
   const converse = createRule(id, options, { kind: "covers", level: "L5" }, (run) => {
     const { has, values } = used(run, undefined);
     for (const record of values.length > 0 ? run.select(records) : []) {
-      if (coverage.values(run, record.at).flat().some(has)) continue;
+      if (flatten(coverage.values(run, record.at)).some(has)) continue;
       const message = "A cited record has no bearing on this output.";
       run.fail({
         code: "IRRELEVANT_REFERENCE",

@@ -1,3 +1,4 @@
+import { LRUCache } from "lru-cache";
 import type { Hold } from "../engine/operation.ts";
 import { Decimal } from "../values/decimal.ts";
 import { DAY, MINUTE } from "../values/time.ts";
@@ -55,12 +56,18 @@ export class Balances {
   readonly #sql: SqlStorage;
   readonly #pruneAfter: (expires: number) => void;
 
+  /** Only this object writes these rows, so what it remembers of them is never stale. */
+  readonly #known = new LRUCache<string, Balance>({ max: 2_000 });
+  readonly #changed = new Map<string, Balance>();
+
   constructor(sql: SqlStorage, pruneAfter: (expires: number) => void) {
     this.#sql = sql;
     this.#pruneAfter = pruneAfter;
   }
 
   #read(id: string): Balance {
+    const known = this.#changed.get(id) ?? this.#known.get(id);
+    if (known) return known;
     const [row] = this.#sql
       .exec<{ held: string; shown: string; base: string; has_completed: number }>(
         "SELECT held, shown, base, has_completed FROM balances WHERE id = ?",
@@ -75,15 +82,28 @@ export class Balances {
     };
   }
 
-  #write(id: string, { held, shown, base, hasCompleted }: Balance): void {
-    this.#sql.exec(
-      "INSERT OR REPLACE INTO balances VALUES (?, ?, ?, ?, ?)",
+  #write(id: string, balance: Balance): void {
+    this.#changed.set(id, balance);
+    this.#known.set(id, balance);
+  }
+
+  /** The rows of `balances` that the transaction must store before it ends. */
+  takeChanges(): unknown[][] {
+    const rows = [...this.#changed].map(([id, { held, shown, base, hasCompleted }]) => [
       id,
       held.toString(),
       shown.toString(),
       base.toString(),
       Number(hasCompleted),
-    );
+    ]);
+    this.#changed.clear();
+    return rows;
+  }
+
+  /** After a transaction that was rolled back. */
+  forget(): void {
+    this.#changed.clear();
+    this.#known.clear();
   }
 
   quote(hold: Hold, readAt: ReadTimes, now: number): Quote {
@@ -93,14 +113,19 @@ export class Balances {
     const given = spent === undefined ? Decimal.of(remaining) : Decimal.of(spent).neg();
     const { unshown, missed } = this.#completed(id, balance, given, readAt[origin], SLACK[origin], now);
     return {
-      available: Decimal.of(remaining).minus(balance.held).minus(unshown).minus(missed),
+      available: (spent === undefined ? given : Decimal.of(remaining)).minus(balance.held).minus(unshown).minus(missed),
       take: () => {
         const figure = given.minus(missed);
         const plain = figure.plus(balance.shown);
         // The source may show an open hold already. Its completion will account for that part of a fall.
         const fall = balance.base.minus(plain);
         const base = fall.isNegative() ? plain : plain.plus(fall.lt(balance.held) ? fall : balance.held);
-        this.#write(id, { ...balance, held: balance.held.plus(amount), base });
+        this.#write(id, {
+          held: balance.held.plus(amount),
+          shown: balance.shown,
+          base,
+          hasCompleted: balance.hasCompleted,
+        });
         return {
           balance: id,
           amount,

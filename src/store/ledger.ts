@@ -24,6 +24,8 @@ export type ClaimRow = {
   outcome: string | null;
 };
 
+type Holder = Pick<ClaimRow, "key" | "token" | "status">;
+
 /** One try at something that may be tried again after a crash. */
 export interface Attempt {
   number: number;
@@ -69,11 +71,40 @@ export class Ledger extends SqlObject {
 
   claim(requests: ClaimRequest[]): ClaimResult[] {
     const now = Date.now();
-    return this.atomically(() => requests.map((request) => this.#claim(request, now)));
+    // A statement costs far more than a row, so each table is read once and written once for all the requests.
+    const query =
+      "SELECT key, token, status FROM claims WHERE key IN (SELECT value FROM json_each(?)) AND (expires IS NULL OR expires > ?)";
+    const claims = new Map(
+      this.rows<Holder>(query, JSON.stringify(requests.map(({ key }) => key)), now).map((row) => [row.key, row]),
+    );
+    const added: unknown[][] = [];
+    return this.#changing(() => {
+      const results = requests.map((request) => this.#claim(request, claims, added, now));
+      this.insertAll("claims", added);
+      return results;
+    });
   }
 
-  #claim({ key, token, terms, receipt }: ClaimRequest, now: number): ClaimResult {
-    const known = this.find(key);
+  #changing<Result>(work: () => Result): Result {
+    try {
+      return this.atomically(() => {
+        const result = work();
+        this.insertAll("balances", this.#balances.takeChanges());
+        return result;
+      });
+    } catch (error) {
+      this.#balances.forget();
+      throw error;
+    }
+  }
+
+  #claim(
+    { key, token, terms, receipt }: ClaimRequest,
+    claims: Map<string, Holder>,
+    added: unknown[][],
+    now: number,
+  ): ClaimResult {
+    const known = claims.get(key);
     if (known?.token === token) return { result: "claimed" };
     if (known && known.status !== "released") return { result: "duplicate", token: known.token, status: known.status };
     if (!terms) return { result: "unclaimed" };
@@ -89,15 +120,8 @@ export class Ledger extends SqlObject {
     const taken = quotes.map(({ quote }) => quote.take());
     // A claim with holds must stay until it is settled, or nothing could ever free them.
     const expires = retentionMs === undefined || taken.length > 0 ? null : now + retentionMs;
-    this.run(
-      "INSERT OR REPLACE INTO claims VALUES (?, ?, 'open', ?, ?, ?, ?, NULL, NULL)",
-      key,
-      token,
-      now,
-      JSON.stringify(taken),
-      retentionMs ?? null,
-      expires,
-    );
+    claims.set(key, { key, token, status: "open" });
+    added.push([key, token, "open", now, JSON.stringify(taken), retentionMs ?? null, expires, null, null]);
     if (expires !== null) this.pruneAfter(expires);
     if (receipt) this.putText(`verdict:${token}`, receipt.verdict, receipt.keepUntil);
     return { result: "claimed" };
@@ -111,7 +135,7 @@ export class Ledger extends SqlObject {
   /** Settles a claim that the token holds, and gives the claim as it then stands. */
   settle(key: string, { status, token, outcome, balanceUpdated, reversed }: Settlement): ClaimRow | undefined {
     const now = Date.now();
-    return this.atomically(() => {
+    return this.#changing(() => {
       const claim = this.find(key);
       if (claim?.token !== token) return claim;
       const holds: TakenHold[] = JSON.parse(claim.holds);

@@ -27,3 +27,10 @@ export function total(numbers: Iterable<number>): number {
   for (const number of numbers) sum += number;
   return sum;
 }
+
+/** `Array.prototype.flat`, which is several times slower. */
+export function flatten<T>(items: readonly OneOrMany<T>[]): T[] {
+  const flat: T[] = [];
+  for (const item of items) for (const each of toList(item)) flat.push(each);
+  return flat;
+}

@@ -16,6 +16,8 @@ export function toDecimal(value: unknown): Decimal {
 export const isNumberOrItsText = (value: unknown): boolean =>
   isNumeric(value) || (typeof value === "string" && isDecimalText(value));
 
+const mayBeInstant = (text: string): boolean => text[10] === "T";
+
 /** Negative, zero or positive. Numbers compare by value, times by instant, other text by code unit. */
 export function compareValues(left: unknown, right: unknown): number {
   if (isNumeric(left) || isNumeric(right) || (isNumberOrItsText(left) && isNumberOrItsText(right)))
@@ -29,6 +31,7 @@ export function compareValues(left: unknown, right: unknown): number {
 
 export function sameValue(left: unknown, right: unknown): boolean {
   if (left === right) return true;
+  if (typeof left === "string" && typeof right === "string" && !mayBeInstant(left)) return false;
   if (isNumeric(left) || isNumeric(right)) {
     return isNumberOrItsText(left) && isNumberOrItsText(right) && compareValues(left, right) === 0;
   }
@@ -38,6 +41,7 @@ export function sameValue(left: unknown, right: unknown): boolean {
 /** A text that equal values share, for sets, joins and operation keys. Stored keys depend on it. */
 export function identityOf(value: unknown): string {
   if (isNumeric(value)) return `"${toDecimal(value).toString()}"`;
+  if (typeof value === "string" && !mayBeInstant(value)) return JSON.stringify(value);
   const time = typeof value === "string" ? parseTime(value) : undefined;
   return time?.offsetMinutes === undefined ? canonicalJson(value) : `@${time.epochMs}`;
 }

@@ -10,8 +10,18 @@ Exact.DP = 40;
 
 const NUMBER_TEXT = /^-?(\d+)(?:\.(\d+))?(?:[eE]([+-]?\d+))?$/;
 
+const PLAIN_TEXT = /^(?:0|[1-9]\d*)(?:\.\d+)?$/;
+
+function withoutTrailingZeros(text: string): string {
+  if (!text.includes(".")) return text;
+  let end = text.length;
+  while (text[end - 1] === "0") end--;
+  return text.slice(0, text[end - 1] === "." ? end - 1 : end);
+}
+
 /** Whether the text is a plain number within the stated limits on digits and exponent. */
 export function isDecimalText(text: string): boolean {
+  if (text.length <= LIMITS.numberDigits && PLAIN_TEXT.test(text)) return true;
   const parts = NUMBER_TEXT.exec(text);
   if (!parts) return false;
   const digits = (parts[1]?.length ?? 0) + (parts[2]?.length ?? 0);
@@ -22,23 +32,33 @@ export function isDecimalText(text: string): boolean {
 
 /** An exact decimal. `<`, `>` and `+` throw, so it is never compared as a string or a float by accident. */
 export class Decimal {
-  readonly #big: Big;
+  // Most decimals are only compared and written back, so each form is worked out when it is first needed.
+  #parsed: Big | undefined;
+  #text: string | undefined;
+  #float: number | undefined;
   /** Money is written with its currency's decimal places in a verdict. */
   readonly isMoney: boolean;
 
-  private constructor(big: Big, isMoney = false) {
-    this.#big = big;
+  private constructor(value: Big | string, isMoney = false) {
     this.isMoney = isMoney;
+    if (typeof value !== "string") this.#parsed = value;
+    else if (PLAIN_TEXT.test(value)) this.#text = withoutTrailingZeros(value);
+    else this.#parsed = new Exact(value);
   }
 
-  static readonly ZERO: Decimal = new Decimal(new Exact(0));
+  static readonly ZERO: Decimal = new Decimal("0");
 
   static of(value: DecimalLike): Decimal {
-    return value instanceof Decimal ? value : new Decimal(new Exact(value));
+    return value instanceof Decimal ? value : new Decimal(String(value));
   }
 
   static money(value: number | string): Decimal {
-    return new Decimal(new Exact(value), true);
+    return new Decimal(String(value), true);
+  }
+
+  get #big(): Big {
+    this.#parsed ??= new Exact(this.#text ?? 0);
+    return this.#parsed;
   }
 
   static sum(values: Iterable<DecimalLike>): Decimal {
@@ -48,11 +68,13 @@ export class Decimal {
   }
 
   plus(other: DecimalLike): Decimal {
-    return new Decimal(this.#big.plus(Decimal.of(other).#big));
+    const term = Decimal.of(other);
+    return term.isZero() ? this : this.isZero() ? term : new Decimal(this.#big.plus(term.#big));
   }
 
   minus(other: DecimalLike): Decimal {
-    return new Decimal(this.#big.minus(Decimal.of(other).#big));
+    const term = Decimal.of(other);
+    return term.isZero() ? this : new Decimal(this.#big.minus(term.#big));
   }
 
   times(other: DecimalLike): Decimal {
@@ -65,7 +87,7 @@ export class Decimal {
   }
 
   abs(): Decimal {
-    return new Decimal(this.#big.abs());
+    return this.isNegative() ? this.neg() : this;
   }
 
   neg(): Decimal {
@@ -77,7 +99,12 @@ export class Decimal {
   }
 
   cmp(other: DecimalLike): number {
-    return this.#big.cmp(Decimal.of(other).#big);
+    const that = Decimal.of(other);
+    // Rounding to floats can make two numbers equal, but never swaps them.
+    return (
+      Math.sign(this.toNumber() - that.toNumber()) ||
+      (this.toString() === that.toString() ? 0 : this.#big.cmp(that.#big))
+    );
   }
 
   eq(other: DecimalLike): boolean {
@@ -101,26 +128,30 @@ export class Decimal {
   }
 
   isZero(): boolean {
-    return this.#big.c[0] === 0;
+    return this.#parsed ? this.#parsed.c[0] === 0 : this.#text === "0";
   }
 
   isNegative(): boolean {
-    return this.#big.s < 0 && !this.isZero();
+    return this.#parsed !== undefined && this.#parsed.s < 0 && !this.isZero();
   }
 
   /** Decimal places, trailing zeros aside. */
   get places(): number {
-    return Math.max(0, this.#big.c.length - this.#big.e - 1);
+    const text = this.toString();
+    return text.includes(".") ? text.length - text.indexOf(".") - 1 : 0;
   }
 
   /** The nearest float: for statistics, never for a decision about money. */
   toNumber(): number {
-    return Number(this.toString());
+    this.#float ??= Number(this.toString());
+    return this.#float;
   }
 
   /** Every digit, without an exponent, padded to at least `minPlaces`. */
   toString(minPlaces = 0): string {
-    return minPlaces > this.places ? this.#big.toFixed(minPlaces) : this.#big.toFixed();
+    this.#text ??= this.#big.toFixed();
+    const places = minPlaces > 0 ? this.places : 0;
+    return minPlaces > places ? `${this.#text}${places === 0 ? "." : ""}${"0".repeat(minPlaces - places)}` : this.#text;
   }
 
   toJSON(): string {

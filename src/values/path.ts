@@ -1,4 +1,4 @@
-import { getKey, isAbsent } from "./json.ts";
+import { getKey } from "./json.ts";
 import { type Step, toPointer } from "./pointer.ts";
 
 export type PathRoot = "value" | "context" | "refs";
@@ -22,6 +22,9 @@ export interface Field {
   at: Position;
 }
 
+/** A string that has been a property name is compared, and looked up, by its address. */
+const interned = (text: string): string => Object.keys({ [text]: 0 })[0] ?? text;
+
 export function parsePath(text: string): Path {
   const tokens = text.match(/\[\]|[^.[\]]+/g) ?? [];
   const [first] = tokens;
@@ -32,8 +35,9 @@ export function parsePath(text: string): Path {
   let prefix: string = root;
   for (const token of isRooted ? tokens.slice(1) : tokens) {
     prefix += `.${token}`;
-    path.steps.push(token === "[]" ? { list: prefix } : token);
-    if (token === "[]") path.lists.push(prefix);
+    const step = interned(token === "[]" ? prefix : token);
+    path.steps.push(token === "[]" ? { list: step } : step);
+    if (token === "[]") path.lists.push(step);
   }
   return path;
 }
@@ -43,8 +47,22 @@ export function indexIn(at: Position, list: string): number | undefined {
   return undefined;
 }
 
+/** Whether `at` has a position in each of the path's lists, so that it names one field. */
+export function isSingle({ lists }: Path, at: Position): boolean {
+  for (const list of lists) if (indexIn(at, list) === undefined) return false;
+  return true;
+}
+
+/** The value of a path that is single at this position. */
+export function readField({ steps }: Path, root: unknown, at: Position): unknown {
+  let value = root;
+  for (const step of steps) value = getKey(value, typeof step === "string" ? step : (indexIn(at, step.list) ?? -1));
+  return value;
+}
+
 /** The fields that a path names. Lists that `at` has a position in give only that item. */
 export function selectFields(path: Path, root: unknown, at?: Position): Field[] {
+  if (path.lists.length === 0) return [{ value: readField(path, root, at), at }];
   const fields: Field[] = [];
   collect(path.steps, 0, root, at, fields);
   return fields;
@@ -55,7 +73,7 @@ function collect(steps: PathStep[], from: number, start: unknown, at: Position, 
   for (let depth = from; depth < steps.length; depth++) {
     const step = steps[depth] as PathStep;
     if (typeof step === "string") {
-      value = isAbsent(value) ? undefined : getKey(value, step);
+      value = getKey(value, step);
       continue;
     }
     if (!Array.isArray(value)) return;
@@ -74,7 +92,9 @@ function collect(steps: PathStep[], from: number, start: unknown, at: Position, 
 /** The path of the innermost list that this path runs through. */
 export function innermostList(path: Path): Path {
   const end = path.steps.findLastIndex((step) => typeof step !== "string");
-  return end === -1 ? path : { ...path, steps: path.steps.slice(0, end), lists: path.lists.slice(0, -1) };
+  return end === -1
+    ? path
+    : { text: path.text, root: path.root, steps: path.steps.slice(0, end), lists: path.lists.slice(0, -1) };
 }
 
 /** The steps to the field, or to the first list in which `at` has no position. */

@@ -25,9 +25,10 @@ const ISO_TIME = /^(\d{4})-(\d\d)-(\d\d)(?:T(\d\d):(\d\d)(?::(\d\d(?:\.\d{1,9})?
 
 /** Midnight UTC of a day of the calendar, or undefined if there is no such day. */
 export function calendarDay(year: number, month: number, day: number): number | undefined {
-  const date = new Date(0);
-  date.setUTCFullYear(year, month - 1, day);
-  return date.getUTCMonth() === month - 1 && date.getUTCDate() === day ? date.getTime() : undefined;
+  // Date.UTC takes years below 100 for the 1900s. The calendar repeats itself every 400 years.
+  const midnight = Date.UTC(year + 400, month - 1, day);
+  const isReal = month >= 1 && month <= 12 && day >= 1 && (day <= 28 || midnight < Date.UTC(year + 400, month, 1));
+  return isReal ? midnight - 146_097 * DAY : undefined;
 }
 
 /** Reads an ISO 8601 date, or a date and time with its offset. The host's time zone plays no part. */

@@ -2,10 +2,20 @@
 import reimbursement from "../../../contracts/reimbursement.ts";
 import { createGate } from "../../../src/gate.ts";
 
-export { AssayLedger, AssayRecords, AssayRetries, AssayReviews, AssaySettings, AssayStatistics } from "../../../src/gate.ts";
+export {
+  AssayLedger,
+  AssayRecords,
+  AssayRetries,
+  AssayReviews,
+  AssaySettings,
+  AssayStatistics,
+} from "../../../src/gate.ts";
 
 const readOnly = { ...reimbursement, name: "read-only", operation: undefined };
 // Every request misses isolate memory and KV, and goes on to the built-in store.
-const references = reimbursement.references.map((reference) => ({ ...reference, source: { ...reference.source, kind: "cold-policy", maxAgeMs: 0.001 } }));
+const references = reimbursement.references.map((reference) => ({
+  ...reference,
+  source: { ...reference.source, kind: "cold-policy", maxAgeMs: 0.001 },
+}));
 
 export default createGate({ contracts: [reimbursement, readOnly, { ...reimbursement, name: "cold", references }] });

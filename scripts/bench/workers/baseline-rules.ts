@@ -15,7 +15,13 @@ const requestSchema = z.compile(
       confidence: z.number().min(0).max(1),
       policyRefs: z.array(z.string()).min(1).max(100),
     }),
-    context: z.object({ employeeId: z.string(), claimId: z.string(), grade: z.enum(GRADES), remainingBudget: amount, budgetCurrency: z.enum(["USD", "EUR", "CNY"]) }),
+    context: z.object({
+      employeeId: z.string(),
+      claimId: z.string(),
+      grade: z.enum(GRADES),
+      remainingBudget: amount,
+      budgetCurrency: z.enum(["USD", "EUR", "CNY"]),
+    }),
   }),
 );
 
@@ -41,12 +47,26 @@ export function violations({ output, context }: Request, cited: (Policy | null |
   const checks = {
     "lines-positive": amounts.every((each) => each.gt(0)),
     currency: output.currency === context.budgetCurrency,
-    sum: approves ? amounts.length > 0 && Decimal.sum(...amounts).minus(approved).abs().lte("0.01") : approved.isZero(),
-    meal: !approves || (meals.length <= 1 && meals.every((meal) => new Decimal(meal.amount).lte(MEAL_LIMITS[context.budgetCurrency][GRADES.indexOf(context.grade)] ?? 0))),
+    sum: approves
+      ? amounts.length > 0 &&
+        Decimal.sum(...amounts)
+          .minus(approved)
+          .abs()
+          .lte("0.01")
+      : approved.isZero(),
+    meal:
+      !approves ||
+      (meals.length <= 1 &&
+        meals.every((meal) =>
+          new Decimal(meal.amount).lte(MEAL_LIMITS[context.budgetCurrency][GRADES.indexOf(context.grade)] ?? 0),
+        )),
     budget: !approves || (approved.gt(0) && approved.lte(context.remainingBudget)),
     exist: policies.length === cited.length,
     "in-force": policies.every(({ validFrom, validUntil }) => validFrom <= today && today <= (validUntil ?? today)),
-    cover: !approves || (output.lineItems.every((line) => policies.some((policy) => covers(policy, line))) && policies.every((policy) => output.lineItems.some((line) => covers(policy, line)))),
+    cover:
+      !approves ||
+      (output.lineItems.every((line) => policies.some((policy) => covers(policy, line))) &&
+        policies.every((policy) => output.lineItems.some((line) => covers(policy, line)))),
     domestic: output.currency !== "CNY" || policies.some(({ domestic }) => domestic),
   };
   return Object.keys(checks).filter((name) => !checks[name as keyof typeof checks]);

@@ -24,7 +24,9 @@ export class Claims extends DurableObject<Env> {
   claim(key: string, verdict: string, employee: string, amount: string, budget: string): string | undefined {
     const { sql } = this.ctx.storage;
     if (sql.exec("SELECT 1 FROM claims WHERE key = ?", key).toArray().length > 0) return "duplicate";
-    const held = new Decimal(sql.exec<{ amount: string }>("SELECT amount FROM held WHERE employee = ?", employee).toArray()[0]?.amount ?? 0).plus(amount);
+    const held = new Decimal(
+      sql.exec<{ amount: string }>("SELECT amount FROM held WHERE employee = ?", employee).toArray()[0]?.amount ?? 0,
+    ).plus(amount);
     if (held.gt(budget)) return "balance";
     sql.exec("INSERT INTO claims VALUES (?, ?, ?)", key, verdict, amount);
     sql.exec("INSERT OR REPLACE INTO held VALUES (?, ?)", employee, held.toFixed());
@@ -49,7 +51,8 @@ app.post("/echo", async (c) => c.json(await c.req.json()));
 app.get("/counted", async (c) => c.json({ total: await c.env.COUNTS.getByName("all").add({}) }));
 app.post("/:mode{claim|read-only}", async (c) => {
   keyHash ??= JSON.parse(c.env.ASSAY_KEYS)[0].hash;
-  if (hash("sha256", c.req.header("authorization")?.slice(7) ?? "") !== keyHash) return c.json({ error: "unauthorized" }, 401);
+  if (hash("sha256", c.req.header("authorization")?.slice(7) ?? "") !== keyHash)
+    return c.json({ error: "unauthorized" }, 401);
 
   const id = crypto.randomUUID();
   const request = parseRequest(await c.req.json());
@@ -61,7 +64,13 @@ app.post("/:mode{claim|read-only}", async (c) => {
   if (request && failed.length === 0 && c.req.param("mode") === "claim") {
     const { employeeId, claimId, remainingBudget } = request.context;
     const shard = c.env.CLAIMS.getByName(String(Number.parseInt(hash("sha256", employeeId).slice(0, 4), 16) % 8));
-    const refusal = await shard.claim(JSON.stringify([employeeId, claimId]), id, employeeId, request.output.approvedAmount, remainingBudget);
+    const refusal = await shard.claim(
+      JSON.stringify([employeeId, claimId]),
+      id,
+      employeeId,
+      request.output.approvedAmount,
+      remainingBudget,
+    );
     if (refusal) failed.push(refusal);
   }
   const decision = failed.length === 0 ? "PASS" : "BLOCK";
@@ -73,7 +82,8 @@ export default {
   fetch: app.fetch,
   async queue(batch: MessageBatch<{ decision: string; failed: string[] }>, env: Env): Promise<void> {
     const counts: Record<string, number> = {};
-    for (const { body } of batch.messages) for (const name of [body.decision, ...body.failed]) counts[name] = (counts[name] ?? 0) + 1;
+    for (const { body } of batch.messages)
+      for (const name of [body.decision, ...body.failed]) counts[name] = (counts[name] ?? 0) + 1;
     await env.COUNTS.getByName("all").add(counts);
   },
 };

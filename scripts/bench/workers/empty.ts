@@ -1,6 +1,13 @@
 // What starting workerd costs with the same bindings and no code.
 class Empty {}
 
-export { Empty as AssayLedger, Empty as AssayRecords, Empty as AssayRetries, Empty as AssayReviews, Empty as AssaySettings, Empty as AssayStatistics };
+export {
+  Empty as AssayLedger,
+  Empty as AssayRecords,
+  Empty as AssayRetries,
+  Empty as AssayReviews,
+  Empty as AssaySettings,
+  Empty as AssayStatistics,
+};
 
 export default { fetch: (): Response => new Response("ok") };

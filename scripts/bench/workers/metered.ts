@@ -6,10 +6,19 @@ const tally = { requests: 0, kvReads: 0, kvWrites: 0, objectRequests: 0, rowsWri
 
 type Method = (...args: never[]) => unknown;
 
-function observe<Target extends object>(target: Target, hooks: Record<string, (args: unknown[], result: unknown) => unknown>): Target {
+function observe<Target extends object>(
+  target: Target,
+  hooks: Record<string, (args: unknown[], result: unknown) => unknown>,
+): Target {
   for (const [name, hook] of Object.entries(hooks)) {
     const original = (target[name as keyof Target] as Method).bind(target);
-    Object.defineProperty(target, name, { value: (...args: never[]) => { const result = original(...args); hook(args, result); return result; } });
+    Object.defineProperty(target, name, {
+      value: (...args: never[]) => {
+        const result = original(...args);
+        hook(args, result);
+        return result;
+      },
+    });
   }
   return target;
 }
@@ -21,9 +30,19 @@ function meter<Env extends object>(env: Env): Env {
     if (typeof binding !== "object" || observed.has(binding)) continue;
     observed.add(binding);
     if ("getByName" in binding) observe(binding, { getByName: () => tally.objectRequests++ });
-    else if ("getWithMetadata" in binding) observe(binding, { get: ([keys]) => Object.assign(tally, { kvReads: tally.kvReads + [keys].flat().length }), put: () => tally.kvWrites++ });
+    else if ("getWithMetadata" in binding)
+      observe(binding, {
+        get: ([keys]) => Object.assign(tally, { kvReads: tally.kvReads + [keys].flat().length }),
+        put: () => tally.kvWrites++,
+      });
     // A message is written, read and deleted, each billed per 64 KB.
-    else observe(binding, { send: ([body]) => Object.assign(tally, { queueOperations: tally.queueOperations + 3 * Math.ceil(JSON.stringify(body).length / 64_000) }) });
+    else
+      observe(binding, {
+        send: ([body]) =>
+          Object.assign(tally, {
+            queueOperations: tally.queueOperations + 3 * Math.ceil(JSON.stringify(body).length / 64_000),
+          }),
+      });
   }
   return env;
 }
@@ -31,7 +50,10 @@ function meter<Env extends object>(env: Env): Env {
 function metered<Env>(Base: new (state: DurableObjectState, env: Env) => object): unknown {
   return class extends Base {
     constructor(state: DurableObjectState, env: Env) {
-      observe(state.storage.sql, { exec: (_, cursor) => Object.assign(tally, { rowsWritten: tally.rowsWritten + (cursor as { rowsWritten: number }).rowsWritten }) });
+      observe(state.storage.sql, {
+        exec: (_, cursor) =>
+          Object.assign(tally, { rowsWritten: tally.rowsWritten + (cursor as { rowsWritten: number }).rowsWritten }),
+      });
       observe(state.storage, { setAlarm: () => tally.rowsWritten++ });
       observe(state.storage.kv, { put: () => tally.rowsWritten++ });
       super(state, env);
@@ -39,7 +61,14 @@ function metered<Env>(Base: new (state: DurableObjectState, env: Env) => object)
   };
 }
 
-export const [AssayLedger, AssayRecords, AssayRetries, AssayReviews, AssaySettings, AssayStatistics] = [assay.AssayLedger, assay.AssayRecords, assay.AssayRetries, assay.AssayReviews, assay.AssaySettings, assay.AssayStatistics].map(metered);
+export const [AssayLedger, AssayRecords, AssayRetries, AssayReviews, AssaySettings, AssayStatistics] = [
+  assay.AssayLedger,
+  assay.AssayRecords,
+  assay.AssayRetries,
+  assay.AssayReviews,
+  assay.AssaySettings,
+  assay.AssayStatistics,
+].map(metered);
 export const [Claims, Counts] = [baseline.Claims, baseline.Counts].map(metered);
 
 const workerOf = (env: object) => ("CLAIMS" in env ? baseline.default : assay.default);

@@ -5,7 +5,11 @@ import { DEMO_REFERENCES, pushAll } from "../lib/serve.ts";
 import { type Reimbursement, reimbursement, seeded, spoil } from "../lib/traffic.ts";
 import { FRESH, KEY } from "./load.ts";
 
-export const KEYS: LocalOptions["keys"] = { [KEY]: { tenant: "bench", role: "admin", name: "bench" } };
+/** Batches have a tenant of their own, so that their many rows do not swell the tables that `claim` is compared on. */
+export const BATCH_KEY = "batch-key";
+const KEYS: LocalOptions["keys"] = Object.fromEntries(
+  [KEY, BATCH_KEY].map((key) => [key, { tenant: key, role: "admin", name: "bench" }]),
+);
 export const POLICIES = DEMO_REFERENCES.policy as { id: string }[];
 
 export interface Contender extends LocalWorker {
@@ -28,14 +32,15 @@ export async function startAssay(
   options: LocalOptions = {},
 ): Promise<Contender> {
   const worker = await startWorker({ main, keys: KEYS, ...options });
-  const client = createClient({ url: worker.url, key: KEY });
-  await pushAll(client, { policy: POLICIES, "cold-policy": POLICIES });
-  const totalOf = async (name: string): Promise<number> =>
-    (await client.send<{ total: number }>("GET", `/v1/contracts/${name}/stats`)).total;
-  return {
-    ...worker,
-    counted: async () => (await totalOf("reimbursement")) + (await totalOf("read-only")) + (await totalOf("cold")),
-  };
+  const clients = [KEY, BATCH_KEY].map((key) => createClient({ url: worker.url, key }));
+  for (const client of clients) await pushAll(client, { policy: POLICIES, "cold-policy": POLICIES });
+  const totals = (): Promise<{ total: number }>[] =>
+    clients.flatMap((client) =>
+      ["reimbursement", "read-only", "cold"].map((name) =>
+        client.send<{ total: number }>("GET", `/v1/contracts/${name}/stats`),
+      ),
+    );
+  return { ...worker, counted: async () => (await Promise.all(totals())).reduce((sum, { total }) => sum + total, 0) };
 }
 
 export async function startBaseline(main = "scripts/bench/workers/baseline.ts"): Promise<Contender> {

@@ -59,15 +59,13 @@ export async function measureFootprint(): Promise<Record<string, Record<string, 
     }
   }
   const floor = Math.min(...(all[0]?.times ?? []));
-  const rows = all
-    .slice(1)
-    .map(({ name, script, times }) => [
-      name,
-      {
-        minifiedKiB: script.length >> 10,
-        gzipKiB: gzipSync(script).length >> 10,
-        startupMs: Math.round(Math.min(...times) - floor),
-      },
-    ]);
+  const rows = all.slice(1).map(({ name, script, times }) => [
+    name,
+    {
+      minifiedKiB: script.length >> 10,
+      gzipKiB: gzipSync(script).length >> 10,
+      startupMs: Math.round(Math.min(...times) - floor),
+    },
+  ]);
   return Object.fromEntries(rows);
 }

@@ -10,6 +10,7 @@ export interface Load {
   path: string;
   bodies: string[];
   headers?: string;
+  key?: string;
   connections: number;
 }
 
@@ -21,9 +22,9 @@ export interface Measured {
 
 let serial = (Date.now() % 1e6) * 1e6;
 
-function template({ path, headers = "" }: Load, body: string): () => Buffer {
+function template({ path, headers = "", key = KEY }: Load, body: string): () => Buffer {
   const bytes = Buffer.from(
-    `POST ${path} HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer ${KEY}\r\n${headers}content-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`,
+    `POST ${path} HTTP/1.1\r\nhost: localhost\r\nauthorization: Bearer ${key}\r\n${headers}content-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`,
   );
   const places: number[] = [];
   for (let at = bytes.indexOf(FRESH); at !== -1; at = bytes.indexOf(FRESH, at + FRESH.length)) places.push(at);

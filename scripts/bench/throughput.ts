@@ -1,5 +1,5 @@
 import { chunk, total } from "../../src/values/collections.ts";
-import { type Contender, claims, drained, startAssay, startBaseline } from "./contenders.ts";
+import { BATCH_KEY, type Contender, claims, drained, startAssay, startBaseline } from "./contenders.ts";
 import { drive, FRESH, KEY, type Load, type Measured, percentile } from "./load.ts";
 
 export interface Rate {
@@ -33,6 +33,7 @@ function scenarios(isQuick: boolean): Record<string, Scenario> {
       path: `${assay.path}/batch`,
       bodies: chunk(requests, 100).map((items) => JSON.stringify({ items })),
       outputs: 100,
+      key: BATCH_KEY,
       connections: 8,
     },
   };

@@ -3,7 +3,7 @@ import type { Shape } from "../schema/shape.ts";
 import { isDecimalText } from "../values/decimal.ts";
 import { getKey, isObject, mapChildren } from "../values/json.ts";
 import { LIMITS } from "../values/limits.ts";
-import { findInJson, type Step, toPointer } from "../values/pointer.ts";
+import { isDeeperThan, type Step, toPointer } from "../values/pointer.ts";
 import type { Contract, SchemaRepair } from "./contract.ts";
 import { type Issue, issueOf } from "./issue.ts";
 import { parseText } from "./parse-answer.ts";
@@ -86,8 +86,7 @@ function decode(
       : Array.isArray(json)
         ? shape.admits("array")
         : isObject(json) && shape.admits("object");
-  const isTooDeep = findInJson(json, (_, steps) => depth + steps.length > LIMITS.nesting);
-  return fits && !isTooDeep ? { rule, json } : undefined;
+  return fits && !isDeeperThan(json, LIMITS.nesting - depth) ? { rule, json } : undefined;
 }
 
 export interface Trusted {
@@ -102,8 +101,10 @@ export function checkContext({ context: schema }: Contract, given: Record<string
     throw new Problem("INVALID_CONTEXT", '/locale: Expected a language tag such as "de-DE".');
   }
   if (!schema) return { context: given, locale };
-  const { locale: _, ...rest } = given;
-  const parsed: Parsed = schema.parse("locale" in given && !schema.shape.declares("locale") ? rest : given);
+  const isExtra = "locale" in given && !schema.shape.declares("locale");
+  const parsed: Parsed = schema.parse(
+    isExtra ? mapChildren(given, (child, key) => (key === "locale" ? undefined : child)) : given,
+  );
   if (parsed.issues) {
     const faults = parsed.issues.slice(0, 5).map(({ steps, message }) => `${toPointer(steps)}: ${message}`);
     throw new Problem("INVALID_CONTEXT", `The context does not fit the contract. ${faults.join("; ")}`);

@@ -42,7 +42,7 @@ export function conclude(job: Job, progress: Progress, found: Issue[]): Judgemen
   const { answer, json, repairs, round, facts } = progress;
   const notices = [...round.notices];
   const settled = settle(job, found, notices);
-  if (facts) settled.push(...referenceIssues(contract, facts, settled));
+  if (facts) for (const issue of referenceIssues(contract, facts, settled)) settled.push(issue);
   const decision = decide(settled, repairs.length > 0);
   const issues = hidePrivateIn(contract, shortened(job, settled, notices));
 
@@ -50,13 +50,13 @@ export function conclude(job: Job, progress: Progress, found: Issue[]): Judgemen
     id: job.id,
     decision,
     state: answer.state,
-    ...((decision === "PASS" || decision === "REPAIR") && { value: presentValue(facts?.value, contract.private) }),
     findings: issues.map(({ finding }) => finding),
     repairs: hidePrivateInRepairs(contract, repairs),
     evidence: round.evidence,
     retry: retryFor(issues),
     contract: { name: contract.name, version: contract.version, hash: contract.hash, gate: VERSION },
   } as Verdict;
+  if (isAccepted(verdict)) verdict.value = presentValue(facts?.value, contract.private);
   if (round.shadow.length > 0) {
     verdict.shadow = hidePrivateIn(contract, round.shadow.slice(0, job.mostFindings ?? LIMITS.findings)).map(
       ({ finding }) => finding,
@@ -71,14 +71,8 @@ export function conclude(job: Job, progress: Progress, found: Issue[]): Judgemen
   }
   const model = request.meta?.model ?? answer.model;
   // The source's indexes are many times its size, and a batch must not keep them all.
-  const judgement = {
-    job,
-    verdict,
-    model,
-    json,
-    facts: facts && { ...facts, source: undefined },
-    results: round.results,
-  };
+  if (facts) [facts.source, facts.frozen] = [undefined, undefined];
+  const judgement = { job, verdict, model, json, facts, results: round.results, operation: undefined };
   const plan = contract.operation;
   // The first acceptance may itself have changed the state that now stops its repeat.
   const mayBeRepeat = decision !== "BLOCK" || settled.some(({ isTrusted }) => isTrusted);
@@ -97,6 +91,7 @@ function settle({ waives }: Job, issues: Issue[], notices: Notice[]): Issue[] {
 
 /** Rules that read a missing reference were skipped, so such an output can never be accepted. */
 function referenceIssues({ references, rules }: Contract, { references: resolved }: Facts, issues: Issue[]): Issue[] {
+  if (references.every(({ name }) => resolved.records[name] !== undefined)) return [];
   const isStopped = decide(issues, false) !== "PASS";
   const isDenied = issues.some(({ rule }) => rule?.kind === "authorize");
   return references.flatMap((reference) => {

@@ -1,4 +1,4 @@
-import { LRUCache } from "lru-cache";
+import { upsert } from "../values/collections.ts";
 import { identityOf, sameValue } from "../values/compare.ts";
 import { hashParts } from "../values/hash.ts";
 import { parsePath, selectFields } from "../values/path.ts";
@@ -26,16 +26,22 @@ export interface Controls {
 
 export const NO_CONTROLS: Controls = { overrides: [], limits: {} };
 
-const limitNames = new LRUCache<string, string>({ max: 5_000, maxSize: 500_000 });
+const MOST_REMEMBERED = 200;
+/** By tenant, rule and group. Every verdict needs its name twice, and hashing costs as much as a rule. */
+const limitNames = new Map<string, Map<string, Map<string, string>>>();
 
 /** Names a rule's limit for one group. The group is hashed, because it may be a person. */
 export function limitName(rule: string, tenant: string, group: unknown): string {
   if (group === undefined) return rule;
-  const identity = identityOf(group);
-  const key = `${rule}/${tenant}/${identity}`;
-  const name = limitNames.get(key) ?? `${rule}:${hashParts(tenant, identity).slice(0, 16)}`;
-  if (!limitNames.has(key)) limitNames.set(key, name, { size: key.length });
-  return name;
+  const name = (): string => `${rule}:${hashParts(tenant, identityOf(group)).slice(0, 16)}`;
+  if (typeof group !== "string" || group.length > 100) return name();
+  const known = upsert(
+    upsert(limitNames, tenant, () => new Map()),
+    rule,
+    () => new Map(),
+  );
+  if (known.size >= MOST_REMEMBERED) known.clear();
+  return upsert(known, group, name);
 }
 
 export function overridesFor(controls: Controls, rule: string, nowMs: number): Override[] {

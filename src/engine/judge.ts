@@ -75,7 +75,8 @@ export async function judgeAll(
       else for (const { source, id } of step.value as RecordId[]) upsert(wanted, source, () => new Set()).add(id);
       return results[index] === undefined;
     });
-    if (waiting.length > 0) records = await fetchRecords(wanted);
+    const fetched = waiting.length > 0 ? fetchRecords(wanted) : records;
+    records = fetched instanceof Promise ? await fetched : fetched;
   }
   return results;
 }

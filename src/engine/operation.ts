@@ -13,6 +13,7 @@ import type { Finding } from "./verdict.ts";
 export interface HoldPlan {
   /** Names the balance, together with its owner. */
   name: string;
+  nameHash: string;
   /** Whose balance it is: the reference's id, or a field of the context. */
   owner: Path;
   amount: Path;
@@ -49,13 +50,18 @@ export interface PlacedHold {
 /** A field of the key. An id counts in its source's spelling, so two spellings of one record are one operation. */
 function identityAt(run: RuleRun, path: Path, references: NamedReference[]): string {
   const source = references.find((reference) => reference.path.text === path.text)?.source;
-  const identities = run.select(path).map(({ value }) => identityOf(source?.canonicalId(value) ?? value));
+  const identity = (value: unknown): string => identityOf(source?.canonicalId(value) ?? value);
+  if (path.lists.length === 0) return identity(run.read(path));
   // An operation is the same in whatever order its items are listed.
-  return identities.sort().join(",");
+  return run
+    .select(path)
+    .map(({ value }) => identity(value))
+    .sort()
+    .join(",");
 }
 
 const ownerHash = (run: RuleRun, identity: string): string =>
-  run.once(identity, () => hashParts(run.tenant, identity).slice(0, 32));
+  run.once(identity, () => hashParts(run.tenant, identity).slice(0, 20));
 
 /**
  * `<shards>-<shard>-<hash>`. Stored claims are filed under it, so it must never change.
@@ -64,14 +70,14 @@ const ownerHash = (run: RuleRun, identity: string): string =>
 export function operationKey(plan: OperationPlan, run: RuleRun, references: NamedReference[]): string {
   const fields = plan.key.map((path) => identityAt(run, path, references));
   const shard = Number.parseInt(ownerHash(run, fields[0] ?? "").slice(0, 8), 16) % plan.shards;
-  return `${plan.shards}-${shard}-${hashParts(run.tenant, plan.name, ...fields).slice(0, 40)}`;
+  return `${plan.shards}-${shard}-${hashParts(run.tenant, plan.name, ...fields).slice(0, 32)}`;
 }
 
 /** The holds of an output, one for each balance, or the finding that says why one cannot be placed. */
 export function holdsOf(plan: OperationPlan, run: RuleRun, references: NamedReference[]): PlacedHold[] | Finding {
   const holds = new Map<string, PlacedHold>();
-  for (const { name, owner, amount, against, spent, on } of plan.holds) {
-    const prefix = `${ownerHash(run, identityAt(run, owner, references))}/${name}`;
+  for (const { nameHash, owner, amount, against, spent, on } of plan.holds) {
+    const prefix = `${ownerHash(run, identityAt(run, owner, references))}${nameHash}`;
     for (const field of run.select(amount)) {
       const path = (): string => pointerOf(amount, field.at);
       const partners = on && partnersOf(run, on, field.at);

@@ -71,6 +71,8 @@ export function* judging(job: Job): Judging {
       controls,
       isApproval: job.waives !== undefined,
       privateKeys,
+      selections: new Map(),
+      frozen: undefined,
     };
     progress.round = runRules(contract, progress.facts, job.timer);
     const { issues } = progress.round;

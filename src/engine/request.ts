@@ -2,7 +2,7 @@ import * as z from "zod";
 import { isObject } from "../values/json.ts";
 import { LIMITS } from "../values/limits.ts";
 import { FLAW_MESSAGES, type Flaw, parseJson } from "../values/parse-json.ts";
-import { findInJson, type Step, toPointer } from "../values/pointer.ts";
+import { isDeeperThan, type Step, toPointer } from "../values/pointer.ts";
 import { Problem } from "./problem.ts";
 
 const label = z.string().max(200).nullish();
@@ -54,8 +54,7 @@ export function checkRequest(input: unknown, flaw?: Flaw): CheckedRequest {
   ) {
     throw new Problem("INVALID_REQUEST", "Send exactly one of `output` and `response`.");
   }
-  const tooDeep = findInJson(request.context, (_, steps) => steps.length > LIMITS.nesting);
-  if (tooDeep) throw flawProblem({ code: "TOO_DEEP", steps: ["context"] });
+  if (isDeeperThan(request.context, LIMITS.nesting)) throw flawProblem({ code: "TOO_DEEP", steps: ["context"] });
   if (flaw) request.flaw = { code: flaw.code, steps: flaw.steps[0] === "output" ? flaw.steps.slice(1) : [] };
   return request;
 }

@@ -20,6 +20,8 @@ export interface Facts {
   isApproval: boolean;
   /** The output's own keys under which private fields lie. */
   privateKeys: unknown[];
+  /** The items that paths through lists name. Several rules tend to go through the same ones. */
+  selections: Map<string, readonly Field[]>;
   /** The copy of the value that functions get, made on first use. */
   frozen?: unknown;
 }
@@ -126,8 +128,14 @@ export class RuleRun implements Scope {
     return this.#facts.value;
   }
 
-  select(path: Path, at?: Position): Field[] {
-    return selectFields(path, this.#rootOf(path), at);
+  select(path: Path, at?: Position): readonly Field[] {
+    const root = this.#rootOf(path);
+    if (at !== undefined || path.lists.length === 0) return selectFields(path, root, at);
+    const known = this.#facts.selections.get(path.text);
+    if (known) return known;
+    const fields = selectFields(path, root);
+    this.#facts.selections.set(path.text, fields);
+    return fields;
   }
 
   /** For a path that names one field at this position. */

@@ -41,7 +41,10 @@ export function runRules(contract: Contract, facts: Facts, timer?: RuleTimer): R
   for (const rule of contract.rules) {
     const authorizes = rule.kind === "authorize";
     const overrides = overridesFor(facts.controls, rule.id, facts.nowMs);
-    const mode = overrides.findLast(({ action }) => action === "enforce" || (action === "shadow" && !authorizes));
+    const mode =
+      overrides.length === 0
+        ? undefined
+        : overrides.findLast(({ action }) => action === "enforce" || (action === "shadow" && !authorizes));
     const isShadow = mode ? mode.action === "shadow" : rule.shadow;
     if (mode) round.notices.push(overrideNotice(mode));
 
@@ -65,8 +68,8 @@ export function runRules(contract: Contract, facts: Facts, timer?: RuleTimer): R
     if (isShadow) continue;
     if (authorizes && (outcome as Outcome) !== "pass") round.isAuthorized = false;
     if (hasFailed) hasBlocked ||= round.issues.some(({ finding }) => finding.severity === "block");
-    for (const evidence of run.evidence ?? []) round.evidence.push(evidence);
-    for (const notice of run.notices ?? []) round.notices.push({ rule: rule.id, ...notice });
+    if (run.evidence) for (const evidence of run.evidence) round.evidence.push(evidence);
+    if (run.notices) for (const { code, message } of run.notices) round.notices.push({ rule: rule.id, code, message });
   }
   return round;
 }

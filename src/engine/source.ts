@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { isNumeric } from "../values/compare.ts";
 import { frozenCopy, getKey, isAbsent, isObject } from "../values/json.ts";
 import { toPointer } from "../values/pointer.ts";
 import { type Duration, durationMs } from "../values/time.ts";
@@ -54,8 +55,7 @@ export function defineSource<Schema extends z.ZodObject<{ id: z.ZodType<string> 
     maxAgeMs: maxAge ? durationMs(maxAge) : 0,
     deadlineMs: durationMs(deadline),
     lookup,
-    canonicalId: (id) =>
-      isAbsent(id) || isObject(id) || Array.isArray(id) ? undefined : idSchema.safeParse(String(id)).data,
+    canonicalId: (id) => (typeof id === "string" || isNumeric(id) ? idSchema.safeParse(String(id)).data : undefined),
   };
 }
 

@@ -36,8 +36,10 @@ export async function readJson(c: Context, maxSize: number): Promise<unknown> {
   return parseCallersJson(await readText(c, maxSize), "The body");
 }
 
-export function jsonResponse(value: unknown, status = 200, headers: Record<string, string> = {}): Response {
-  return new Response(stringifyJson(value), { status, headers: { "content-type": "application/json", ...headers } });
+const JSON_TYPE = { "content-type": "application/json" };
+
+export function jsonResponse(value: unknown, status = 200, headers?: Record<string, string>): Response {
+  return new Response(stringifyJson(value), { status, headers: headers ? { ...JSON_TYPE, ...headers } : JSON_TYPE });
 }
 
 export function problemResponse(problem: Problem, extra?: object): Response {

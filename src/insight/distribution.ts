@@ -51,7 +51,8 @@ export function sortedBins({ bins, precision }: Distribution, atMost = precision
 function coarsen(sorted: Bin[], precision: number): Bin[] {
   const merged: Bin[] = [];
   for (const [value, count] of sorted) {
-    const [bin, last] = [truncate(value, precision), merged.at(-1)];
+    const bin = truncate(value, precision);
+    const last = merged[merged.length - 1];
     if (last?.[0] === bin) last[1] += count;
     else merged.push([bin, count]);
   }
@@ -61,7 +62,14 @@ function coarsen(sorted: Bin[], precision: number): Bin[] {
 function fromBins(sorted: Bin[], startPrecision: number, nulls: number): Distribution {
   let precision = startPrecision;
   let bins = coarsen(sorted, precision);
-  while (bins.length > MOST_BINS && precision > 0) bins = coarsen(bins, --precision);
+  for (let stride = 16; stride >= 1; stride /= 2) {
+    // The highest precision at which the bins fit, found in long strides first.
+    while (bins.length > MOST_BINS && precision >= stride) {
+      const coarser = coarsen(bins, precision - stride);
+      if (stride > 1 && coarser.length <= MOST_BINS) break;
+      [bins, precision] = [coarser, precision - stride];
+    }
+  }
   return { kind: "number", nulls, precision, bins: Object.fromEntries(bins) };
 }
 

@@ -2,8 +2,7 @@ import type { Judgement } from "../engine/conclude.ts";
 import type { Contract } from "../engine/contract.ts";
 import { limitName } from "../engine/controls.ts";
 import type { Outcome, Rule } from "../engine/rule.ts";
-import { type Finding, isAccepted } from "../engine/verdict.ts";
-import { upsert } from "../values/collections.ts";
+import { DECISIONS, type Finding, isAccepted } from "../engine/verdict.ts";
 import { isAbsent } from "../values/json.ts";
 import { selectFields } from "../values/path.ts";
 import { addCount, type Counts, type Distribution } from "./distribution.ts";
@@ -16,7 +15,14 @@ export const DURATION_BUCKETS_MS = [1, 2, 5, 10, 25, 50, 100, 250, 500, 1_000, 2
 const MOST_SAMPLES = 5;
 const EDGE = 0.8;
 
-type Outcomes = Partial<Record<Outcome, number>>;
+const OUTCOMES: readonly Outcome[] = ["pass", "fail", "skip", "error", "exempt", "repaired"];
+const MODES = ["enforced", "shadow"];
+const SLOTS = OUTCOMES.length * MODES.length;
+const DURATION_BOUNDS = [...DURATION_BUCKETS_MS, Infinity];
+
+function increment(counts: number[], index: number): void {
+  counts[index] = (counts[index] ?? 0) + 1;
+}
 
 /**
  * Adds up the verdicts of one contract. Its counts are keyed:
@@ -27,31 +33,38 @@ export class Tally {
   readonly #contract: Contract;
   readonly #watchKinds: Distribution["kind"][];
   readonly #counts: Counts = {};
-  readonly #outcomes = new Map<Rule, { enforced: Outcomes; shadow: Outcomes }>();
+  // What every verdict touches is counted in arrays, and only gets its keys in `totals`.
+  readonly #decisions = DECISIONS.map(() => 0);
+  readonly #outcomes: number[];
+  readonly #durations = {
+    request: { sum: 0, buckets: DURATION_BOUNDS.map(() => 0) },
+    lookup: { sum: 0, buckets: DURATION_BOUNDS.map(() => 0) },
+  };
   readonly #fields = new FieldRecorder();
   readonly #history = new FieldRecorder();
   readonly #samples = new Map<string, Sample>();
 
   constructor(contract: Contract) {
     this.#contract = contract;
+    this.#outcomes = Array(contract.rules.length * SLOTS).fill(0);
     this.#watchKinds = contract.watch.map((path) => kindOf(contract.schema.shape.at(path.steps)));
   }
 
   add(judgement: Judgement): void {
     const { verdict, results, facts } = judgement;
-    addCount(this.#counts, `decision|${verdict.decision}`);
+    increment(this.#decisions, DECISIONS.indexOf(verdict.decision));
+    let slot = 0;
     for (const { rule, outcome, isShadow, margins } of results) {
-      const outcomes: Outcomes = upsert(this.#outcomes, rule, () => ({ enforced: {}, shadow: {} }))[
-        isShadow ? "shadow" : "enforced"
-      ];
-      outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
-      for (const margin of margins ?? []) {
-        this.#fields.record(
-          MARGIN_PREFIX + rule.id,
-          "category",
-          margin === 0 ? "exact" : margin < EDGE ? "inside" : "edge",
-        );
-      }
+      increment(this.#outcomes, slot + Number(isShadow) * OUTCOMES.length + OUTCOMES.indexOf(outcome));
+      slot += SLOTS;
+      if (margins)
+        for (const margin of margins) {
+          this.#fields.record(
+            MARGIN_PREFIX + rule.id,
+            "category",
+            margin === 0 ? "exact" : margin < EDGE ? "inside" : "edge",
+          );
+        }
       if (rule.learns && outcome !== "skip" && isAccepted(verdict)) this.#learn(rule, judgement);
     }
     if (verdict.findings.length > 0 || verdict.shadow) this.#addFindings(judgement);
@@ -63,8 +76,12 @@ export class Tally {
   }
 
   addDuration(name: "request" | "lookup", ms: number): void {
-    addCount(this.#counts, `ms|${name}|sum`, ms);
-    addCount(this.#counts, `ms|${name}|${DURATION_BUCKETS_MS.find((bound) => ms <= bound) ?? "+Inf"}`);
+    const duration = this.#durations[name];
+    duration.sum += Math.max(0, ms);
+    increment(
+      duration.buckets,
+      DURATION_BOUNDS.findIndex((bound) => ms <= bound),
+    );
   }
 
   #addFindings(judgement: Judgement): void {
@@ -99,11 +116,17 @@ export class Tally {
 
   totals(): Pick<RuleEvent, "counts" | "fields" | "history" | "learning" | "samples"> {
     const counts = { ...this.#counts };
-    for (const [{ id, severity }, modes] of this.#outcomes) {
-      for (const [mode, outcomes] of Object.entries(modes)) {
-        for (const [outcome, count] of Object.entries(outcomes))
-          counts[`rule|${id}|${severity}|${mode}|${outcome}`] = count;
-      }
+    const name = (list: number[], keyOf: (index: number) => string): void => {
+      for (const [index, count] of list.entries()) if (count > 0) counts[keyOf(index)] = count;
+    };
+    name(this.#decisions, (index) => `decision|${DECISIONS[index]}`);
+    name(this.#outcomes, (index) => {
+      const rule = this.#contract.rules[Math.floor(index / SLOTS)];
+      return `rule|${rule?.id}|${rule?.severity}|${MODES[Math.floor((index % SLOTS) / OUTCOMES.length)]}|${OUTCOMES[index % OUTCOMES.length]}`;
+    });
+    for (const [timed, { sum, buckets }] of Object.entries(this.#durations)) {
+      name(buckets, (index) => `ms|${timed}|${DURATION_BUCKETS_MS[index] ?? "+Inf"}`);
+      if (buckets.some(Boolean)) counts[`ms|${timed}|sum`] = sum;
     }
     const learning = this.#contract.rules.flatMap(({ id, learns }) =>
       learns ? [[id, { quantile: learns.quantile, days: learns.days }]] : [],

@@ -7,7 +7,7 @@ import { isAbsent } from "../values/json.ts";
 import { type Field, innermostList, type Path, parsePath, pointerOf } from "../values/path.ts";
 import { type Applies, createRule, type RuleOptions } from "./create-rule.ts";
 import type { Amount, ItemsPath, PathTo } from "./paths.ts";
-import type { Predicate } from "./predicates.ts";
+import { type Condition, toPredicate } from "./predicates.ts";
 import { type Bounds, checkBounds } from "./range.ts";
 
 /** The fields of each innermost list that the path runs through, without those that have no value. */
@@ -28,26 +28,28 @@ const needsList = (path: Path): string | false => path.lists.length === 0 && `"$
 export function count<S extends Scope>(
   id: string,
   items: ItemsPath<S>,
-  options: { where?: Predicate } & Bounds<Amount<S>> & RuleOptions<S>,
+  options: { where?: Condition<S> } & Bounds<Amount<S>> & RuleOptions<S>,
 ): Rule {
   const path = parsePath(items);
-  const { where } = options;
+  const where = options.where && toPredicate(options.where);
   const { reads, mistakes, test } = checkBounds(options);
-  const subject = where ? `items where ${where.text}` : "items";
-  const kind = {
-    kind: "count",
-    level: "L4",
-    reads: [innermostList(path), path, ...reads, ...(where?.paths ?? [])],
-    mistakes,
-  } as const;
-  return createRule(id, options, { ...kind, reads: [...kind.reads] }, (run, applies) => {
-    for (const list of listsAt(run, path, () => true)) {
-      const actual = where ? list.items.filter(({ at }) => where.test(run, at)).length : list.items.length;
-      const failure = applies(list.at) && test(Decimal.of(actual), run, list.at);
-      const message = `The number of ${subject} is out of bounds.`;
-      if (failure) run.fail({ ...failure, code: "WRONG_COUNT", path: pointerOf(path, list.at), message, actual });
-    }
-  });
+  const message = `The number of items${where ? ` where ${where.text}` : ""} is out of bounds.`;
+  const lists = innermostList(path);
+  return createRule(
+    id,
+    options,
+    { kind: "count", level: "L4", reads: [lists, path, ...reads, ...(where?.paths ?? [])], mistakes },
+    (run, applies) => {
+      for (const list of run.select(lists)) {
+        if (isAbsent(list.value) || !applies(list.at)) continue;
+        let actual = 0;
+        for (const { value, at } of run.select(path, list.at))
+          if (!isAbsent(value) && (!where || where.test(run, at))) actual++;
+        const failure = test(Decimal.of(actual), run, list.at);
+        if (failure) run.fail({ ...failure, code: "WRONG_COUNT", path: pointerOf(path, list.at), message, actual });
+      }
+    },
+  );
 }
 
 /** No two items of a list have the same value, or the same combination of values. */

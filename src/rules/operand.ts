@@ -56,7 +56,11 @@ export function operand(source: unknown): Operand {
     return { paths: [], label: Array.isArray(source) ? "the list" : String(source), constant, values: () => values };
   }
   const path = parsePath(source);
-  const all = (run: RuleRun, at: Position): unknown[] => present(run.select(path, at).map(({ value }) => value));
+  const all = (run: RuleRun, at: Position): unknown[] => {
+    const values: unknown[] = [];
+    for (const { value } of run.select(path, at)) if (!isAbsent(value)) values.push(value);
+    return values;
+  };
   const self: Operand = {
     paths: [path],
     label: source,
@@ -71,6 +75,7 @@ export function operand(source: unknown): Operand {
 export function readOne(source: Operand, run: RuleRun, at: Position): unknown {
   const path = source.paths[0];
   if (path && isSingle(path, at)) return run.read(path, at) ?? undefined;
+  if (source.constant !== undefined) return source.constant ?? undefined;
   const values = source.values(run, at);
   if (values.length > 1) throw new RangeError(`${source.label} names several values where one is needed.`);
   return values[0];

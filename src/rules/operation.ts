@@ -3,6 +3,7 @@ import type { HoldPlan, OperationPlan } from "../engine/operation.ts";
 import type { NamedReference } from "../engine/references.ts";
 import type { Scope } from "../engine/rule.ts";
 import type { Decimal } from "../values/decimal.ts";
+import { sha256 } from "../values/hash.ts";
 import { parsePath } from "../values/path.ts";
 import { type Duration, durationMs } from "../values/time.ts";
 import type { ContextPath, NumberPath, On, OutputPath, RefsPath } from "./paths.ts";
@@ -53,10 +54,12 @@ function planHold(hold: HoldOptions<Scope>, references: NamedReference[]): HoldP
     throw new TypeError(
       `The hold against "${hold.against}" needs a declared reference, or \`per\` to say whose balance it is.`,
     );
+  // By the source's kind, so that contracts share a balance whatever they call the reference.
+  const name =
+    hold.name ?? (reference ? hold.against.replace(`refs.${reference.name}`, reference.source.kind) : hold.against);
   return {
-    // By the source's kind, so that contracts share a balance whatever they call the reference.
-    name:
-      hold.name ?? (reference ? hold.against.replace(`refs.${reference.name}`, reference.source.kind) : hold.against),
+    name,
+    nameHash: sha256(name).slice(0, 8),
     owner,
     amount: parsePath(hold.amount),
     against,

@@ -82,6 +82,7 @@ export function alias<const Name extends string>(table: Record<Name, readonly st
 }
 
 export function sortUnordered<Item>(items: Item[]): Item[] {
+  if (items.length < 2) return items;
   return items
     .map((item) => ({ item, identity: identityOf(item) }))
     .sort((left, right) => (left.identity < right.identity ? -1 : Number(left.identity > right.identity)))

@@ -20,7 +20,8 @@ export interface Pending {
 }
 
 function claimed(verdict: Verdict, key: string): Verdict {
-  return { ...verdict, claim: { key, verdictId: verdict.id, status: "open" } };
+  verdict.claim = { key, verdictId: verdict.id, status: "open" };
+  return verdict;
 }
 
 function requestFor({ judgement: { verdict, job, operation }, attempt, readAt }: Pending): ClaimRequest {
@@ -34,7 +35,7 @@ function requestFor({ judgement: { verdict, job, operation }, attempt, readAt }:
       readAt,
       retentionMs: job.contract.operation?.retentionMs,
     },
-    receipt: attempt && { ...attempt, verdict: stringifyJson(claimed(verdict, key)) },
+    receipt: attempt && { ...attempt, verdict: stringifyJson(claimed({ ...verdict }, key)) },
   };
 }
 

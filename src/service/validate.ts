@@ -53,9 +53,9 @@ export async function validateAll(
         },
       ]);
     }
-    const counted = judged.flatMap(([{ result, request }, judgement]) =>
-      result instanceof Problem || request.dryRun ? [] : [judgement],
-    );
+    const counted = judged
+      .filter(([{ result, request }]) => !(result instanceof Problem || request.dryRun))
+      .map(([, judgement]) => judgement);
     runtime.events.record(access, counted, Date.now() - startedAt, reader.waitedMs);
   } catch (error) {
     // Operations are claimed by now, so nothing may keep the verdicts from the caller.
@@ -91,8 +91,8 @@ async function judgeAndCommit(
     else pending.push({ item, judgement, attempt: item.lease?.attempt, readAt });
   });
 
-  await claimOperations(access, pending);
-  await openReviews(access, pending);
+  if (contract.operation) await claimOperations(access, pending);
+  if (pending.some(({ judgement }) => judgement.verdict.decision === "ESCALATE")) await openReviews(access, pending);
   return pending.map(({ item, judgement, problem }) => {
     item.result = problem ?? judgement.verdict;
     return [item, judgement];

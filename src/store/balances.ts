@@ -19,7 +19,7 @@ const NOT_YET = Number.MAX_SAFE_INTEGER;
 export type ReadTimes = Record<Hold["origin"], number>;
 
 /** What a claim remembers of a hold. */
-export interface TakenHold {
+interface TakenHold {
   balance: string;
   amount: string;
   /** The figure when the hold was taken. */
@@ -27,12 +27,34 @@ export interface TakenHold {
   /** The same, as if no earlier hold had lowered it. */
   base: string;
   at: number;
-  isAgainstCap?: true;
+  isAgainstCap: boolean;
+}
+
+/** A `TakenHold` in few bytes: the size of a claim's row sets how fast claims are written. */
+export type StoredHold = [
+  balance: string,
+  amount: string,
+  figure: string,
+  baseAboveFigure: string,
+  isAgainstCap: number,
+];
+
+export function takenHold([balance, amount, figure, above, isAgainstCap]: StoredHold, at: number): TakenHold {
+  return {
+    balance,
+    amount,
+    figure,
+    base: Decimal.of(figure).plus(above).toString(),
+    at,
+    isAgainstCap: isAgainstCap === 1,
+  };
 }
 
 export interface Quote {
+  hold: Hold;
   available: Decimal;
-  take(): TakenHold;
+  taken: StoredHold;
+  take(): void;
 }
 
 interface Balance {
@@ -87,54 +109,45 @@ export class Balances {
     this.#known.set(id, balance);
   }
 
-  /** The rows of `balances` that the transaction must store before it ends. */
-  takeChanges(): unknown[][] {
-    const rows = [...this.#changed].map(([id, { held, shown, base, hasCompleted }]) => [
-      id,
-      held.toString(),
-      shown.toString(),
-      base.toString(),
-      Number(hasCompleted),
-    ]);
+  /** Writes each balance that changed, once, however many holds of a batch it took. */
+  store(): void {
+    for (const [id, { held, shown, base, hasCompleted }] of this.#changed) {
+      this.#sql.exec(
+        "INSERT OR REPLACE INTO balances VALUES (?, ?, ?, ?, ?)",
+        id,
+        held.toString(),
+        shown.toString(),
+        base.toString(),
+        Number(hasCompleted),
+      );
+    }
     this.#changed.clear();
-    return rows;
-  }
-
-  /** After a transaction that was rolled back. */
-  forget(): void {
-    this.#changed.clear();
-    this.#known.clear();
   }
 
   quote(hold: Hold, readAt: ReadTimes, now: number): Quote {
     const { balance: id, amount, remaining, spent, origin } = hold;
     const balance = this.#read(id);
+    const left = Decimal.of(remaining);
     // A running total only grows, so against a cap, a raised cap is never mistaken for a stale read.
-    const given = spent === undefined ? Decimal.of(remaining) : Decimal.of(spent).neg();
+    const given = spent === undefined ? left : Decimal.of(spent).neg();
     const { unshown, missed } = this.#completed(id, balance, given, readAt[origin], SLACK[origin], now);
+    const { held, shown, hasCompleted } = balance;
+    const figure = given.minus(missed);
+    const plain = figure.plus(shown);
+    // The source may show an open hold already. Its completion will account for that part of a fall.
+    const fall = balance.base.gt(plain) ? balance.base.minus(plain) : Decimal.ZERO;
+    const base = plain.plus(fall.lt(held) ? fall : held);
     return {
-      available: (spent === undefined ? given : Decimal.of(remaining)).minus(balance.held).minus(unshown).minus(missed),
-      take: () => {
-        const figure = given.minus(missed);
-        const plain = figure.plus(balance.shown);
-        // The source may show an open hold already. Its completion will account for that part of a fall.
-        const fall = balance.base.minus(plain);
-        const base = fall.isNegative() ? plain : plain.plus(fall.lt(balance.held) ? fall : balance.held);
-        this.#write(id, {
-          held: balance.held.plus(amount),
-          shown: balance.shown,
-          base,
-          hasCompleted: balance.hasCompleted,
-        });
-        return {
-          balance: id,
-          amount,
-          figure: figure.toString(),
-          base: base.toString(),
-          at: now,
-          isAgainstCap: spent === undefined ? undefined : true,
-        };
-      },
+      hold,
+      available: left.minus(held).minus(unshown).minus(missed),
+      taken: [
+        id,
+        amount,
+        figure.toString(),
+        base === figure ? "0" : base.minus(figure).toString(),
+        Number(spent !== undefined),
+      ],
+      take: () => this.#write(id, { held: held.plus(amount), shown, base, hasCompleted }),
     };
   }
 

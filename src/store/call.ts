@@ -3,12 +3,18 @@ import { groupBy } from "../values/collections.ts";
 import type { Access } from "./env.ts";
 
 /** Rejects if the work takes too long. The work itself may still finish. */
-export function withDeadline<Result>(ms: number, work: () => Result | PromiseLike<Result>): Promise<Result> {
-  let timer: ReturnType<typeof setTimeout>;
+export function withDeadline<Result>(ms: number, work: () => PromiseLike<Result>): Promise<Result> {
   return new Promise<Result>((resolve, reject) => {
-    timer = setTimeout(() => reject(new DOMException(`No answer in ${ms} ms.`, "TimeoutError")), ms);
-    Promise.resolve(work()).then(resolve, reject);
-  }).finally(() => clearTimeout(timer));
+    const started = work();
+    const timer = setTimeout(() => reject(new DOMException(`No answer in ${ms} ms.`, "TimeoutError")), ms);
+    const ending =
+      <Value>(settle: (value: Value) => void) =>
+      (value: Value) => {
+        clearTimeout(timer);
+        settle(value);
+      };
+    started.then(ending(resolve), ending(reject));
+  });
 }
 
 /** Logs what failed and the kind of error. An error's text may quote data, so it stays out. */
@@ -17,43 +23,49 @@ export function logFault(what: string, error: unknown): void {
   console.error(JSON.stringify({ assay: what, error: name, at: stack?.match(/^ {4}at .*$/m)?.[0].trim() }));
 }
 
+function unavailable(error: unknown): never {
+  logFault("store call failed", error);
+  throw new Problem("STORE_UNAVAILABLE", "A store that this request needs did not answer.", { cause: error });
+}
+
 /** Calls one of a tenant's objects. Any failure is a 503, since the call may or may not have taken effect. */
-export async function callObject<Target extends Rpc.DurableObjectBranded, Result>(
+export function callObject<Target extends Rpc.DurableObjectBranded, Result>(
   { env, tenant, timeoutMs }: Omit<Access, "waitUntil">,
   namespace: DurableObjectNamespace<Target>,
   name: string,
   call: (object: Target) => Result,
 ): Promise<Awaited<Result>> {
-  try {
+  return withDeadline(timeoutMs, () => {
     const placed = env.ASSAY_JURISDICTION ? namespace.jurisdiction(env.ASSAY_JURISDICTION) : namespace;
     // Stored data is filed under this name. A tenant has no "/", so names never cross tenants.
     const stub = placed.getByName(`${tenant}/${name}`, { locationHint: env.ASSAY_LOCATION_HINT, retry: { timeoutMs } });
     // Our objects take and return plain data, so a stub differs from its class only in that every call is async.
-    return await withDeadline(timeoutMs, () => call(stub as unknown as Target));
-  } catch (error) {
-    logFault("store call failed", error);
-    throw new Problem("STORE_UNAVAILABLE", "A store that this request needs did not answer.", { cause: error });
-  }
+    return call(stub as unknown as Target) as Promise<Awaited<Result>>;
+  }).catch(unavailable);
 }
 
 /** Makes one call for each group of items, and gives the results, or a group's problem, in the items' order. */
-export async function callGrouped<Item, Result>(
+export function callGrouped<Item, Result>(
   items: readonly Item[],
   groupOf: (item: Item) => string,
-  call: (group: string, items: Item[]) => Promise<Result[]>,
+  call: (group: string, items: readonly Item[]) => Promise<Result[]>,
 ): Promise<(Result | Problem)[]> {
-  const results: (Result | Problem)[] = [];
-  const groups = groupBy(items.keys(), (index) => groupOf(items[index] as Item));
-  await Promise.all(
-    [...groups].map(async ([group, indexes]) => {
-      const answers = await call(
+  const settle = (group: string, members: readonly Item[]): Promise<(Result | Problem)[]> =>
+    call(group, members).catch((error) => members.map(() => asProblem(error)));
+  if (items.length === 1) return settle(groupOf(items[0] as Item), items);
+
+  const groups = [...groupBy(items.keys(), (index) => groupOf(items[index] as Item))];
+  return Promise.all(
+    groups.map(([group, indexes]) =>
+      settle(
         group,
         indexes.map((index) => items[index] as Item),
-      ).catch(asProblem);
-      indexes.forEach((index, at) => {
-        results[index] = answers instanceof Problem ? answers : (answers[at] as Result);
-      });
-    }),
-  );
-  return results;
+      ),
+    ),
+  ).then((answers) => {
+    const results: (Result | Problem)[] = Array(items.length);
+    for (const [at, [, indexes]] of groups.entries())
+      for (const [place, index] of indexes.entries()) results[index] = answers[at]?.[place] as Result;
+    return results;
+  });
 }

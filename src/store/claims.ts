@@ -3,7 +3,7 @@ import { callGrouped, callObject } from "./call.ts";
 import type { Access } from "./env.ts";
 import type { Attempt, ClaimRequest, ClaimResult, ClaimRow, Settlement } from "./ledger.ts";
 
-const KEY = /^(\d{1,3}-\d{1,3})-[0-9a-f]{40}$/;
+const KEY = /^(\d{1,3}-\d{1,3})-[0-9a-f]{32}$/;
 const NO_SUCH_CLAIM = "There is no claim with this key.";
 
 /** An operation key starts with the name of its shard. */
@@ -23,7 +23,10 @@ export function claimAll(access: Access, requests: ClaimRequest[]): Promise<(Cla
   return callGrouped(
     requests,
     ({ key }) => shardOf(key),
-    (shard, group) => callObject(access, access.env.ASSAY_LEDGER, shard, (ledger) => ledger.claim(group)),
+    (shard, group): Promise<ClaimResult[]> =>
+      callObject(access, access.env.ASSAY_LEDGER, shard, (ledger) => ledger.claim(JSON.stringify(group))).then(
+        JSON.parse,
+      ),
   );
 }
 

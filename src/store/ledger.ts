@@ -1,7 +1,7 @@
 import { retryable } from "cloudflare:durable-objects";
 import type { Hold } from "../engine/operation.ts";
 import type { ClaimStatus } from "../engine/verdict.ts";
-import { BALANCE_TABLES, Balances, type ReadTimes, type TakenHold } from "./balances.ts";
+import { BALANCE_TABLES, Balances, type ReadTimes, type StoredHold, takenHold } from "./balances.ts";
 import type { Env } from "./env.ts";
 import { SqlObject, TEXTS_TABLE } from "./sql-object.ts";
 
@@ -11,6 +11,11 @@ const MIGRATIONS = [
    CREATE INDEX claims_by_expiry ON claims (expires) WHERE expires IS NOT NULL;
    ${BALANCE_TABLES} ${TEXTS_TABLE}`,
 ];
+
+const TAKE_CLAIM = `
+  INSERT INTO claims VALUES (?1, ?2, 'open', ?3, ?4, ?5, ?6, NULL, NULL)
+  ON CONFLICT DO UPDATE SET (token, status, created, holds, retention, expires, settled, outcome) = (?2, 'open', ?3, ?4, ?5, ?6, NULL, NULL)
+  WHERE token != ?2 AND (status = 'released' OR expires <= ?3)`;
 
 export type ClaimRow = {
   key: string;
@@ -23,8 +28,6 @@ export type ClaimRow = {
   settled: number | null;
   outcome: string | null;
 };
-
-type Holder = Pick<ClaimRow, "key" | "token" | "status">;
 
 /** One try at something that may be tried again after a crash. */
 export interface Attempt {
@@ -69,62 +72,59 @@ export class Ledger extends SqlObject {
     super(state, env, MIGRATIONS);
   }
 
-  claim(requests: ClaimRequest[]): ClaimResult[] {
-    const now = Date.now();
-    // A statement costs far more than a row, so each table is read once and written once for all the requests.
-    const query =
-      "SELECT key, token, status FROM claims WHERE key IN (SELECT value FROM json_each(?)) AND (expires IS NULL OR expires > ?)";
-    const claims = new Map(
-      this.rows<Holder>(query, JSON.stringify(requests.map(({ key }) => key)), now).map((row) => [row.key, row]),
-    );
-    const added: unknown[][] = [];
-    return this.#changing(() => {
-      const results = requests.map((request) => this.#claim(request, claims, added, now));
-      this.insertAll("claims", added);
-      return results;
-    });
+  /** Takes `ClaimRequest`s and gives `ClaimResult`s as JSON text, which crosses faster than objects do. */
+  claim(json: string): string {
+    const [requests, now]: [ClaimRequest[], number] = [JSON.parse(json), Date.now()];
+    return this.#changing(() => JSON.stringify(requests.map((request) => this.#claim(request, now))));
   }
 
+  /** Writes with no await between them commit together. A reset discards them all, and with them the balances in memory. */
   #changing<Result>(work: () => Result): Result {
     try {
-      return this.atomically(() => {
-        const result = work();
-        this.insertAll("balances", this.#balances.takeChanges());
-        return result;
-      });
+      const result = work();
+      this.#balances.store();
+      return result;
     } catch (error) {
-      this.#balances.forget();
+      this.ctx.abort("The ledger could not store a change.");
       throw error;
     }
   }
 
-  #claim(
-    { key, token, terms, receipt }: ClaimRequest,
-    claims: Map<string, Holder>,
-    added: unknown[][],
-    now: number,
-  ): ClaimResult {
-    const known = claims.get(key);
-    if (known?.token === token) return { result: "claimed" };
-    if (known && known.status !== "released") return { result: "duplicate", token: known.token, status: known.status };
-    if (!terms) return { result: "unclaimed" };
+  #claim({ key, token, terms, receipt }: ClaimRequest, now: number): ClaimResult {
+    if (!terms) return this.#standing(key, token) ?? { result: "unclaimed" };
     if (receipt && Number(this.getText(`attempt:${token}`) ?? 0) > receipt.number) return { result: "superseded" };
-
     const { holds, readAt, retentionMs } = terms;
-    const needed = holds.filter(({ amount }) => amount !== "0");
-    const quotes = needed.map((hold) => ({ hold, quote: this.#balances.quote(hold, readAt, now) }));
-    const short = quotes.find(({ hold, quote }) => quote.available.lt(hold.amount));
+    const quotes = holds.filter(({ amount }) => amount !== "0").map((hold) => this.#balances.quote(hold, readAt, now));
+    const short = quotes.find(({ available, hold }) => available.lt(hold.amount));
     if (short)
-      return { result: "overspent", hold: holds.indexOf(short.hold), available: short.quote.available.toString() };
+      return (
+        this.#standing(key, token) ?? {
+          result: "overspent",
+          hold: holds.indexOf(short.hold),
+          available: short.available.toString(),
+        }
+      );
 
-    const taken = quotes.map(({ quote }) => quote.take());
     // A claim with holds must stay until it is settled, or nothing could ever free them.
-    const expires = retentionMs === undefined || taken.length > 0 ? null : now + retentionMs;
-    claims.set(key, { key, token, status: "open" });
-    added.push([key, token, "open", now, JSON.stringify(taken), retentionMs ?? null, expires, null, null]);
+    const expires = retentionMs === undefined || quotes.length > 0 ? null : now + retentionMs;
+    const taken = JSON.stringify(quotes.map((quote) => quote.taken));
+    // Nearly every operation is new, so the claim is written first and only a conflict is read.
+    const isNew =
+      this.ctx.storage.sql.exec(TAKE_CLAIM, key, token, now, taken, retentionMs ?? null, expires).rowsWritten > 0;
+    if (!isNew) return this.#standing(key, token) ?? { result: "superseded" };
+    for (const quote of quotes) quote.take();
     if (expires !== null) this.pruneAfter(expires);
     if (receipt) this.putText(`verdict:${token}`, receipt.verdict, receipt.keepUntil);
     return { result: "claimed" };
+  }
+
+  /** The answer that a claim already made gives, if one stands. */
+  #standing(key: string, token: string): ClaimResult | undefined {
+    const known = this.find(key);
+    if (known?.token === token) return { result: "claimed" };
+    return known && known.status !== "released"
+      ? { result: "duplicate", token: known.token, status: known.status }
+      : undefined;
   }
 
   find(key: string): ClaimRow | undefined {
@@ -138,7 +138,7 @@ export class Ledger extends SqlObject {
     return this.#changing(() => {
       const claim = this.find(key);
       if (claim?.token !== token) return claim;
-      const holds: TakenHold[] = JSON.parse(claim.holds);
+      const holds = (JSON.parse(claim.holds) as StoredHold[]).map((hold) => takenHold(hold, claim.created));
       const isReversal = reversed && claim.status === "completed";
       if (claim.status === "open" || isReversal) {
         const action = isReversal ? "reverse" : status === "released" ? "release" : "complete";

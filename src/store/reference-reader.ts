@@ -84,7 +84,7 @@ export class ReferenceReader {
     const { env, tenant } = this.#access;
     try {
       const raw = lookup
-        ? await withDeadline(deadlineMs, () =>
+        ? await withDeadline(deadlineMs, async () =>
             lookup(ids, { kind, tenant, env, signal: AbortSignal.timeout(deadlineMs) }),
           )
         : (await callObject(this.#access, env.ASSAY_RECORDS, kind, (store) => store.read(ids))).map(parseJsonOrThrow);

@@ -53,7 +53,7 @@ export class Retries extends SqlObject {
     return this.row<RetryRow>("SELECT * FROM retries WHERE key = ? AND expires > ?", key, Date.now());
   }
 
-  bind(requests: BindRequest[], leaseMs: number): Binding[] {
+  bind(requests: readonly BindRequest[], leaseMs: number): Binding[] {
     const now = Date.now();
     const bindOne = ({ key, fingerprint, owner }: BindRequest): Binding => {
       const known = this.#find(key);
@@ -83,7 +83,7 @@ export class Retries extends SqlObject {
   }
 
   /** True for each attempt that still held its key. Only such an attempt may answer the caller. */
-  end(endings: Ending[]): boolean[] {
+  end(endings: readonly Ending[]): boolean[] {
     const endOne = ({ key, owner, verdict }: Ending): boolean => {
       const known = this.#find(key);
       if (known?.owner !== owner) return false;

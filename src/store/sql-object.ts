@@ -1,11 +1,8 @@
 import { DurableObject } from "cloudflare:workers";
-import { chunk, flatten } from "../values/collections.ts";
 import { floorTo, HOUR } from "../values/time.ts";
 import type { Env } from "./env.ts";
 
 type Row = Record<string, SqlStorageValue>;
-
-const MOST_PARAMETERS = 100;
 
 /** Under the 2 MB of a row, even at three bytes a character. */
 const PART_LENGTH = 500_000;
@@ -76,17 +73,6 @@ export abstract class SqlObject extends DurableObject<Env> {
 
   protected row<Columns extends Row>(query: string, ...bindings: unknown[]): Columns | undefined {
     return this.rows<Columns>(query, ...bindings)[0];
-  }
-
-  /** Adds or replaces whole rows, in as few statements as the limit on parameters allows. */
-  protected insertAll(table: string, rows: unknown[][]): void {
-    const width = rows[0]?.length ?? 1;
-    for (const part of chunk(rows, Math.floor(MOST_PARAMETERS / width))) {
-      this.run(
-        `INSERT OR REPLACE INTO ${table} VALUES ${`,(?${",?".repeat(width - 1)})`.repeat(part.length).slice(1)}`,
-        ...flatten(part),
-      );
-    }
   }
 
   /** All of it is stored, or none. */

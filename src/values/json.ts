@@ -42,8 +42,10 @@ export function setKey(target: object, key: string | number, value: unknown): vo
 
 /** An own property, never one inherited from `Object.prototype`. */
 export function getKey(target: unknown, key: string | number): unknown {
-  if (typeof target !== "object" || target === null || !Object.hasOwn(target, key)) return undefined;
-  return (target as Record<string, unknown>)[key];
+  if (typeof target !== "object" || target === null) return undefined;
+  const value = (target as Record<string, unknown>)[key];
+  // All that plain data inherits is methods and `__proto__`.
+  return typeof value === "function" || (key === "__proto__" && !Object.hasOwn(target, key)) ? undefined : value;
 }
 
 /** A copy of a list or object with each child mapped. Anything else is returned as it is. */

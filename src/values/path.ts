@@ -31,7 +31,7 @@ export function parsePath(text: string): Path {
   const root = tokens.length > 1 && (first === "context" || first === "refs") ? first : "value";
   // `$.` reaches an output's own field named context or refs.
   const isRooted = root !== "value" || first === "$";
-  const path: Path = { text, root, steps: [], lists: [] };
+  const path: Path = { text: interned(text), root, steps: [], lists: [] };
   let prefix: string = root;
   for (const token of isRooted ? tokens.slice(1) : tokens) {
     prefix += `.${token}`;
@@ -94,7 +94,12 @@ export function innermostList(path: Path): Path {
   const end = path.steps.findLastIndex((step) => typeof step !== "string");
   return end === -1
     ? path
-    : { text: path.text, root: path.root, steps: path.steps.slice(0, end), lists: path.lists.slice(0, -1) };
+    : {
+        text: path.text.slice(0, path.text.lastIndexOf("[]")),
+        root: path.root,
+        steps: path.steps.slice(0, end),
+        lists: path.lists.slice(0, -1),
+      };
 }
 
 /** The steps to the field, or to the first list in which `at` has no position. */

@@ -1,4 +1,4 @@
-import { getKey, mapChildren, setKey } from "./json.ts";
+import { getKey, isObject, mapChildren, setKey } from "./json.ts";
 
 export type Step = string | number;
 
@@ -39,10 +39,20 @@ export function findInJson(
 ): Step[] | undefined {
   if (test(value, steps)) return steps;
   if (typeof value !== "object" || value === null) return undefined;
-  for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+  const keys = Array.isArray(value) ? undefined : Object.keys(value);
+  for (let index = 0; index < (keys ?? (value as unknown[])).length; index++) {
+    const key = keys?.[index] ?? index;
     steps.push(key);
     if (findInJson((value as Record<Step, unknown>)[key], test, steps)) return steps;
     steps.pop();
   }
   return undefined;
+}
+
+/** Whether lists and objects are nested more than this many levels. */
+export function isDeeperThan(value: unknown, levels: number): boolean {
+  if (!Array.isArray(value) && !isObject(value)) return false;
+  return (
+    levels === 0 || Object.values(value).some((child) => typeof child === "object" && isDeeperThan(child, levels - 1))
+  );
 }

@@ -33,7 +33,7 @@ export function calendarDay(year: number, month: number, day: number): number | 
 
 /** Reads an ISO 8601 date, or a date and time with its offset. The host's time zone plays no part. */
 export function parseTime(text: string): Time | undefined {
-  const parts = ISO_TIME.exec(text);
+  const parts = text[4] === "-" ? ISO_TIME.exec(text) : null;
   if (!parts) return undefined;
   const part = (index: number): number => Number(parts[index] ?? 0);
   const midnight = calendarDay(part(1), part(2), part(3));

@@ -14,6 +14,9 @@ interface Scenario extends Omit<Load, "url"> {
   outputs: number;
 }
 
+/** The optimising compiler is still at work for the first seconds, on both sides. */
+const WARM_UP_MS = 3_000;
+
 const validate = (contract: string): string => `/v1/contracts/${contract}/validate`;
 
 function scenarios(isQuick: boolean): Record<string, Scenario> {
@@ -83,12 +86,11 @@ export async function measureThroughput(isQuick: boolean): Promise<Record<string
       scenario,
       slices: [] as Measured[],
     }));
-    const [rounds, sliceMs] = isQuick ? [4, 1_200] : [5, 2_000];
+    const [rounds, sliceMs] = isQuick ? [4, 1_000] : [5, 2_000];
     for (let round = 0; round <= rounds; round++) {
       for (const { scenario, slices } of all) {
-        const slice = await drive({ ...scenario, url: sides[scenario.side].url }, sliceMs);
+        const slice = await drive({ ...scenario, url: sides[scenario.side].url }, round === 0 ? WARM_UP_MS : sliceMs);
         verdicts[scenario.side] += slice.requests * scenario.outputs;
-        // The first round warms up.
         if (round > 0) slices.push(slice);
         // Its backlog must not take CPU from the next scenario.
         if (scenario.side === "baseline") await drained(sides.baseline, verdicts.baseline, 100);

@@ -32,7 +32,7 @@ export interface OperationOptions<S extends Scope> {
   holds?: readonly HoldOptions<S>[];
   /** How long a claim is kept. The default is for good. */
   retention?: Duration;
-  /** How many objects share a tenant's claims. The default is 8. Changing it forgets the claims made so far. */
+  /** How many objects share a tenant's claims. The default is 4. Changing it forgets the claims made so far. */
   shards?: number;
 }
 
@@ -42,7 +42,7 @@ export function planOperation(options: OperationOptions<Scope>, references: Name
     key: options.key.map(parsePath),
     holds: (options.holds ?? []).map((hold) => planHold(hold, references)),
     retentionMs: options.retention && durationMs(options.retention),
-    shards: options.shards ?? 8,
+    shards: options.shards ?? 4,
   };
 }
 

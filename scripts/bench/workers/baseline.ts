@@ -63,7 +63,7 @@ app.post("/:mode{claim|read-only}", async (c) => {
   }
   if (request && failed.length === 0 && c.req.param("mode") === "claim") {
     const { employeeId, claimId, remainingBudget } = request.context;
-    const shard = c.env.CLAIMS.getByName(String(Number.parseInt(hash("sha256", employeeId).slice(0, 4), 16) % 8));
+    const shard = c.env.CLAIMS.getByName(String(Number.parseInt(hash("sha256", employeeId).slice(0, 4), 16) % 4));
     const refusal = await shard.claim(
       JSON.stringify([employeeId, claimId]),
       id,

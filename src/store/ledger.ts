@@ -51,6 +51,8 @@ export type ClaimResult =
   | { result: "duplicate"; token: string; status: ClaimStatus }
   | { result: "overspent"; hold: number; available: string };
 
+type WaitingCall = { requests: ClaimRequest[]; results: ClaimResult[] | undefined };
+
 export interface Settlement {
   status: "completed" | "released";
   token: string;
@@ -60,9 +62,11 @@ export interface Settlement {
   reversed?: boolean;
 }
 
-/** One shard of a tenant's claims, with the holds that they place. Nothing in it awaits, so each call is atomic. */
+/** One shard of a tenant's claims, with the holds that they place. Nothing awaits between a check and its write. */
 export class Ledger extends SqlObject {
   readonly #balances = new Balances(this.ctx.storage.sql, (expires) => this.pruneAfter(expires));
+  readonly #waiting: WaitingCall[] = [];
+  #isBusy = false;
 
   static {
     retryable(Ledger.prototype.claim, Ledger.prototype.find, Ledger.prototype.settle, Ledger.prototype.recover);
@@ -73,9 +77,22 @@ export class Ledger extends SqlObject {
   }
 
   /** Takes `ClaimRequest`s and gives `ClaimResult`s as JSON text, which crosses faster than objects do. */
-  claim(json: string): string {
-    const [requests, now]: [ClaimRequest[], number] = [JSON.parse(json), Date.now()];
-    return this.#changing(() => JSON.stringify(requests.map((request) => this.#claim(request, now))));
+  async claim(json: string): Promise<string> {
+    const call: WaitingCall = { requests: JSON.parse(json), results: undefined };
+    this.#waiting.push(call);
+    // A commit costs more than the claims in it, so calls that arrive together share one: the first to wake decides
+    // them all, in order. No reply leaves before that commit is durable.
+    await scheduler.wait(this.#isBusy ? 1 : 0);
+    if (!call.results) this.#decideWaiting();
+    return JSON.stringify(call.results);
+  }
+
+  #decideWaiting(): void {
+    const [calls, now] = [this.#waiting.splice(0), Date.now()];
+    this.#isBusy = calls.length > 1;
+    this.#changing(() => {
+      for (const call of calls) call.results = call.requests.map((request) => this.#claim(request, now));
+    });
   }
 
   /** Writes with no await between them commit together. A reset discards them all, and with them the balances in memory. */

@@ -1,0 +1,37 @@
+import { once } from "node:events";
+import { WebSocket } from "ws";
+import type { LocalWorker } from "../lib/local-worker.ts";
+
+export interface Heap {
+  /** With whatever garbage has not been collected yet. */
+  usedMb(): Promise<number>;
+  collect(): Promise<void>;
+  close(): void;
+}
+
+/** Reads the isolate's heap through the inspector. Locally, the Durable Objects share that isolate. */
+export async function watchHeap({ miniflare }: LocalWorker): Promise<Heap> {
+  const socket = new WebSocket(new URL("/core:user:assay", await miniflare.getInspectorURL()));
+  await once(socket, "open");
+  let id = 0;
+  const call = (method: string): Promise<Record<string, number>> =>
+    new Promise((resolve) => {
+      const mine = ++id;
+      socket.on("message", function listen(data) {
+        const message = JSON.parse(String(data));
+        if (message.id !== mine) return;
+        socket.off("message", listen);
+        resolve(message.result);
+      });
+      socket.send(JSON.stringify({ id: mine, method }));
+    });
+  return {
+    async usedMb() {
+      const { usedSize = 0, backingStorageSize = 0 } = await call("Runtime.getHeapUsage");
+      return Math.round((usedSize + backingStorageSize) / 1e6);
+    },
+    // Taking a snapshot collects garbage first.
+    collect: async () => void (await call("HeapProfiler.takeHeapSnapshot")),
+    close: () => socket.close(),
+  };
+}

@@ -1,0 +1,115 @@
+// Races, retries and injected faults for ten minutes. Then the callers' own books must agree with the gate's.
+import { setTimeout as sleep } from "node:timers/promises";
+import { parseArgs } from "node:util";
+import type { Verdict } from "../../src/index.ts";
+import { startWorker } from "../lib/local-worker.ts";
+import { between, pick, seeded } from "../lib/traffic.ts";
+import { watchHeap } from "./heap.ts";
+import { KEY } from "./load.ts";
+
+const { values } = parseArgs({ options: { minutes: { type: "string", default: "10" } } });
+const [LANES, WALLET_SIZE, OPERATIONS_A_WALLET] = [48, 2_000, 60];
+const STEPS = [
+  "ASSAY_RETRIES.bind",
+  "ASSAY_RECORDS.read",
+  "ASSAY_LEDGER.claim",
+  "ASSAY_RETRIES.end",
+  "ASSAY_LEDGER.settle",
+  "ASSAY_SETTINGS.controls",
+  "ASSAY_EVENTS.send",
+];
+const MODES = ["fail", "fail", "lose-reply", "lose-reply", "late", "slow"];
+
+const random = seeded(1);
+const worker = await startWorker({
+  main: "test/support/worker.ts",
+  keys: { [KEY]: { tenant: "soak", role: "admin", name: "soak" } },
+  inspectorPort: 0,
+  onLog: () => {},
+});
+const heap = await watchHeap(worker);
+const counts = { requests: 0, faults: 0, acceptances: 0, duplicates: 0, overspends: 0, releases: 0 };
+
+/** As a careful caller does: the same request until there is an answer. One try in twenty meets a fault. */
+async function call<Answer>(method: string, path: string, body?: object): Promise<Answer> {
+  for (let tries = 0; tries < 200; tries++) {
+    const fault =
+      random() < 0.05
+        ? { "x-faults": `${pick(random, STEPS)}=${random() < 0.02 ? "hang" : pick(random, MODES)}` }
+        : undefined;
+    const response = await fetch(worker.url + path, {
+      method,
+      body: JSON.stringify(body),
+      headers: { authorization: `Bearer ${KEY}`, ...fault },
+    });
+    const answer = (await response.json()) as Answer & { code?: string };
+    [counts.requests, counts.faults] = [counts.requests + 1, counts.faults + Number(fault !== undefined)];
+    if (response.ok) return answer;
+    if (response.status !== 503 && answer.code !== "IN_FLIGHT") throw new Error(JSON.stringify(answer));
+    await sleep(50);
+  }
+  throw new Error(`${path} never answered.`);
+}
+
+/** Lanes race for the operations of one wallet. Then its claims and what is left of it are checked. */
+async function raceFor(wallet: string): Promise<void> {
+  await call("PUT", "/v1/references/wallet", { records: [{ id: wallet, left: WALLET_SIZE }] });
+  const pay = (number: string, amount: number): Promise<Verdict> =>
+    call("POST", "/v1/contracts/payout/validate", {
+      output: { wallet, number, amount },
+      idempotencyKey: crypto.randomUUID(),
+    });
+  const standing = new Map<string, { verdict: Verdict; amount: number }>();
+  const left = (): number => [...standing.values()].reduce((rest, { amount }) => rest - amount, WALLET_SIZE);
+
+  const attempt = async (): Promise<void> => {
+    const [number, amount] = [String(between(random, 1, OPERATIONS_A_WALLET)), between(random, 1, 120)];
+    const verdict = await pay(number, amount);
+    if (verdict.decision !== "PASS") return void counts[verdict.claim ? "duplicates" : "overspends"]++;
+    if (standing.has(number)) throw new Error(`Operation ${number} of ${wallet} was accepted twice.`);
+    standing.set(number, { verdict, amount });
+    if (left() < 0) throw new Error(`${wallet} was overspent.`);
+    counts.acceptances++;
+    const action = pick(random, ["complete", "complete", "release", undefined]);
+    if (action === "release") counts.releases += Number(standing.delete(number));
+    if (action) await call("POST", `/v1/claims/${verdict.claim?.key}/${action}`, { verdictId: verdict.id });
+  };
+  await Promise.all(
+    Array.from({ length: 12 }, async () => {
+      for (let turn = 0; turn < 8; turn++) await attempt();
+    }),
+  );
+
+  for (const { verdict } of standing.values()) {
+    const claim = await call<{ verdictId: string; status: string }>("GET", `/v1/claims/${verdict.claim?.key}`);
+    if (claim.verdictId !== verdict.id || claim.status === "released")
+      throw new Error(`The claim of ${verdict.id} was lost.`);
+  }
+  // Exactly what the books say is left must be available: no hold is lost, and none is orphaned.
+  for (let rest = left(); rest > 0; rest -= 500) {
+    if ((await pay(`rest-${rest}`, Math.min(rest, 500))).decision !== "PASS")
+      throw new Error(`${wallet} holds more than was accepted.`);
+  }
+  if ((await pay("beyond", 1)).decision !== "BLOCK") throw new Error(`${wallet} holds less than was accepted.`);
+}
+
+const end = Date.now() + Number(values.minutes) * 60_000;
+const heapMb: number[] = [];
+async function watch(): Promise<void> {
+  while (Date.now() < end) {
+    await sleep(Number(values.minutes) * 6_000);
+    await heap.collect();
+    heapMb.push(await heap.usedMb());
+  }
+}
+const race = async (): Promise<void> => {
+  while (Date.now() < end) await raceFor(crypto.randomUUID());
+};
+try {
+  await Promise.all([watch(), ...Array.from({ length: LANES / 12 }, race)]);
+  console.log(JSON.stringify({ ...counts, heapMb }));
+  if ((heapMb.at(-1) ?? 0) > 1.25 * (heapMb[heapMb.length >> 1] ?? 0)) throw new Error("The heap kept growing.");
+} finally {
+  heap.close();
+  await worker.stop();
+}

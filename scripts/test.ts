@@ -1,4 +1,7 @@
 import { spawnSync } from "node:child_process";
+import { findBrowser, installBrowser } from "./lib/browser.ts";
+
+if (!findBrowser()) installBrowser();
 
 // The launcher's build has type-checked the source already, all but the dashboard's browser code.
 const steps = [

@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
+import * as zod from "zod";
 import { Catalog } from "../engine/catalog.ts";
 import type { Contract } from "../engine/contract.ts";
 import { Misuse } from "./misuse.ts";
@@ -30,7 +31,7 @@ export async function loadCatalog(path: string | undefined, shipped: readonly Co
       ]),
     ),
   );
-  const exported = await createJiti(import.meta.url, { virtualModules })
+  const exported = await createJiti(import.meta.url, { virtualModules: { ...virtualModules, zod } })
     .import(realpathSync(resolve(file)), { default: true })
     .catch((error: Error) => {
       throw error.name === "ContractError" ? error : new Misuse(`Cannot load ${file}: ${error.message}`);

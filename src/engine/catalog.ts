@@ -33,7 +33,11 @@ export class Catalog {
   find(name: string): Contract {
     const contract = this.#byName.get(name);
     if (contract) return contract;
-    throw new Problem("UNKNOWN_CONTRACT", `There is no contract ${JSON.stringify(name.slice(0, 100))}.`);
+    const known = this.contracts.slice(0, 20).map(versionedName).join(", ") + (this.contracts.length > 20 ? ", …" : "");
+    throw new Problem(
+      "UNKNOWN_CONTRACT",
+      `There is no contract ${JSON.stringify(name.slice(0, 100))}. Known: ${known}.`,
+    );
   }
 
   versionsOf(name: string): Contract[] {

@@ -166,10 +166,8 @@ describe.each(["chat", "responses"])("AI SDK middleware over %s", (api) => {
   ])("throws on %j without asking again", async (turn, code) => {
     script(upstream, turn);
     const error = await generateText(call("receipt")).catch((thrown) => thrown);
-    // This SDK version's own reader rejects a Responses refusal before middleware sees it.
-    if (api === "responses" && turn.refusal && !(error instanceof OutputStoppedError))
-      expect(error.name).toBe("AI_APICallError");
-    else expect(error.verdict.findings).toMatchObject([{ code }]);
+    expect(error).toBeInstanceOf(OutputStoppedError);
+    expect(error.verdict.findings).toMatchObject([{ code }]);
     expect(upstream.requests).toHaveLength(1);
   });
 

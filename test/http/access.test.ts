@@ -65,8 +65,8 @@ test("no route shows or changes another tenant's data", async () => {
   await expect
     .poll(
       async () =>
-        (await gate.get("/v1/contracts/reimbursement/stats")).total *
-        (await gate.get("/v1/contracts/payout/stats")).total,
+        (await gate.get("/v1/contracts/reimbursement/stats?model=acme-model")).total *
+        (await gate.get("/v1/contracts/payout/stats?model=acme-model")).total,
     )
     .toBe(2);
 

@@ -123,3 +123,18 @@ test("context comes from a header, and a bad one costs no model call", async () 
   await expect(refund({ actor: "customer-1", requestId: "r" })).rejects.toMatchObject({ code: "DUPLICATE" });
   expect(upstream.requests).toHaveLength(2);
 });
+
+test("a claim whose reply was lost is recovered, without another model call", async () => {
+  script(upstream, { text: { orderId: "ORD-1001", refundAmount: "5", reason: "late" } });
+  const context = JSON.stringify({ actor: "customer-1", requestId: "lost" });
+  const defaultHeaders = {
+    "Assay-Key": "gate-secret",
+    "Assay-Context": context,
+    "x-faults": "ASSAY_LEDGER.claim=lose-reply",
+  };
+  const { result } = await SDKS.Responses("refund", false, { defaultHeaders, maxRetries: 0 });
+  expect(await gate.get(`/v1/claims/${result.assay.claim.key}`)).toMatchObject({
+    verdictId: result.assay.claim.verdictId,
+  });
+  expect(upstream.requests).toHaveLength(1);
+});

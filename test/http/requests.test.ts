@@ -119,3 +119,13 @@ test("a dry run claims nothing and opens no review", async () => {
   expect((await gate.validate("refund", example("refund"))).decision).toBe("PASS");
   expect((await dry(example("refund"))).decision).toBe("PASS");
 });
+
+test("a batch lists at most 20,000 findings, and still blocks each item", async () => {
+  const output = { category: "bug", urgency: "low", needsHuman: false, evidence: Array.from({ length: 100 }, () => 1) };
+  const results = await gate.batch(
+    "triage",
+    Array.from({ length: 1_000 }, () => ({ output, source: "text" })),
+  );
+  expect(new Set(results.map(({ decision }) => decision))).toEqual(new Set(["BLOCK"]));
+  expect(results.flatMap(({ findings }) => findings)).toHaveLength(20_000);
+});

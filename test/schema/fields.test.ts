@@ -67,7 +67,7 @@ test("canonical form is idempotent", () => {
   const digits = fc.stringMatching(/^-?\d{1,20}(\.\d{1,20})?(e-?\d)?$/);
   const id = fc.oneof(
     fc.string({ unit: "binary", minLength: 1, maxLength: 8 }),
-    fc.stringMatching(/^[a-zａ-ｚßǆ¨ ́–\d-]{1,8}$/),
+    fc.stringMatching(/^([a-zａ-ｚßǆ¨ –\d-]|\u0301){1,8}$/),
   );
   fc.assert(
     fc.property(

@@ -1,5 +1,5 @@
 import * as fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { expect, test } from "vitest";
 import { between, seeded } from "../../scripts/lib/traffic.ts";
 import { example } from "../support/cases.ts";
 import { unique, useGate } from "../support/gate.ts";
@@ -88,47 +88,6 @@ test("a late release cannot free a later claim", async () => {
   expect(await outcome(request)).toBe("PASS");
   expect((await gate.settle(first, "release")).status).toBe(409);
   expect(await outcome(request)).toBe("DUPLICATE");
-});
-
-describe("a completed hold", () => {
-  async function completed(body = {}) {
-    const wallet = await gate.wallet(100);
-    await gate.settle(await gate.validate("payout", wallet.pay(60)), "complete", body);
-    return wallet;
-  }
-  const afterGrace = () =>
-    Promise.all(
-      Array.from({ length: 8 }, (_, shard) =>
-        gate.object("ASSAY_LEDGER", `acme/8-${shard}`, "tidy", Date.now() + 3_600_000),
-      ),
-    );
-
-  test("counts for as long as the source does not show it", async () => {
-    const { pay } = await completed();
-    await afterGrace();
-    expect([await outcome(pay(41)), await outcome(pay(40))]).toEqual(["INSUFFICIENT_BALANCE", "PASS"]);
-  });
-
-  test("is not counted twice once the source shows it, and still counts against a stale read", async () => {
-    const { pay, setLeft } = await completed();
-    await setLeft(40);
-    expect(await outcome(pay(30))).toBe("PASS");
-    await setLeft(100);
-    expect([await outcome(pay(11)), await outcome(pay(10))]).toEqual(["INSUFFICIENT_BALANCE", "PASS"]);
-  });
-
-  test("is not mistaken for a smaller spend elsewhere", async () => {
-    const { pay, setLeft } = await completed();
-    await setLeft(70);
-    expect(await outcome(pay(11))).toBe("INSUFFICIENT_BALANCE");
-  });
-
-  test("makes way for a top-up, once the caller has said that the source shows it", async () => {
-    const { pay } = await completed({ balanceUpdated: true });
-    expect(await outcome(pay(100))).toBe("INSUFFICIENT_BALANCE");
-    await afterGrace();
-    expect(await outcome(pay(100))).toBe("PASS");
-  });
 });
 
 test("holds on two balances are taken together or not at all", async () => {

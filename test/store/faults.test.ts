@@ -82,3 +82,15 @@ test("in a batch, only the items that need the failed store get a problem", asyn
   });
   expect(results).toMatchObject([{ status: 503 }, { decision: "BLOCK" }]);
 });
+
+test("a verdict that a retry would recover is given out even if it cannot be stored, and counted once", async () => {
+  const request = { ...(await gate.wallet(5)).pay(5), idempotencyKey: unique(), meta: { model: "recovered" } };
+  const verdict = await gate.validate("payout", request, { faults: "ASSAY_RETRIES.end=lose-reply" });
+  expect(verdict.decision).toBe("PASS");
+  expect(await untilAnswered(() => gate.post("payout", request))).toEqual(verdict);
+
+  const lost = { ...request, ...(await gate.wallet(5)).pay(5), idempotencyKey: unique() };
+  await gate.post("payout", lost, { faults: "ASSAY_LEDGER.claim=lose-reply" });
+  await untilAnswered(() => gate.post("payout", lost));
+  await expect.poll(async () => (await gate.get("/v1/contracts/payout/stats?model=recovered")).total).toBe(2);
+});

@@ -100,3 +100,16 @@ test("a decision needs a reason, and the list comes in pages", async () => {
   const first = await gate.get("/v1/reviews?limit=1");
   expect([...first.reviews, ...(await gate.get(`/v1/reviews?after=${first.next}`)).reviews]).toEqual(all);
 });
+
+test("approving an invoice that the model left open does not skip its rules", async () => {
+  const request = example("invoice");
+  const { review } = await gate.validate("invoice", {
+    ...request,
+    output: { ...request.output, status: "needs_review", total: "9999.00" },
+  });
+  await decide(review.id, "approve");
+  expect((await decide(review.id, "approve")).body).toMatchObject({
+    status: "pending",
+    verdict: { decision: "BLOCK" },
+  });
+});

@@ -5,7 +5,11 @@ import { example } from "../support/cases.ts";
 import { eventOf } from "../support/events.ts";
 import { useGate } from "../support/gate.ts";
 
-const gate = useGate();
+const queueConsumers = {
+  "assay-events": { maxBatchSize: 100, maxBatchTimeout: 1, maxRetries: 1, deadLetterQueue: "assay-events-dead" },
+  "assay-events-dead": { maxBatchTimeout: 1 },
+};
+const gate = useGate(() => ({ bindings: { queueConsumers } }));
 const DAY = 86_400_000;
 const stats = (contract, query = "") => gate.get(`/v1/contracts/${contract}/stats?${query}`);
 const counted = (contract, query, total) => expect.poll(async () => (await stats(contract, query)).total).toBe(total);
@@ -157,4 +161,11 @@ test("drift shows against another model, and not against an empty week", async (
     category: "not enough data",
     urgency: "not enough data",
   });
+});
+
+test("past 200 series in a day, new ones are counted together", async () => {
+  const events = Array.from({ length: 230 }, (_, index) => ({ ...eventOf({ model: `m-${index}` }), tenant: "globex" }));
+  await gate.object("ASSAY_STATISTICS", "globex/any-json", "add", events);
+  const { total, series } = await gate.get("/v1/contracts/any-json/stats", { key: "stranger" });
+  expect([total, series.length]).toEqual([230, 201]);
 });

@@ -1,0 +1,123 @@
+import { judge } from "assay-gate";
+import { describe, expect, test } from "vitest";
+import figures from "../../contracts/financial-figures.ts";
+import invoice from "../../contracts/invoice.ts";
+import receipt from "../../contracts/receipt.ts";
+import { DEMO_REFERENCES, example } from "../support/cases.ts";
+
+const lines = (text) => text.replaceAll(" / ", "\n");
+const passes = ({ decision }) => decision === "PASS";
+
+describe("a receipt", () => {
+  const read = (source, locale, total, currency, date = null) =>
+    passes(judge(receipt, { source: lines(source), context: { locale }, output: { total, currency, date } }));
+
+  test.each([
+    [
+      "Subtotal $50.00 / Tax $4.00 / Total $54.00 / Suggested tip / 20% Tip $10.00 Total $64.00",
+      "en-US",
+      "USD",
+      "54",
+      "64",
+    ],
+    ["Total £120.00 / Total includes VAT of £20.00", "en-GB", "GBP", "120", "20"],
+    ["Total (2 items) $12.50", "en-US", "USD", "12.5", "2"],
+    ["Summe 1234,- €", "de-DE", "EUR", "1234", "-1234"],
+    ["合计：100.00元 / 优惠：12.00元 / 实付：88.00元", "zh-CN", "CNY", "88", "100"],
+  ])("%s", (source, locale, currency, right, wrong) => {
+    expect([right, wrong].map((total) => read(source, locale, total, currency))).toEqual([true, false]);
+  });
+
+  test.each([
+    ["Total $10.00 / All sales final", "en-US", "10", "USD", "EUR"],
+    ["Total Rp48000", "id-ID", "48000", "IDR", "USD"],
+    ["合计：88元", "zh-CN", "88", "CNY", "USD"],
+    ["Total 45 € / We also take USD", "fr-FR", "45", "EUR", "USD"],
+  ])("the currency of %s", (source, locale, total, right, wrong) => {
+    expect([right, wrong].map((currency) => read(source, locale, total, currency))).toEqual([true, false]);
+  });
+
+  test.each([
+    ["10:15 Jan 02, 2027", "2002-01-15"],
+    ["Sat Jan  2 10:15:00 2027", "2010-01-02"],
+    ["二〇二七年一月二日", "2027-02-01"],
+  ])("the date of %s", (text, wrong) => {
+    const on = (date) => read(`Total $10.00 / ${text}`, "en-US", "10", "USD", date);
+    expect(["2027-01-02", wrong].map(on)).toEqual([true, false]);
+  });
+
+  test("an amount in words that differs from the figures settles nothing", () => {
+    const source = "价税合计（大写）肆拾肆元整 （小写）¥440.00";
+    expect(["44", "440"].map((total) => read(source, "zh-CN", total, "CNY"))).toEqual([false, false]);
+  });
+});
+
+describe("a bill for 640 USD", () => {
+  function read(text, change = {}) {
+    const source = lines(`Bill no. B-2210 for order PO-4410 / ${text}`);
+    const { output, context } = example("invoice");
+    const request = { source, context, output: { ...output, evidence: source, ...change } };
+    return passes(judge(invoice, request, { references: DEMO_REFERENCES }));
+  }
+
+  test.each([
+    "Amount due $640.00 / Payment due within 30 days. Late fee $25.00 / Terms: Net 30",
+    "Total $640.00 / Payable to: Acme Ltd, account 12345678",
+    "$640.00 due January 30, 2027",
+    "Previous balance $100.00 / Payment received -$100.00 / Current charges $640.00 / Total due $640.00",
+  ])("passes: %s", (text) => expect(read(text)).toBe(true));
+
+  test.each([
+    "Total $640.00 / Paid $640.00 / Balance $0.00",
+    "Total $640.00 / Payment received $200.00 / Balance $440.00",
+    "Subtotal $640.00 / Tax $64.00",
+    "Amount due EUR 640.00 / We also accept USD",
+    "Amount due €640.00 / Approx. $700.00",
+  ])("is stopped: %s", (text) => expect(read(text)).toBe(false));
+
+  test.each(["PO-4410", "Bill", "."])("is not numbered %s", (id) => {
+    expect(read("Amount due $640.00", { invoice_id: id })).toBe(false);
+  });
+});
+
+describe("a statement", () => {
+  test.each([
+    [
+      "(in thousands) / | | Note | 2026 | 2025 | / | Revenue | 4 | 900 | 800 |",
+      "revenue",
+      ["900", "thousands"],
+      ["4", "thousands"],
+    ],
+    [
+      "(in thousands) / | | 2026 | 2025 | Change 2026 vs 2025 | / | Revenue | 900 | 800 | 100 |",
+      "revenue",
+      ["900", "thousands"],
+      ["100", "thousands"],
+    ],
+    ["| | 2026 £m | 2025 £m | / | Revenue | 900 | 800 |", "revenue", ["900", "millions"], ["900", "thousands"]],
+    ["| | 2026 | 2025 | / | Revenue (in millions) | 900 | 800 |", "revenue", ["900", "millions"], ["900", "none"]],
+    ["| | 2026 | 2025 | / | Revenue | $1.2 million | $1.1 million |", "revenue", ["1.2", "millions"], ["1.2", "none"]],
+    [
+      "(in millions) / | | 2026 | 2025 | / | Revenue | 2019 | 1998 | / | Costs | 5 | 4 |",
+      "revenue",
+      ["2019", "millions"],
+      ["1998", "millions"],
+    ],
+    [
+      "(in millions) / | | 2026 | 2025 | / | Net income | (900) | 800 |",
+      "net_income",
+      ["-900", "millions"],
+      ["900", "millions"],
+    ],
+    [
+      "(in millions) / | | 2026 | 2025 | / | Net income | –900 | 800 |",
+      "net_income",
+      ["-900", "millions"],
+      ["900", "millions"],
+    ],
+  ])("%s", (text, metric, ...answers) => {
+    const read = ([value, scale]) =>
+      passes(judge(figures, { source: lines(text), output: { metric, figures: [{ year: 2026, value, scale }] } }));
+    expect(answers.map(read)).toEqual([true, false]);
+  });
+});

@@ -8,6 +8,7 @@ import { Badge } from "./parts.tsx";
 export type Note = Pick<Finding, "rule" | "code" | "path"> & Partial<Finding>;
 
 const MOST_LINES = 600;
+const LONGEST_INLINE = 70;
 
 interface Line {
   pointer?: string;
@@ -15,14 +16,23 @@ interface Line {
   text: string;
 }
 
-function linesOf(value: unknown, pointer: string, label: string, depth: number): Line[] {
+/** A short list or object takes one line, unless a note points into it. */
+function linesOf(value: unknown, notes: Note[], pointer: string, label: string, depth: number): Line[] {
   const entries = Array.isArray(value) ? [...value.entries()] : isObject(value) ? Object.entries(value) : [];
-  if (entries.length === 0) return [{ pointer, depth, text: label + stringifyJson(value ?? null) }];
+  const text = stringifyJson(value ?? null);
+  const isInline = text.length <= LONGEST_INLINE && !notes.some(({ path }) => path.startsWith(`${pointer}/`));
+  if (entries.length === 0 || isInline) return [{ pointer, depth, text: label + text }];
   const [open, close = ""] = Array.isArray(value) ? "[]" : "{}";
   const inner = entries
     .slice(0, MOST_LINES)
     .flatMap(([key, child]) =>
-      linesOf(child, pointer + toPointer([key]), typeof key === "string" ? `${JSON.stringify(key)}: ` : "", depth + 1),
+      linesOf(
+        child,
+        notes,
+        pointer + toPointer([key]),
+        typeof key === "string" ? `${JSON.stringify(key)}: ` : "",
+        depth + 1,
+      ),
     );
   const rest = entries.length > MOST_LINES ? [{ depth: depth + 1, text: `… ${entries.length - MOST_LINES} more` }] : [];
   return [{ pointer, depth, text: label + open }, ...inner, ...rest, { depth, text: close }];
@@ -39,7 +49,7 @@ function Notes({ notes }: { notes: Note[] }): JSX.Element[] {
 
 /** A value with each finding under its field. One about a field that is not there stands at the top. */
 export function AnnotatedValue({ value, notes }: { value: unknown; notes: Note[] }): JSX.Element {
-  const lines = linesOf(value, "", "", 0);
+  const lines = linesOf(value, notes, "", "", 0);
   const shown = new Set(lines.map(({ pointer }) => pointer));
   const byPath = groupBy(notes, ({ path }) => (shown.has(path) ? path : ""));
   return (

@@ -44,7 +44,8 @@ async function call<Answer>(method: string, path: string, body?: object): Promis
     });
     const answer = (await response.json()) as Answer & { code?: string };
     [counts.requests, counts.faults] = [counts.requests + 1, counts.faults + Number(fault !== undefined)];
-    if (response.ok) return answer;
+    // After a release whose reply was lost, another lane may have claimed the operation.
+    if (response.ok || (tries > 0 && path.endsWith("/release") && answer.code === "CONFLICT")) return answer;
     if (response.status !== 503 && answer.code !== "IN_FLIGHT") throw new Error(JSON.stringify(answer));
     await sleep(50);
   }

@@ -2,6 +2,7 @@ import { isoTime } from "../values/time.ts";
 import type { Contract } from "./contract.ts";
 import { matches, type Override, overridesFor } from "./controls.ts";
 import { findingOf, type Issue } from "./issue.ts";
+import { Problem } from "./problem.ts";
 import type { Failure, Outcome, Rule, RuleResult } from "./rule.ts";
 import { type Facts, RuleRun } from "./rule-run.ts";
 import type { Evidence, Notice } from "./verdict.ts";
@@ -80,6 +81,7 @@ function execute(rule: Rule, run: RuleRun, contract: Contract): Outcome {
   try {
     rule.check(run);
   } catch (thrown) {
+    if (thrown instanceof Problem) throw thrown;
     [error, hasThrown] = [thrown, true];
   }
   if (run.missedSource) {

@@ -75,5 +75,5 @@ export function readRecord(source: Source, raw: unknown, tenant: string): Source
   const { data, error } = source.schema.safeParse(isObject(raw) && !isAbsent(id) ? { ...raw, id: String(id) } : raw);
   if (!error) return { id: getKey(data, "id") as string, raw, value: frozenCopy(data) };
   const faults = error.issues.slice(0, 3).map(({ path, message }) => `${toPointer(path)}: ${message}`);
-  throw new Problem("INVALID_RECORD", `A ${source.kind} record does not fit its schema. ${faults.join("; ")}`);
+  throw new Problem("INVALID_RECORD", `The ${source.kind} record does not fit its schema. ${faults.join("; ")}`);
 }

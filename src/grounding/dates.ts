@@ -1,4 +1,4 @@
-import type { SourceText } from "../engine/source-text.ts";
+import { checkSourceLimit, type SourceText } from "../engine/source-text.ts";
 import { calendarDay, isoTime } from "../values/time.ts";
 import { readChineseNumber } from "./chinese-numerals.ts";
 import { conventionsOf, type DayOrder, MONTHS } from "./locales.ts";
@@ -84,7 +84,7 @@ export function dateTokens(source: SourceText): DateToken[] {
     const search = new RegExp(pattern);
     for (let match = search.exec(text); match; match = search.exec(text)) {
       const value = dateOf(match.slice(1), order);
-      if (value) tokens.push({ start: match.index, end: search.lastIndex, values: [value] });
+      if (value) checkSourceLimit(tokens.push({ start: match.index, end: search.lastIndex, values: [value] }), "dates");
       // Any word fits the pattern, and a false start must not swallow the real date's digits.
       else search.lastIndex = match.index + 1;
     }

@@ -1,3 +1,4 @@
+import { checkSourceLimit } from "../engine/source-text.ts";
 import type { Cell, Table } from "./table.ts";
 
 const TAG = /<(\/?)(table|tr|td|th)\b([^<>]*)>/g;
@@ -49,6 +50,7 @@ export function htmlTables(text: string): Table[] {
         for (let across = column; across < column + width; across++) cells[across] = cell;
       }
       room -= (column + width) * (height - 1) + width;
+      checkSourceLimit(text.length - room, "table cells");
     }
     open = undefined;
     if (table) table.end = index + tag.length;

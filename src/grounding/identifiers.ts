@@ -1,16 +1,13 @@
 import type { SourceText } from "../engine/source-text.ts";
-import { upsert } from "../values/collections.ts";
 import { canonicalIdentifier } from "../values/identifier.ts";
 import { anyOf, plainText, toPlain, UNSPACED } from "./plain-text.ts";
-import { inside, type Span } from "./span.ts";
+import { firstIndexFrom, type Span } from "./span.ts";
 
 const CHARACTER = `[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}]]`;
 const TOKEN = new RegExp(`${CHARACTER}+(?:(?:[\\-\\/_]|(?<=\\d)[.,](?=\\d))${CHARACTER}+)*|[^\\s]`, "gv");
 
-interface Token extends Span {
-  text: string;
-  index: number;
-}
+/** Bounds how many beginnings of a long id are looked up. */
+const LONGEST_TOKEN = 200;
 
 export interface IdentifierIndex {
   /** Where the id stands as a whole, whatever its case and spacing: INV-104 is not in INV-1042. */
@@ -19,44 +16,56 @@ export interface IdentifierIndex {
 
 export function identifierIndex(source: SourceText): IdentifierIndex {
   const plain = source.read(plainText);
-  const tokens: Token[] = [];
-  const byText = new Map<string, Token[]>();
-  for (const { 0: raw, index: start } of plain.matchAll(TOKEN)) {
-    const token = {
-      text: canonicalIdentifier(raw.toUpperCase()),
-      start,
-      end: start + raw.length,
-      index: tokens.length,
-    };
-    tokens.push(token);
-    upsert(byText, token.text, () => []).push(token);
+  // A token is only a position in these lists: an object for each would take fifty times the text.
+  const [starts, ends]: [number[], number[]] = [[], []];
+  for (const { 0: raw, index } of plain.matchAll(TOKEN)) {
+    starts.push(index);
+    ends.push(index + raw.length);
+  }
+  const textOf = (token: number): string => canonicalIdentifier(plain.slice(starts[token], ends[token]).toUpperCase());
+
+  const firstWithText = new Map<string, number>();
+  const nextAlike = new Int32Array(starts.length);
+  for (let token = starts.length - 1; token >= 0; token--) {
+    const text = textOf(token);
+    nextAlike[token] = firstWithText.get(text) ?? -1;
+    firstWithText.set(text, token);
   }
 
   /** Digits continue across a space only in short groups, as in an IBAN. Otherwise they are the next number. */
-  const continues = (left: Token, right: Token): boolean =>
-    !/[\r\n]/.test(plain.slice(left.end, right.start)) &&
-    (!/\d$/.test(left.text) || !/^\d/.test(right.text) || (left.text.length <= 4 && right.text.length <= 4));
+  function continues(token: number): boolean {
+    if (token + 1 === starts.length || /[\r\n]/.test(plain.slice(ends[token], starts[token + 1]))) return false;
+    const [left, right] = [textOf(token), textOf(token + 1)];
+    return !/\d$/.test(left) || !/^\d/.test(right) || (left.length <= 4 && right.length <= 4);
+  }
 
-  function spell(id: string, first: Token): Span | undefined {
-    let [token, length] = [first, 0];
-    while (id.startsWith(token.text, length)) {
-      length += token.text.length;
-      const next = tokens[token.index + 1];
-      if (length === id.length) return { start: first.start, end: token.end };
-      if (!next || !continues(token, next)) break;
-      token = next;
+  function spell(id: string, first: number): Span | undefined {
+    for (let token = first, length = 0; ; token++) {
+      const text = textOf(token);
+      if (!id.startsWith(text, length)) return undefined;
+      length += text.length;
+      if (length === id.length) return { start: starts[first] ?? 0, end: ends[token] ?? 0 };
+      if (!continues(token)) return undefined;
     }
-    return undefined;
+  }
+
+  function* tokensThatBegin(id: string): Iterable<number> {
+    for (let length = Math.min(id.length, LONGEST_TOKEN); length > 0; length--) {
+      const first = firstWithText.get(length === LONGEST_TOKEN ? id : id.slice(0, length)) ?? -1;
+      for (let token = first; token !== -1; token = nextAlike[token] ?? -1) yield token;
+    }
+  }
+
+  function* tokensInside({ start, end }: Span): Iterable<number> {
+    for (let token = firstIndexFrom(starts, (each) => each, start); (ends[token] ?? Infinity) <= end; token++)
+      yield token;
   }
 
   function find(text: string, within?: Span): Span | undefined {
     const id = canonicalIdentifier(text);
-    const prefixes = Array.from({ length: Math.min(id.length, 200) }, (_, cut) => id.slice(0, id.length - cut));
-    for (const starts of within ? [inside(tokens, within)] : prefixes.map((prefix) => byText.get(prefix) ?? [])) {
-      for (const first of starts) {
-        const span = spell(id, first);
-        if (span && span.end <= (within?.end ?? Infinity)) return span;
-      }
+    for (const first of within ? tokensInside(within) : tokensThatBegin(id)) {
+      const span = spell(id, first);
+      if (span && span.end <= (within?.end ?? Infinity)) return span;
     }
     return undefined;
   }

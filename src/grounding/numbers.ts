@@ -1,4 +1,4 @@
-import type { SourceText } from "../engine/source-text.ts";
+import { checkSourceLimit, type SourceText } from "../engine/source-text.ts";
 import { upsert } from "../values/collections.ts";
 import { currencyPlaces } from "../values/currency.ts";
 import { Decimal } from "../values/decimal.ts";
@@ -84,7 +84,7 @@ function tokenAt(text: string, start: number, end: number, digits: Digits | unde
 export function scanNumbers(text: string, conventions: Conventions | undefined): NumberToken[] {
   const tokens: NumberToken[] = [];
   const add = (token: NumberToken | undefined): void => {
-    if (token) tokens.push(token);
+    if (token) checkSourceLimit(tokens.push(token), "numbers");
   };
   let groupsOtherwise: boolean | undefined;
   for (const { 0: raw, index: start, groups } of text.matchAll(NUMBER)) {

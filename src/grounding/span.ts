@@ -8,16 +8,22 @@ export interface Span {
 export type Grounding =
   { verdict: "found"; span: Span } | { verdict: "absent" | "contradicted" | "doubtful"; reason: string; rival?: Span };
 
-/** The items that lie inside a span, from a list in source order. */
-export function inside<Item extends Span>(items: readonly Item[], { start, end }: Span): Item[] {
+/** The place of the first item that starts at an offset or after it, in a list in source order. */
+export function firstIndexFrom<Item>(items: readonly Item[], startOf: (item: Item) => number, offset: number): number {
   let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if ((items[middle] as Item).start < start) low = middle + 1;
+    if (startOf(items[middle] as Item) < offset) low = middle + 1;
     else high = middle;
   }
+  return low;
+}
+
+/** The items that lie inside a span, from a list in source order. */
+export function inside<Item extends Span>(items: readonly Item[], { start, end }: Span): Item[] {
   const found: Item[] = [];
-  for (let item = items[low]; item && item.end <= end; item = items[++low]) found.push(item);
+  let at = firstIndexFrom(items, (item) => item.start, start);
+  for (let item = items[at]; item && item.end <= end; item = items[++at]) found.push(item);
   return found;
 }
 

@@ -1,4 +1,4 @@
-import type { SourceText } from "../engine/source-text.ts";
+import { checkSourceLimit, type SourceText } from "../engine/source-text.ts";
 import { htmlTables } from "./html-tables.ts";
 import { plainText } from "./plain-text.ts";
 import type { Cell, Table } from "./table.ts";
@@ -21,7 +21,7 @@ function delimitedTables(text: string, delimiter: string): Table[] {
   const field = new RegExp(` *"((?:[^"]|"")*)" *(?=[${delimiter}]|$)|(?:\\\\\\||[^${delimiter}])*`, "y");
   const tables: Table[] = [];
   let table: Table | undefined;
-  let gap = 0;
+  let [gap, cellCount] = [0, 0];
   for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
     if (/^[\s|:-]*$/.test(line)) continue;
     const row = line.includes(delimiter) ? cellsOf(line, index, field, delimiter) : [];
@@ -40,6 +40,8 @@ function delimitedTables(text: string, delimiter: string): Table[] {
     table ??= { rows: [], start: index, end: index };
     if (table.rows.length === 0) tables.push(table);
     table.rows.push(row);
+    cellCount += row.length;
+    checkSourceLimit(cellCount, "table cells");
     [table.end, gap] = [index + line.length, 0];
   }
   return tables.filter(({ rows }) => rows.filter((row) => row.length > 1).length > 1);
@@ -52,7 +54,7 @@ function cellsOf(line: string, offset: number, field: RegExp, delimiter: string)
     const [raw = "", quoted] = field.exec(line) ?? [];
     const text = (quoted ?? raw).trim();
     const start = offset + at + raw.indexOf(text);
-    cells.push({ text, start, end: start + text.length });
+    checkSourceLimit(cells.push({ text, start, end: start + text.length }), "table cells");
   }
   if (delimiter === "|" && cells[0]?.text === "" && line.trimEnd().endsWith("|")) return cells.slice(1, -1);
   return cells;

@@ -121,3 +121,12 @@ describe("a statement", () => {
     expect(answers.map(read)).toEqual([true, false]);
   });
 });
+
+test.each([
+  [receipt, "receipt", "1\n", "numbers"],
+  [figures, "financial-figures", "|1|2|\n", "table cells"],
+  [figures, "financial-figures", "<table><tr><td colspan=9>1</table>", "table cells"],
+])("a source too dense for memory is refused (%#)", (contract, name, piece, what) => {
+  const request = { ...example(name), source: piece.repeat(what === "numbers" ? 200_001 : 100_001) };
+  expect(() => judge(contract, request)).toThrow(`limit of 200000 ${what}`);
+});

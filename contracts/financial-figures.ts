@@ -14,8 +14,8 @@ const ROW_NAMES = {
     /^(umsatz(erlose)?|chiffre d affaires|ingresos( totales)?|营业(总)?收入)$/,
   ],
   cost_of_revenue: [
-    /^total costs? of (revenues?|sales|goods sold)$/,
-    /^costs? of (revenues?|sales|(goods|products) sold)$/,
+    { cost: /^total costs? of (revenues?|sales|goods sold)$/ },
+    { cost: /^costs? of (revenues?|sales|(goods|products) sold)$/ },
   ],
   gross_profit: [/^(total )?gross (profit|margin)( loss)?$/],
   operating_income: [

@@ -1,4 +1,5 @@
 import { SourceText } from "../engine/source-text.ts";
+import { currencyTokens } from "../grounding/currencies.ts";
 import { dateTokens } from "../grounding/dates.ts";
 import { conventionsOf, isCurrencySign } from "../grounding/locales.ts";
 import { type NumberToken, scanNumbers } from "../grounding/numbers.ts";
@@ -26,11 +27,15 @@ export interface Habits {
   locale: string | undefined;
   /** As the locale or the file's other numbers show it. */
   decimalMark: string | undefined;
+  /** What the row's `currency` column says. */
+  currency?: string;
 }
 
-function toNumber(cell: string, shape: Shape, { decimalMark }: Habits): unknown {
+function toNumber(cell: string, shape: Shape, { decimalMark, locale, currency }: Habits): unknown {
   const token = numberIn(cell);
   if (!token) throw new Misuse("is not a number");
+  if (currency && currencyTokens(new SourceText(cell, locale)).some(({ codes }) => !codes.includes(currency)))
+    throw new Misuse(`is not in ${currency}, which is the row's currency`);
   if (token.ifDecimal && !decimalMark)
     throw new Misuse(`could be ${token.value} or ${token.ifDecimal}. Say which with --locale, such as en-US or de-DE`);
   const digits = token.ifDecimal && token.mark === decimalMark ? token.ifDecimal : token.value;

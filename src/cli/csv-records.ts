@@ -89,11 +89,14 @@ export function csvRecords(text: string, file: string, source: Source, locale: s
       throw new Misuse(
         `${file}, ${place}: it has more cells than the header. Is a value with a separator missing its quotes?`,
       );
+    const currency = cells[columns.findIndex(({ key }) => key === "currency")]?.toUpperCase();
     const entries = columns.flatMap(({ name, key, field }, index) => {
       const cell = cells[index] ?? "";
       if (!key || (cell === "" && !shape.requires(key))) return [];
       try {
-        return [[key, cell !== "" ? readCell(cell, field, habits) : field.admits("array") ? [] : null]];
+        return [
+          [key, cell !== "" ? readCell(cell, field, { ...habits, currency }) : field.admits("array") ? [] : null],
+        ];
       } catch (error) {
         throw error instanceof Misuse
           ? new Misuse(`${file}, ${place}, column "${name}": ${JSON.stringify(cell)} ${error.message}.`)

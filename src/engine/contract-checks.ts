@@ -84,8 +84,9 @@ export function isPrivate(contract: Contract, path: Path): boolean {
   return path.root === "value" && contract.private.some((hidden) => overlaps(hidden, path.steps));
 }
 
-function operationMistakes({ key, holds, shards }: OperationPlan): string[] {
+function operationMistakes({ name, key, holds, shards }: OperationPlan): string[] {
   const mistakes: string[] = [];
+  if (typeof name !== "string") mistakes.push("The operation needs a name.");
   if (key.length === 0) mistakes.push("The operation's key needs at least one field.");
   if (key.some(({ root }) => root === "refs"))
     mistakes.push("The operation's key may only use the output and the context.");

@@ -1,5 +1,6 @@
 import { isAbsent } from "../values/json.ts";
 import { LIMITS } from "../values/limits.ts";
+import { checkOptions } from "../values/options.ts";
 import { type Path, type Position, pointerOf, selectFields } from "../values/path.ts";
 import { type Issue, issueOf } from "./issue.ts";
 import type { Failure } from "./rule.ts";
@@ -24,6 +25,7 @@ export function reference<Item, const IdPath extends string, Context = unknown>(
   idPath: IdPath,
   options: ReferenceOptions<Item, Context> = {},
 ): Reference<Item, IdPath, Context> {
+  checkOptions(`The reference by "${idPath}"`, options, ["optional", "visible"]);
   return { source, idPath, ...options };
 }
 

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { isNumeric } from "../values/compare.ts";
 import { frozenCopy, getKey, isAbsent, isObject } from "../values/json.ts";
+import { checkOptions } from "../values/options.ts";
 import { toPointer } from "../values/pointer.ts";
 import { type Duration, durationMs } from "../values/time.ts";
 import { Problem } from "./problem.ts";
@@ -46,6 +47,7 @@ export const NAME_PATTERN = /^[a-z0-9][a-z0-9_-]{0,63}$/i;
 export function defineSource<Schema extends z.ZodObject<{ id: z.ZodType<string> }, z.core.$ZodObjectConfig>>(
   options: SourceOptions<Schema>,
 ): Source<z.output<Schema>> {
+  checkOptions(`Source "${options.kind}"`, options, ["kind", "schema", "maxAge", "lookup", "deadline"]);
   const { kind, schema, maxAge, lookup, deadline = "3s" } = options;
   if (!NAME_PATTERN.test(kind)) throw new TypeError(`"${kind}" is not a kind of letters, digits, "-" and "_".`);
   const idSchema = z.compile(schema.shape.id);

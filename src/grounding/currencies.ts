@@ -10,6 +10,7 @@ export interface CurrencyToken extends Span {
   codes: string[];
   /** Whether it can only be the mark of an amount beside it. */
   marksAmount: boolean;
+  mayBeWord: boolean;
 }
 
 const SIGN = new RegExp(`(?<![a-z])(?:${anyOf(CURRENCY_SIGNS.keys())}|[a-z]{3})(?![a-z])|[$€£¥元]`, "g");
@@ -37,6 +38,7 @@ export function currencyTokens(source: SourceText): CurrencyToken[] {
       end,
       codes: sign === "$" && home ? [...codes, home] : codes,
       marksAmount: isBesideAmount && !WORDS.has(code),
+      mayBeWord: WORDS.has(code),
     });
   }
   return tokens;
@@ -76,8 +78,7 @@ export function findCurrency(source: SourceText, { code, amount, within }: Curre
   const tokens = within?.flatMap((span) => inside(all, span)) ?? all;
   const fits = ({ codes }: CurrencyToken): boolean => codes.includes(code);
   const fitting = tokens.filter(fits);
-  const marks =
-    amount === undefined ? [] : marksOf(source, amount).filter((mark) => !WORDS.has(mark.codes[0] ?? "") || fits(mark));
+  const marks = amount === undefined ? [] : marksOf(source, amount).filter((mark) => !mark.mayBeWord || fits(mark));
   // "$" fits many currencies, so a code that names another of them outweighs it.
   const isVague = fitting.every(({ codes }) => codes.length > 1);
   const namesAnother = ({ codes: [named = "", other] }: CurrencyToken): boolean =>

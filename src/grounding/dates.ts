@@ -59,11 +59,13 @@ interface Numeric extends Span {
 
 function numericDates(text: string): Numeric[] {
   const spanOf = ({ 0: raw, index }: RegExpExecArray): Span => ({ start: index, end: index + raw.length });
-  const separated = [...text.matchAll(NUMERIC)].map((match) => {
+  const separated = Array.from(text.matchAll(NUMERIC), (match, count) => {
+    checkSourceLimit(count + 1, "dates");
     const parts = [match[1], match[3], match[4] ?? match[5]];
     return { ...spanOf(match), byOrder: Object.fromEntries(ORDERS.map((order) => [order, dateOf(parts, order)])) };
   });
-  const compact = [...text.matchAll(COMPACT)].map((match) => {
+  const compact = Array.from(text.matchAll(COMPACT), (match, count) => {
+    checkSourceLimit(separated.length + count + 1, "dates");
     const cut = (...lengths: number[]): string[] =>
       lengths.map((from, index) => match[0].slice(from, lengths[index + 1]));
     const byOrder = {

@@ -3,12 +3,14 @@ import { upsert } from "../values/collections.ts";
 import { Decimal } from "../values/decimal.ts";
 import { type Figure, type Grid, gridsIn, normalLabel, type Row } from "./grid.ts";
 import type { Grounding } from "./span.ts";
+import { TWO_READINGS } from "./weigh.ts";
 
 /** The names of a row, best first. A pattern is tried on labels in lower case and without punctuation. */
 export type RowNames = readonly (
   | string
   | RegExp
   | { /** A row that prints a negative figure without its sign. */ loss: string | RegExp }
+  | { /** A row that may be printed as a deduction. Its size passes too. */ cost: string | RegExp }
 )[];
 
 export interface CellQuery {
@@ -22,6 +24,7 @@ export interface CellQuery {
 interface Hit {
   figure: Figure;
   scale: number | undefined;
+  isCost: boolean;
 }
 
 /** Where a header stands among those of its row. */
@@ -34,6 +37,8 @@ interface Place {
 }
 
 const MOST_HEADERS = 20;
+const PLANNED = /\b(?:budget|forecast|plan|target|guidance)/;
+const WHOLE_YEAR = /^(?:fy|(?:full|fiscal)[ -]year|year ended)(?!.*\b(?:q[1-4]|quarter))/;
 
 const yearsIn = (text: string): string[] => text.match(/(?<!\d)(?:19|20)\d\d(?!\d)/g) ?? [];
 
@@ -51,8 +56,12 @@ function columnsFor({ headers }: Grid, wanted: string): Place | undefined {
       yearsIn(corner).length === 1 &&
       corner.length <= 20 &&
       row.some(({ text }) => keyOf(text) && keyOf(text) !== keyOf(corner));
-    const keys = row.map(({ text }) => (text === corner && !isShifted ? "" : keyOf(text)));
-    const columns = [...keys.keys()].filter((column) => keys[column] === key);
+    const keys = row.map(({ text }) =>
+      (text === corner && !isShifted) || (isYear && PLANNED.test(text)) ? "" : keyOf(text),
+    );
+    const named = [...keys.keys()].filter((column) => keys[column] === key);
+    const wholeYear = named.filter((column) => WHOLE_YEAR.test(row[column]?.text ?? ""));
+    const columns = isYear && wholeYear.length > 0 ? wholeYear : named;
     const distinct = [...new Set(keys)].filter(Boolean);
     const hasOnlyPeers = row.every(({ text }, column) => keys[column] || text === corner || !/[\p{L}%]/u.test(text));
     if (columns.length > 0)
@@ -83,12 +92,14 @@ interface NamedRow {
   grid: Grid;
   row: Row;
   isLoss: boolean;
+  isCost: boolean;
 }
 
 function rowsNamed(grids: Grid[], names: RowNames): NamedRow[] {
   for (const entry of names) {
     const isLoss = typeof entry === "object" && "loss" in entry;
-    const name = isLoss ? entry.loss : entry;
+    const isCost = typeof entry === "object" && "cost" in entry;
+    const name = isLoss ? entry.loss : isCost ? entry.cost : entry;
     const matches = grids.flatMap((grid) => {
       const rows =
         typeof name === "string"
@@ -96,7 +107,7 @@ function rowsNamed(grids: Grid[], names: RowNames): NamedRow[] {
           : grid.rows.filter(({ label }) => label.search(name) !== -1);
       // Of several rows with the name, one that adds up those above it is the whole, and they are its parts.
       const whole = rows.findLast(({ isSum }) => isSum);
-      return (whole ? rows.slice(rows.indexOf(whole)) : rows).map((row) => ({ grid, row, isLoss }));
+      return (whole ? rows.slice(rows.indexOf(whole)) : rows).map((row) => ({ grid, row, isLoss, isCost }));
     });
     if (matches.length > 0) return matches;
   }
@@ -123,7 +134,7 @@ function locate(source: SourceText, names: RowNames, column: string): Hit[] | un
     },
   );
   if (rows.length === 0 || rows.length > MOST_ROWS) return undefined;
-  return rows.flatMap(({ grid, row, isLoss }) => {
+  return rows.flatMap(({ grid, row, isLoss, isCost }) => {
     const place = upsert(
       upsert(known.places, grid, () => new Map()),
       column,
@@ -134,26 +145,29 @@ function locate(source: SourceText, names: RowNames, column: string): Hit[] | un
         ? { ...figure, values: figure.values.map((value) => Decimal.of(value).abs().neg().toString()) }
         : figure,
       scale: figure.scale ?? grid.scale,
+      isCost,
     }));
   });
 }
 
 export function findCell(source: SourceText, { row, column, value, scale }: CellQuery): Grounding {
   const hits = locate(source, row, column);
+  if (source.read(gridsIn).upright.length === 0)
+    return { verdict: "doubtful", reason: "The source has no table in Markdown, HTML or delimited text." };
   if (!hits) return { verdict: "doubtful", reason: "No table in the source has one clear row of this name." };
   if (hits.length === 0) return { verdict: "absent", reason: "The row has no figure in this column." };
 
-  const isWanted = (printed: string, hit: Hit): boolean =>
-    scale === undefined
-      ? value.eq(printed)
-      : value.times(`1e${scale}`).eq(Decimal.of(printed).times(`1e${hit.scale ?? 0}`));
+  const isWanted = (printed: string, hit: Hit): boolean => {
+    const figure = hit.isCost && !value.isNegative() ? Decimal.of(printed).abs() : Decimal.of(printed);
+    return scale === undefined ? value.eq(figure) : value.times(`1e${scale}`).eq(figure.times(`1e${hit.scale ?? 0}`));
+  };
   const match = hits.find((hit) => hit.figure.values.some((printed) => isWanted(printed, hit)));
   const rival = hits.find((hit) => !hit.figure.values.every((printed) => isWanted(printed, hit)));
   if (match && !rival) return { verdict: "found", span: match.figure };
   if (match)
     return {
       verdict: "doubtful",
-      reason: "The source gives more than one figure for this row and column.",
+      reason: match === rival ? TWO_READINGS : "The source gives more than one figure for this row and column.",
       rival: rival?.figure,
     };
 

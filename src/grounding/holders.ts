@@ -97,7 +97,7 @@ export function amountHolders(mentions: Mention[], role: Role): Holders {
           WEIGHTS.paidExactly * has(({ kind }) => kind === "tendered" && !gaveChange),
         )
       : WEIGHTS.paid * has((mention) => isNamed(mention) && wasPaid(mention));
-    const mayGuess = label > 0 || payment > 0 || !hasLabelledSum;
+    const mayGuess = label > 0 || payment > 0 || !(hasLabelledSum || has(({ kind }) => kind === "not"));
     const isTopSum =
       mayGuess &&
       group.includes(largest as Mention) &&

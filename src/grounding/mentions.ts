@@ -1,4 +1,4 @@
-import { isCurrencySign } from "./locales.ts";
+import { isOnlyLabel, LABEL_LENGTH, labelRows, labelStacks } from "./layouts.ts";
 import { type LabelKind, labelReader, type Role } from "./role.ts";
 import type { Span } from "./span.ts";
 
@@ -19,10 +19,8 @@ export interface Mention extends Printed {
   isNearChange: boolean;
 }
 
-const LABEL_LENGTH = 80;
 const CLAUSE_END = /[;。]|[a-z]{6}\. |，(?=.*\p{L})/u;
 const hasWord = (text: string): boolean => /\p{L}{4}|\p{sc=Han}{2}/u.test(text);
-const isOnlyLabel = (line: string): boolean => line.length <= LABEL_LENGTH && line.trim().split(/\s+/).length <= 6;
 
 /** Gives each value its label: the words before it on its line or, if there are none, a line that is only a label. */
 export function mentionsOf(plain: string, values: Printed[], role: Role): Mention[] {
@@ -66,37 +64,7 @@ export function mentionsOf(plain: string, values: Printed[], role: Role): Mentio
   }
   // The last entry only stood for the end of the text.
   mentions.pop();
-  labelByLayout(plain, mentions, kindOf);
+  labelRows(plain, mentions, kindOf);
+  labelStacks(plain, mentions, kindOf);
   return mentions;
-}
-
-const wordAfter = (plain: string, at: number): string =>
-  /^(?: [\p{L}€$£]+){1,3}/u
-    .exec(plain.slice(at, at + 30))?.[0]
-    .split(" ")
-    .find((word) => word && word !== "is" && !isCurrencySign(word)) ?? "";
-
-/** The layouts in which a label does not come just before its value: a row under headings, and "640.00 due". */
-function labelByLayout(plain: string, mentions: Mention[], kindOf: (text: string) => LabelKind | undefined): void {
-  for (let first = 0, last = 0; first < mentions.length; first = ++last) {
-    const isBeside = (next: Mention | undefined): boolean =>
-      next !== undefined && /^[^\p{L}\r\n]{0,40}$/u.test(plain.slice(mentions[last]?.end, next.start));
-    while (isBeside(mentions[last + 1])) last++;
-    const row = mentions.slice(first, last + 1);
-    const [{ start, end, kind }] = row as [Mention];
-    const [own = "", above = ""] = plain
-      .slice(Math.max(0, start - 2 * LABEL_LENGTH), start)
-      .split(/\r\n?|\n/)
-      .reverse();
-    if (/[\p{L}\d]{2}/u.test(own.replace(/[a-z]{2,3}\.? ?$/, ""))) continue;
-    const headings = [/\s{2,}|\t|\|/, /\s+/]
-      .map((gap) => above.split(gap).filter((heading) => heading.trim()))
-      .find(({ length }) => length === row.length);
-    if (row.length > 1 && headings?.every(kindOf))
-      row.forEach(
-        (mention, index) => void Object.assign(mention, { kind: kindOf(headings[index] ?? ""), isInRow: false }),
-      );
-    const following = row.length === 1 && !kind ? kindOf(wordAfter(plain, end)) : undefined;
-    if (following === "labels" || following === "final") (row[0] as Mention).kind = following;
-  }
 }

@@ -25,6 +25,8 @@ const lineSchema = z.compile(
         value: z.record(z.string(), z.unknown()).optional(),
       })
       .nullish(),
+    // Other keys are the user's own, but this slip would make a test that cannot fail.
+    expected: z.never("The key is `expect`.").optional(),
     references: z.record(z.string(), z.array(z.unknown())).nullish(),
     now: z.string().nullish(),
   }),

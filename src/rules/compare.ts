@@ -1,5 +1,6 @@
 import { combine, parseJoin, partnersOf } from "../engine/join.ts";
 import type { Rule, Scope } from "../engine/rule.ts";
+import { unknownChoice } from "../values/options.ts";
 import { fieldRule, type RuleOptions } from "./create-rule.ts";
 import { operand } from "./operand.ts";
 import type { Comparable, On, PathTo } from "./paths.ts";
@@ -21,7 +22,8 @@ export function compare<S extends Scope>(
   const right = operand(other);
   const join = parseJoin(options.on);
   const reads = [...right.paths, ...(join ? [join.from, join.to] : [])];
-  return fieldRule(id, path, options, { kind: "compare", level: "L4", reads }, (value, run, at) => {
+  const mistakes = [unknownChoice("its operator", operator, Object.keys(OPERATORS))];
+  return fieldRule(id, path, options, { kind: "compare", level: "L4", reads, mistakes }, (value, run, at) => {
     const positions = join ? partnersOf(run, join, at).map((partner) => combine(at, partner.at)) : [at];
     if (join && positions.length === 0) {
       return {

@@ -4,6 +4,7 @@ import type { Level, Severity } from "../engine/verdict.ts";
 import { type OneOrMany, toList } from "../values/collections.ts";
 import { isAbsent } from "../values/json.ts";
 import { type Path, type Position, parsePath, pointerOf, stepsOf } from "../values/path.ts";
+import { optionMistakes } from "./option-names.ts";
 import { type Condition, toPredicate } from "./predicates.ts";
 
 export interface RuleOptions<S> {
@@ -52,7 +53,9 @@ export function createRule<S>(
     owner: options.owner,
     expires: options.expires,
     paths,
-    mistakes: (kind.mistakes ?? []).filter((mistake) => typeof mistake === "string"),
+    mistakes: [...optionMistakes(kind.kind, options), ...(kind.mistakes ?? [])].filter(
+      (mistake) => typeof mistake === "string",
+    ),
     guards: kind.guards,
     learns: kind.learns,
     check(run) {

@@ -7,6 +7,7 @@ import { loadSchema } from "../schema/load.ts";
 import type { Decimal } from "../values/decimal.ts";
 import { sha256 } from "../values/hash.ts";
 import { canonicalJson } from "../values/json.ts";
+import { checkOptions } from "../values/options.ts";
 import { parsePath } from "../values/path.ts";
 import { RULE_BUILDER, type RuleBuilder } from "./builder.ts";
 import { type OperationOptions, planOperation } from "./operation.ts";
@@ -71,6 +72,25 @@ export interface ContractOptions<S, C, R, Private> {
   showInSamples?: readonly NoInfer<OutputPath<Infer<S>>>[];
 }
 
+const OPTIONS = [
+  "name",
+  "version",
+  "description",
+  "default",
+  "schema",
+  "context",
+  "references",
+  "rules",
+  "operation",
+  "tool",
+  "allowProse",
+  "stopAtFirst",
+  "repairs",
+  "private",
+  "watch",
+  "showInSamples",
+] as const;
+
 /** Loads a contract, or throws a `ContractError` that lists its mistakes. Call it at module scope. */
 export function defineContract<
   const S extends SchemaSource,
@@ -96,6 +116,7 @@ function explained(subject: string, load: () => Contract): Contract {
 }
 
 function assemble(options: ContractOptions<SchemaSource, SchemaSource, object, string>): Contract {
+  checkOptions("The contract", options, OPTIONS);
   const schema = loadSchema(options.schema);
   const references = Object.entries<Reference>({ ...options.references }).map(
     ([name, reference]): NamedReference => ({ ...reference, name, path: parsePath(reference.idPath) }),

@@ -2,8 +2,9 @@ import type { Rule, Scope } from "../engine/rule.ts";
 import { type OneOrMany, toList } from "../values/collections.ts";
 import { toDecimal } from "../values/compare.ts";
 import { currencyPlaces } from "../values/currency.ts";
-import { Decimal, type DecimalLike, type Rounding } from "../values/decimal.ts";
+import { Decimal, type DecimalLike, ROUNDINGS, type Rounding } from "../values/decimal.ts";
 import { getKey, isAbsent } from "../values/json.ts";
+import { unknownChoice } from "../values/options.ts";
 import { parsePath, pointerOf } from "../values/path.ts";
 import { fieldRule, type RuleOptions } from "./create-rule.ts";
 import { numberOf, operand, pathsOf, readOne } from "./operand.ts";
@@ -65,6 +66,7 @@ export function convertedSum<S extends Scope>(id: string, total: NumberPath<S>, 
   const terms = parsePath(options.of);
   const [from, to, rates] = [operand(options.from), operand(options.to), operand(options.rates)];
   const { mistakes, mismatch } = checkCloseness(options);
+  mistakes.push(unknownChoice("rounding", options.rounding, ROUNDINGS));
   const reads = [terms, ...pathsOf(from, to, rates)];
   return fieldRule(id, total, options, { kind: "convertedSum", level: "L4", reads, mistakes }, (value, run, at) => {
     const [target, table] = [String(readOne(to, run, at)), readOne(rates, run, at)];

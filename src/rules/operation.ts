@@ -4,6 +4,7 @@ import type { NamedReference } from "../engine/references.ts";
 import type { Scope } from "../engine/rule.ts";
 import type { Decimal } from "../values/decimal.ts";
 import { sha256 } from "../values/hash.ts";
+import { checkOptions } from "../values/options.ts";
 import { parsePath } from "../values/path.ts";
 import { type Duration, durationMs } from "../values/time.ts";
 import type { ContextPath, NumberPath, On, OutputPath, RefsPath } from "./paths.ts";
@@ -37,6 +38,7 @@ export interface OperationOptions<S extends Scope> {
 }
 
 export function planOperation(options: OperationOptions<Scope>, references: NamedReference[]): OperationPlan {
+  checkOptions("The operation", options, ["name", "key", "holds", "retention", "shards"]);
   return {
     name: options.name,
     key: options.key.map(parsePath),
@@ -47,6 +49,7 @@ export function planOperation(options: OperationOptions<Scope>, references: Name
 }
 
 function planHold(hold: HoldOptions<Scope>, references: NamedReference[]): HoldPlan {
+  checkOptions("A hold", hold, ["amount", "against", "spent", "per", "on", "name"]);
   const against = parsePath(hold.against);
   const reference = references.find(({ name }) => against.root === "refs" && name === against.steps[0]);
   const owner = reference?.path ?? (hold.per === undefined ? undefined : parsePath(hold.per));

@@ -1,5 +1,6 @@
 import type { RuleRun } from "../engine/rule-run.ts";
-import { Decimal, type DecimalLike, type Rounding } from "../values/decimal.ts";
+import { Decimal, type DecimalLike, ROUNDINGS, type Rounding } from "../values/decimal.ts";
+import { unknownChoice, unknownOptions } from "../values/options.ts";
 
 export interface Closeness {
   /** The largest difference that passes, or `{ below }` for the smallest that fails. The default is 0. */
@@ -19,7 +20,11 @@ export function checkCloseness({ tolerance = 0, round }: Closeness): ClosenessCh
   const limit = Decimal.of(isStrict ? tolerance.below : tolerance);
   const limitAsFloat = limit.toNumber();
   return {
-    mistakes: [(limit.isNegative() || (isStrict && limit.isZero())) && "no difference is within its tolerance."],
+    mistakes: [
+      (limit.isNegative() || (isStrict && limit.isZero())) && "no difference is within its tolerance.",
+      ...unknownOptions(round ?? {}, ["places", "mode"]),
+      unknownChoice("round.mode", round?.mode, ROUNDINGS),
+    ],
     mismatch(stated, computed, run) {
       const expected = round ? computed.round(round.places, round.mode) : computed;
       const gap = stated.minus(expected).abs();

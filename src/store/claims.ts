@@ -39,7 +39,10 @@ export async function settleClaim(access: Access, key: string, settlement: Settl
     await callObject(access, access.env.ASSAY_LEDGER, shardOf(key), (ledger) => ledger.settle(key, settlement)),
   );
   if (claim.token !== settlement.token) throw new Problem("CONFLICT", "The claim belongs to another verdict.");
-  if (claim.status !== settlement.status) throw new Problem("CONFLICT", `The claim is already ${claim.status}.`);
+  if (claim.status !== settlement.status) {
+    const hint = claim.status === "completed" ? ' If its action has been undone, send "reversed": true.' : "";
+    throw new Problem("CONFLICT", `The claim is already ${claim.status}.${hint}`);
+  }
   return claim;
 }
 

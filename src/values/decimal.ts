@@ -2,7 +2,8 @@ import Big from "big.js";
 import { LIMITS } from "./limits.ts";
 
 export type DecimalLike = Decimal | number | string;
-export type Rounding = "half-up" | "half-even";
+export const ROUNDINGS = ["half-up", "half-even"] as const;
+export type Rounding = (typeof ROUNDINGS)[number];
 
 // Our own constructor, so that a host application's big.js settings cannot change a verdict.
 const Exact = Big();

@@ -36,3 +36,11 @@ test("an ambiguous number is named and nothing is sent, until a locale settles i
   await push("f.csv", file, "--locale", "de-DE");
   expect((await stored())[1].json).toMatch(/"refundable":"?1234\b/);
 });
+
+test("an amount in another currency than its row's is refused", async () => {
+  const cwd = scratchFolder({ "orders.csv": "id,currency,total,approvers\nA,EUR,€5.00,me\nB,EUR,$5.00,me\n" });
+  expect(await assay(["push", "purchase-order", "orders.csv", "--url", gate.url], { cwd })).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/line 3.*not in EUR/),
+  });
+});

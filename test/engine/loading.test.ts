@@ -71,3 +71,18 @@ test("contracts that could not see each other's claims do not load together", ()
       ]),
   ).toThrow(/same `shards`/);
 });
+
+test.each([
+  [{ rules: (rule) => [rule.range("r", "n", { max: 1, severity: "ESCALATE" })] }, '"ESCALATE"'],
+  [{ rules: (rule) => [rule.range("r", "n", { min: 0, maximum: 1 })] }, '"maximum"'],
+  [{ rules: (rule) => [rule.range("r", "n", { max: 1, shadow: "false" })] }, "shadow"],
+  [{ rules: (rule) => [rule.numberInSource("r", "n", { labels: ["total"] })] }, '"labels"'],
+  [{ rules: (rule) => [rule.sum("r", "n", { of: 1, round: { places: 2, mode: "half_up" } })] }, '"half_up"'],
+  [{ rules: (rule) => [rule.compare("r", "n", "==", 1)] }, '"=="'],
+  [{ rule: () => [] }, '"rule"'],
+  [{ operation: { name: "pay", key: ["n"], hold: [] } }, '"hold"'],
+])("a slip that only the compiler would catch does not load either (%#)", (options, named) => {
+  expect(() => defineContract({ name: "slip", version: 1, schema: z.object({ n: z.number() }), ...options })).toThrow(
+    named,
+  );
+});

@@ -21,6 +21,14 @@ describe("a receipt", () => {
       "64",
     ],
     ["Total £120.00 / Total includes VAT of £20.00", "en-GB", "GBP", "120", "20"],
+    ["Subtotal / Tax / Total / 20.00 / 1.60 / 21.60", "en-US", "USD", "21.6", "20"],
+    [
+      "Tea / Subtotal / Tax 8% / Total / Cash / $20.00 / $20.00 / $1.60 / $21.60 / $30.00",
+      "en-US",
+      "USD",
+      "21.6",
+      "30",
+    ],
     ["Total (2 items) $12.50", "en-US", "USD", "12.5", "2"],
     ["Summe 1234,- €", "de-DE", "EUR", "1234", "-1234"],
     ["合计：100.00元 / 优惠：12.00元 / 实付：88.00元", "zh-CN", "CNY", "88", "100"],
@@ -30,6 +38,12 @@ describe("a receipt", () => {
 
   test.each([
     ["Total $10.00 / All sales final", "en-US", "10", "USD", "EUR"],
+    ["Total Rs. 500", "en-IN", "500", "INR", "USD"],
+    ["Total 249,00 kr", "sv-SE", "249", "SEK", "USD"],
+    ["Total 49,00 zł", "pl-PL", "49", "PLN", "USD"],
+    ["Total 49,00 Kč", "cs-CZ", "49", "CZK", "USD"],
+    ["Total S/ 49.00", "es-PE", "49", "PEN", "USD"],
+    ["Total ฿49.00", "th-TH", "49", "THB", "USD"],
     ["Total Rp48000", "id-ID", "48000", "IDR", "USD"],
     ["合计：88元", "zh-CN", "88", "CNY", "USD"],
     ["Total 45 € / We also take USD", "fr-FR", "45", "EUR", "USD"],
@@ -44,6 +58,10 @@ describe("a receipt", () => {
   ])("the date of %s", (text, wrong) => {
     const on = (date) => read(`Total $10.00 / ${text}`, "en-US", "10", "USD", date);
     expect(["2027-01-02", wrong].map(on)).toEqual([true, false]);
+  });
+
+  test("a sum that is carried forward is not the total", () => {
+    expect(read("Chairs 400.00 / Total carried forward 400.00 / Page total 400.00", "en-US", "400", "USD")).toBe(false);
   });
 
   test("an amount in words that differs from the figures settles nothing", () => {
@@ -94,6 +112,24 @@ describe("a statement", () => {
       ["900", "thousands"],
       ["100", "thousands"],
     ],
+    [
+      "(in millions) / | | 2026 | 2025 | / | Cost of sales | (250.1) | (240.0) |",
+      "cost_of_revenue",
+      ["250.1", "millions"],
+      ["240", "millions"],
+    ],
+    [
+      "(in millions) / | | Q4 2026 | FY 2026 | / | Revenue | 200 | 900 |",
+      "revenue",
+      ["900", "millions"],
+      ["200", "millions"],
+    ],
+    [
+      "(in millions) / | | 2026 Budget | 2026 Actual | / | Revenue | 950 | 900 |",
+      "revenue",
+      ["900", "millions"],
+      ["950", "millions"],
+    ],
     ["| | 2026 £m | 2025 £m | / | Revenue | 900 | 800 |", "revenue", ["900", "millions"], ["900", "thousands"]],
     ["| | 2026 | 2025 | / | Revenue (in millions) | 900 | 800 |", "revenue", ["900", "millions"], ["900", "none"]],
     ["| | 2026 | 2025 | / | Revenue | $1.2 million | $1.1 million |", "revenue", ["1.2", "millions"], ["1.2", "none"]],
@@ -124,9 +160,10 @@ describe("a statement", () => {
 
 test.each([
   [receipt, "receipt", "1\n", "numbers"],
+  [receipt, "receipt", "1/2/03 ", "dates"],
   [figures, "financial-figures", "|1|2|\n", "table cells"],
   [figures, "financial-figures", "<table><tr><td colspan=9>1</table>", "table cells"],
 ])("a source too dense for memory is refused (%#)", (contract, name, piece, what) => {
-  const request = { ...example(name), source: piece.repeat(what === "numbers" ? 200_001 : 100_001) };
+  const request = { ...example(name), source: piece.repeat(200_001) };
   expect(() => judge(contract, request)).toThrow(`limit of 200000 ${what}`);
 });

@@ -59,7 +59,7 @@ describe.each([
 
 test("what the table leaves open is escalated", () => {
   expect(check(markdown(ROWS).split("\n").slice(1).join("\n"), 2026, "9250").decision).toBe("ESCALATE");
-  expect(check(markdown([["", "Q4 2026", "FY 2026"], ROWS[3]]), 2026, "9250").decision).toBe("ESCALATE");
+  expect(check(markdown([["", "Q3 2026", "YTD 2026"], ROWS[3]]), 2026, "9250").decision).toBe("ESCALATE");
   expect(check(markdown(ROWS), 2026, "9250", "thousands", "dividends").decision).toBe("ESCALATE");
 });
 

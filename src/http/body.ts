@@ -2,8 +2,11 @@ import type { Context } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { Problem } from "../engine/problem.ts";
 import { flawProblem } from "../engine/request.ts";
+import { withDeadline } from "../store/call.ts";
 import { stringifyJson } from "../values/json.ts";
 import { parseJson } from "../values/parse-json.ts";
+
+const DISCARD_MS = 500;
 
 // Fatal, because a byte that was replaced would be a silent change to the output.
 const utf8 = new TextDecoder("utf-8", { fatal: true, ignoreBOM: false });
@@ -14,7 +17,11 @@ export async function readText(c: Context, maxSize: number): Promise<string> {
   };
   const declared = c.req.header("content-length");
   if (declared === undefined) await bodyLimit({ maxSize, onError })(c, async () => {});
-  else if (Number(declared) > maxSize) onError();
+  else if (Number(declared) > maxSize) {
+    // A client that is still sending gets a broken pipe instead of the answer, so it has a moment to finish.
+    await withDeadline(DISCARD_MS, async () => c.req.raw.body?.pipeTo(new WritableStream())).catch(() => {});
+    onError();
+  }
   const bytes = await c.req.raw.arrayBuffer();
   try {
     return utf8.decode(bytes);

@@ -53,8 +53,13 @@ export async function bindKeys(access: Access, contract: Contract, items: Item[]
     fingerprint: hashParts(contract.name, canonicalJson(request)),
     owner: id,
   }));
-  const bindings = await callGrouped(requests, shardOf, (shard, group) =>
-    callObject(access, access.env.ASSAY_RETRIES, shard, (retries) => retries.bind(group, leaseMs)),
+  const bindings = await callGrouped(
+    requests,
+    shardOf,
+    (shard, group): Promise<Binding[]> =>
+      callObject(access, access.env.ASSAY_RETRIES, shard, (retries) =>
+        retries.bind(JSON.stringify(group), leaseMs),
+      ).then(JSON.parse),
   );
 
   const resume = async (item: Item, index: number): Promise<void> => {
@@ -82,8 +87,13 @@ export async function endLeases(access: Access, all: Item[]): Promise<void> {
     owner: lease?.owner ?? "",
     verdict: result === undefined || result instanceof Problem ? undefined : stringifyJson(result),
   }));
-  const kept = await callGrouped(endings, shardOf, (shard, group) =>
-    callObject(access, access.env.ASSAY_RETRIES, shard, (retries) => retries.end(group)),
+  const kept = await callGrouped(
+    endings,
+    shardOf,
+    (shard, group): Promise<boolean[]> =>
+      callObject(access, access.env.ASSAY_RETRIES, shard, (retries) => retries.end(JSON.stringify(group))).then(
+        JSON.parse,
+      ),
   );
   items.forEach((item, index) => {
     const wasKept = kept[index];

@@ -3,6 +3,7 @@ import type { Hold } from "../engine/operation.ts";
 import type { ClaimStatus } from "../engine/verdict.ts";
 import { BALANCE_TABLES, Balances, type ReadTimes, type StoredHold, takenHold } from "./balances.ts";
 import type { Env } from "./env.ts";
+import { commitOrReset, GroupCommit } from "./group-commit.ts";
 import { SqlObject, TEXTS_TABLE } from "./sql-object.ts";
 
 const MIGRATIONS = [
@@ -51,8 +52,6 @@ export type ClaimResult =
   | { result: "duplicate"; token: string; status: ClaimStatus }
   | { result: "overspent"; hold: number; available: string };
 
-type WaitingCall = { requests: ClaimRequest[]; results: ClaimResult[] | undefined };
-
 export interface Settlement {
   status: "completed" | "released";
   token: string;
@@ -65,8 +64,7 @@ export interface Settlement {
 /** One shard of a tenant's claims, with the holds that they place. Nothing awaits between a check and its write. */
 export class Ledger extends SqlObject {
   readonly #balances = new Balances(this.ctx.storage.sql, (expires) => this.pruneAfter(expires));
-  readonly #waiting: WaitingCall[] = [];
-  #isBusy = false;
+  readonly #group = new GroupCommit((work) => this.#changing(work));
 
   static {
     retryable(Ledger.prototype.claim, Ledger.prototype.find, Ledger.prototype.settle, Ledger.prototype.recover);
@@ -76,35 +74,17 @@ export class Ledger extends SqlObject {
     super(state, env, MIGRATIONS);
   }
 
-  /** Takes `ClaimRequest`s and gives `ClaimResult`s as JSON text, which crosses faster than objects do. */
-  async claim(json: string): Promise<string> {
-    const call: WaitingCall = { requests: JSON.parse(json), results: undefined };
-    this.#waiting.push(call);
-    // A commit costs more than the claims in it, so calls that arrive together share one: the first to wake decides
-    // them all, in order. No reply leaves before that commit is durable.
-    await scheduler.wait(this.#isBusy ? 1 : 0);
-    if (!call.results) this.#decideWaiting();
-    return JSON.stringify(call.results);
+  /** From `ClaimRequest`s to `ClaimResult`s. */
+  claim(json: string): Promise<string> {
+    return this.#group.map(json, (request: ClaimRequest, now) => this.#claim(request, now));
   }
 
-  #decideWaiting(): void {
-    const [calls, now] = [this.#waiting.splice(0), Date.now()];
-    this.#isBusy = calls.length > 1;
-    this.#changing(() => {
-      for (const call of calls) call.results = call.requests.map((request) => this.#claim(request, now));
-    });
-  }
-
-  /** Writes with no await between them commit together. A reset discards them all, and with them the balances in memory. */
   #changing<Result>(work: () => Result): Result {
-    try {
+    return commitOrReset(this.ctx, () => {
       const result = work();
       this.#balances.store();
       return result;
-    } catch (error) {
-      this.ctx.abort("The ledger could not store a change.");
-      throw error;
-    }
+    });
   }
 
   #claim({ key, token, terms, receipt }: ClaimRequest, now: number): ClaimResult {

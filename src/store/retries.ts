@@ -1,6 +1,7 @@
 import { retryable } from "cloudflare:durable-objects";
 import { DAY } from "../values/time.ts";
 import type { Env } from "./env.ts";
+import { commitOrReset, GroupCommit } from "./group-commit.ts";
 import type { Attempt } from "./ledger.ts";
 import { SqlObject, TEXTS_TABLE } from "./sql-object.ts";
 
@@ -41,6 +42,8 @@ export interface Ending {
 
 /** One shard of a tenant's `Idempotency-Key`s. */
 export class Retries extends SqlObject {
+  readonly #group = new GroupCommit((work) => commitOrReset(this.ctx, work));
+
   static {
     retryable(Retries.prototype.bind, Retries.prototype.end);
   }
@@ -53,9 +56,9 @@ export class Retries extends SqlObject {
     return this.row<RetryRow>("SELECT * FROM retries WHERE key = ? AND expires > ?", key, Date.now());
   }
 
-  bind(requests: readonly BindRequest[], leaseMs: number): Binding[] {
-    const now = Date.now();
-    const bindOne = ({ key, fingerprint, owner }: BindRequest): Binding => {
+  /** From `BindRequest`s to `Binding`s. */
+  bind(json: string, leaseMs: number): Promise<string> {
+    return this.#group.map(json, ({ key, fingerprint, owner }: BindRequest, now): Binding => {
       const known = this.#find(key);
       if (known && known.fingerprint !== fingerprint) return { state: "reused" };
       const verdict = known && this.getText(known.verdict_id);
@@ -78,20 +81,18 @@ export class Retries extends SqlObject {
       );
       this.pruneAfter(attempt.keepUntil);
       return { state: "bound", verdictId, attempt };
-    };
-    return this.atomically(() => requests.map(bindOne));
+    });
   }
 
-  /** True for each attempt that still held its key. Only such an attempt may answer the caller. */
-  end(endings: readonly Ending[]): boolean[] {
-    const endOne = ({ key, owner, verdict }: Ending): boolean => {
+  /** True for each `Ending` whose attempt still held its key. Only such an attempt may answer the caller. */
+  end(json: string): Promise<string> {
+    return this.#group.map(json, ({ key, owner, verdict }: Ending): boolean => {
       const known = this.#find(key);
       if (known?.owner !== owner) return false;
       if (verdict === undefined) this.run("UPDATE retries SET lease_until = 0 WHERE key = ?", key);
       else this.putText(known.verdict_id, verdict, known.expires);
       return true;
-    };
-    return this.atomically(() => endings.map(endOne));
+    });
   }
 
   protected tidy(now: number): number | undefined {

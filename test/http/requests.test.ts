@@ -121,11 +121,8 @@ test("a dry run claims nothing and opens no review", async () => {
 });
 
 test("a batch lists at most 20,000 findings, and still blocks each item", async () => {
-  const output = { category: "bug", urgency: "low", needsHuman: false, evidence: Array.from({ length: 100 }, () => 1) };
-  const results = await gate.batch(
-    "triage",
-    Array.from({ length: 1_000 }, () => ({ output, source: "text" })),
-  );
+  const output = { customerIds: Array(100).fill(1), amount: 1 };
+  const results = await gate.batch("computed", Array(1_000).fill({ output }));
   expect(new Set(results.map(({ decision }) => decision))).toEqual(new Set(["BLOCK"]));
   expect(results.flatMap(({ findings }) => findings)).toHaveLength(20_000);
 });

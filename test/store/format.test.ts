@@ -52,3 +52,7 @@ test("holds still count and can be settled, and a review can be approved", async
   await gate.settle(verdicts.open, "release");
   expect([await pay(201), await pay(200)]).toEqual([["INSUFFICIENT_BALANCE"], []]);
 });
+
+test("running totals are kept", async () => {
+  expect(await gate.get("/v1/metrics")).toMatch(/^assay_verdicts_total\{contract="payout",.*decision="ESCALATE"\} 1$/m);
+});

@@ -105,7 +105,7 @@ test("approving an invoice that the model left open does not skip its rules", as
   const request = example("invoice");
   const { review } = await gate.validate("invoice", {
     ...request,
-    output: { ...request.output, status: "needs_review", total: "9999.00" },
+    output: { ...request.output, status: "needs_review", invoice_id: "INVENTED-1" },
   });
   await decide(review.id, "approve");
   expect((await decide(review.id, "approve")).body).toMatchObject({

@@ -31,7 +31,7 @@ export interface Judgement {
   /** The parsed answer, private fields included. */
   json: unknown;
   /** What the rules saw, if the answer fitted the schema. */
-  facts: Facts | undefined;
+  facts: Pick<Facts, "value" | "context"> | undefined;
   results: RuleResult[];
   /** Set if the output is accepted, and also if it is stopped but may be a repeat of one that was. */
   operation?: { key: string; holds: PlacedHold[] };
@@ -70,9 +70,9 @@ export function conclude(job: Job, progress: Progress, found: Issue[]): Judgemen
     if (result.outcome === "pass" && repairs.some(({ rule }) => rule === result.rule.id)) result.outcome = "repaired";
   }
   const model = request.meta?.model ?? answer.model;
-  // The source's indexes are many times its size, and a batch must not keep them all.
-  if (facts) [facts.source, facts.frozen] = [undefined, undefined];
-  const judgement = { job, verdict, model, json, facts, results: round.results, operation: undefined };
+  // The other facts, such as the source's indexes, are large, and a batch must not keep them all.
+  const kept = facts && { value: facts.value, context: facts.context };
+  const judgement = { job, verdict, model, json, facts: kept, results: round.results, operation: undefined };
   const plan = contract.operation;
   // The first acceptance may itself have changed the state that now stops its repeat.
   const mayBeRepeat = decision !== "BLOCK" || settled.some(({ isTrusted }) => isTrusted);

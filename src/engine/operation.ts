@@ -44,7 +44,8 @@ export interface Hold {
 export interface PlacedHold {
   hold: Hold;
   /** Where the amount stands in the output. */
-  path(): string;
+  amountPath: Path;
+  at: Position;
 }
 
 /** A field of the key. An id counts in its source's spelling, so two spellings of one record are one operation. */
@@ -79,7 +80,6 @@ export function holdsOf(plan: OperationPlan, run: RuleRun, references: NamedRefe
   for (const { nameHash, owner, amount, against, spent, on } of plan.holds) {
     const prefix = `${ownerHash(run, identityAt(run, owner, references))}${nameHash}`;
     for (const field of run.select(amount)) {
-      const path = (): string => pointerOf(amount, field.at);
       const partners = on && partnersOf(run, on, field.at);
       const partner = partners?.length === 1 ? partners[0] : undefined;
       const at = combine(field.at, partner?.at);
@@ -90,7 +90,7 @@ export function holdsOf(plan: OperationPlan, run: RuleRun, references: NamedRefe
           rule: "balance",
           level: "L5",
           code: "HOLD_IMPOSSIBLE",
-          path: path(),
+          path: pointerOf(amount, field.at),
           message,
           expected: "an amount and a balance",
           actual: field.value,
@@ -98,7 +98,8 @@ export function holdsOf(plan: OperationPlan, run: RuleRun, references: NamedRefe
       }
       const balance = partner ? `${prefix}/${identityOf(partner.value)}` : prefix;
       const { hold } = upsert(holds, balance, () => ({
-        path,
+        amountPath: amount,
+        at: field.at,
         hold: {
           balance,
           origin: against.root as Hold["origin"],
@@ -120,13 +121,13 @@ function numberAt(run: RuleRun, path: Path, at: Position): Decimal | undefined {
   return isAbsent(value) ? undefined : toDecimal(value);
 }
 
-export function overspent({ hold, path }: PlacedHold, available: string): Finding {
+export function overspent({ hold, amountPath, at }: PlacedHold, available: string): Finding {
   const message = "The amount is more than what is left of the balance.";
   return findingOf({
     rule: "balance",
     level: "L5",
     code: "INSUFFICIENT_BALANCE",
-    path: path(),
+    path: pointerOf(amountPath, at),
     message,
     expected: `at most ${available}`,
     actual: hold.amount,

@@ -17,8 +17,8 @@ export interface Round {
   isAuthorized: boolean;
 }
 
-/** Told how long each rule took. Only useful where the clock runs during CPU work. */
-export type RuleTimer = (rule: Rule, run: () => void) => void;
+/** Starts timing a rule, and gives the function that stops it. Only useful where the clock runs during CPU work. */
+export type RuleTimer = (rule: Rule) => () => void;
 
 const NOTICE_CODES = {
   shadow: "RULE_SHADOWED",
@@ -50,15 +50,14 @@ export function runRules(contract: Contract, facts: Facts, timer?: RuleTimer): R
     if (mode) round.notices.push(overrideNotice(mode));
 
     const run = new RuleRun(facts, !authorizes && !round.isAuthorized);
-    let outcome: Outcome = "skip";
     // A repair can still clear what blocked, so stopping early must not skip it.
-    if (!(contract.stopAtFirst && hasBlocked) || authorizes || rule.severity === "repair") {
-      if (timer) timer(rule, () => (outcome = execute(rule, run, contract)));
-      else outcome = execute(rule, run, contract);
-    }
+    const isDue = !(contract.stopAtFirst && hasBlocked) || authorizes || rule.severity === "repair";
+    const stopTimer = isDue ? timer?.(rule) : undefined;
+    const outcome = isDue ? execute(rule, run, contract) : "skip";
+    stopTimer?.();
     const hasFailed = run.failures.length > 0;
     const exemption =
-      (outcome as Outcome) === "fail" &&
+      outcome === "fail" &&
       !authorizes &&
       overrides.find((each) => each.action === "exempt" && matches(each.match, facts));
     round.results.push({ rule, outcome: exemption ? "exempt" : outcome, isShadow, margins: run.margins });
@@ -67,7 +66,7 @@ export function runRules(contract: Contract, facts: Facts, timer?: RuleTimer): R
       for (const failure of run.failures) (isShadow ? round.shadow : round.issues).push(issueFor(rule, failure, run));
     }
     if (isShadow) continue;
-    if (authorizes && (outcome as Outcome) !== "pass") round.isAuthorized = false;
+    if (authorizes && outcome !== "pass") round.isAuthorized = false;
     if (hasFailed) hasBlocked ||= round.issues.some(({ finding }) => finding.severity === "block");
     if (run.evidence) for (const evidence of run.evidence) round.evidence.push(evidence);
     if (run.notices) for (const { code, message } of run.notices) round.notices.push({ rule: rule.id, code, message });

@@ -48,38 +48,52 @@ export function sortedBins({ bins, precision }: Distribution, atMost = precision
   );
 }
 
+function addToBins(sorted: Bin[], bin: number, count: number): void {
+  const last = sorted[sorted.length - 1];
+  if (last?.[0] === bin) last[1] += count;
+  else sorted.push([bin, count]);
+}
+
 function coarsen(sorted: Bin[], precision: number): Bin[] {
   const merged: Bin[] = [];
-  for (const [value, count] of sorted) {
-    const bin = truncate(value, precision);
-    const last = merged[merged.length - 1];
-    if (last?.[0] === bin) last[1] += count;
-    else merged.push([bin, count]);
-  }
+  for (const [value, count] of sorted) addToBins(merged, truncate(value, precision), count);
   return merged;
 }
 
-function fromBins(sorted: Bin[], startPrecision: number, nulls: number): Distribution {
-  let precision = startPrecision;
-  let bins = coarsen(sorted, precision);
-  for (let stride = 16; stride >= 1; stride /= 2) {
-    // The highest precision at which the bins fit, found in long strides first.
-    while (bins.length > MOST_BINS && precision >= stride) {
-      const coarser = coarsen(bins, precision - stride);
-      if (stride > 1 && coarser.length <= MOST_BINS) break;
-      [bins, precision] = [coarser, precision - stride];
+/** The highest precision, up to `most`, at which these values make few enough bins. */
+function precisionFor(sorted: Float64Array, most: number): number {
+  const fits = (precision: number): boolean => {
+    let [count, last] = [0, Number.NaN];
+    for (let index = 0; index < sorted.length && count <= MOST_BINS; index++) {
+      const bin = truncate(sorted[index] ?? 0, precision);
+      if (bin !== last) count++;
+      last = bin;
     }
+    return count <= MOST_BINS;
+  };
+  let [low, high] = [0, most];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (fits(middle)) low = middle;
+    else high = middle - 1;
   }
-  return { kind: "number", nulls, precision, bins: Object.fromEntries(bins) };
+  return low;
+}
+
+function fromBins(sorted: Bin[], most: number, nulls: number): Distribution {
+  const precision = precisionFor(
+    Float64Array.from(sorted, ([value]) => value),
+    most,
+  );
+  return { kind: "number", nulls, precision, bins: Object.fromEntries(coarsen(sorted, precision)) };
 }
 
 export function distributionOf(values: readonly number[], nulls = 0): Distribution {
-  const sorted = Float64Array.from(values).sort();
-  return fromBins(
-    Array.from(sorted, (value): Bin => [value, 1]),
-    EXACT,
-    nulls,
-  );
+  const bins: Bin[] = [];
+  const sorted = new Float64Array(values).sort();
+  const precision = precisionFor(sorted, EXACT);
+  for (const value of sorted) addToBins(bins, truncate(value, precision), 1);
+  return { kind: "number", nulls, precision, bins: Object.fromEntries(bins) };
 }
 
 export type Counts = Record<string, number>;

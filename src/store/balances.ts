@@ -1,5 +1,6 @@
 import { LRUCache } from "lru-cache";
 import type { Hold } from "../engine/operation.ts";
+import { chunk } from "../values/collections.ts";
 import { Decimal } from "../values/decimal.ts";
 import { DAY, MINUTE } from "../values/time.ts";
 
@@ -111,15 +112,12 @@ export class Balances {
 
   /** Writes each balance that changed, once, however many holds of a batch it took. */
   store(): void {
-    for (const [id, { held, shown, base, hasCompleted }] of this.#changed) {
-      this.#sql.exec(
-        "INSERT OR REPLACE INTO balances VALUES (?, ?, ?, ?, ?)",
-        id,
-        held.toString(),
-        shown.toString(),
-        base.toString(),
-        Number(hasCompleted),
-      );
+    // A call into SQLite costs more than a row does, and a statement takes 100 values.
+    for (const rows of chunk([...this.#changed], 20)) {
+      const values: (string | number)[] = [];
+      for (const [id, { held, shown, base, hasCompleted }] of rows)
+        values.push(id, held.toString(), shown.toString(), base.toString(), Number(hasCompleted));
+      this.#sql.exec(`INSERT OR REPLACE INTO balances VALUES ${rows.map(() => "(?, ?, ?, ?, ?)")}`, ...values);
     }
     this.#changed.clear();
   }

@@ -27,12 +27,16 @@ export class ReferenceCache {
     maxEntrySize: 200_000,
   });
 
+  /** Kinds of the built-in store whose latest unknown id did not exist. The next is likely invented too, so it skips KV. */
+  readonly #beingInvented = new Set<string>();
+
   fromMemory(tenant: string, source: Source, id: string, now: number): unknown {
     const entry = this.#memory.get(memoryKey(tenant, source, id));
     return entry && now - entry.readAt < source.maxAgeMs ? entry.value : undefined;
   }
 
   async fromKv({ env, tenant }: Access, source: Source, ids: string[]): Promise<SourceRecord[]> {
+    if (this.#beingInvented.delete(memoryKey(tenant, source, ""))) return [];
     try {
       const read = (keys: string[]): Promise<Map<string, string | null>> => env.ASSAY_CACHE.get(keys, "text");
       const keys = ids.map((id) => kvKey(tenant, source, id));
@@ -59,6 +63,8 @@ export class ReferenceCache {
   }
 
   remember(access: Access, source: Source, records: SourceRecord[], readAt: number): void {
+    if (records.length === 0 && !source.lookup) this.#beingInvented.add(memoryKey(access.tenant, source, ""));
+    if (records.length === 0) return;
     const expirationTtl = Math.max(KV_LEAST_TTL_SECONDS, Math.ceil(source.maxAgeMs / 1000));
     const entries = records.map(({ id, raw, value }) => {
       const text = stringifyJson({ readAt, record: raw });

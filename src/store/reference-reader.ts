@@ -75,7 +75,7 @@ export class ReferenceReader {
       known.set(id, record instanceof Problem ? record : record?.value);
       if (record && !(record instanceof Problem)) records.push(record);
     }
-    cache?.remember(this.#access, source, records, readAt);
+    if (!(answer instanceof Problem)) cache?.remember(this.#access, source, records, readAt);
   }
 
   /** What the source has for these ids, by id. */

@@ -90,10 +90,9 @@ export function replayCommand({ program, loadCatalog, exit }: Cli): void {
       const controls = controlsFrom(options, catalog);
       const earlier = options.against ? await loadCatalog(options.against) : controls && catalog;
       const times = new Map<string, { runs: number; ms: number }>();
-      const timer: RuleTimer = ({ id }, run) => {
+      const timer: RuleTimer = ({ id }) => {
         const [time, start] = [upsert(times, id, () => ({ runs: 0, ms: 0 })), performance.now()];
-        run();
-        [time.runs, time.ms] = [time.runs + 1, time.ms + performance.now() - start];
+        return () => Object.assign(time, { runs: time.runs + 1, ms: time.ms + performance.now() - start });
       };
       const plain = await settingsFrom(options);
       const settings = { ...plain, controls, timer: options.timing ? timer : undefined };

@@ -1,4 +1,3 @@
-import { upsert } from "../values/collections.ts";
 import { frozenCopy } from "../values/json.ts";
 import { LIMITS } from "../values/limits.ts";
 import { type Field, type Path, type Position, readField, selectFields } from "../values/path.ts";
@@ -26,6 +25,8 @@ export interface Facts {
   frozen?: unknown;
 }
 
+type Memory = { key: unknown; result: unknown; older: Memory } | undefined;
+
 /** Ends a rule that needs something which is not there. The run records why, so catching it changes nothing. */
 const STOP = new Error("The rule cannot run.");
 
@@ -33,7 +34,8 @@ const STOP = new Error("The rule cannot run.");
 export class RuleRun implements Scope {
   readonly #facts: Facts;
   readonly #hidesReferences: boolean;
-  #memory: Map<unknown, unknown> | undefined;
+  /** A rule remembers only a few things, and a chain costs less to build than a map. */
+  #memory: Memory;
   readonly failures: Failure[] = [];
   evidence: Evidence[] | undefined;
   notices: Omit<Notice, "rule">[] | undefined;
@@ -88,6 +90,10 @@ export class RuleRun implements Scope {
     const get = (records: Record<string, unknown>, name: string): unknown =>
       Object.hasOwn(records, name) ? this.#record(name) : undefined;
     return new Proxy(this.#trusted().references.records, { get });
+  }
+
+  get nowMs(): number {
+    return this.#facts.nowMs;
   }
 
   get now(): Date {
@@ -158,8 +164,10 @@ export class RuleRun implements Scope {
 
   /** Computes something once for this run, so that checking each item of a list stays linear. */
   once<Result>(key: unknown, compute: () => Result): Result {
-    this.#memory ??= new Map();
-    return upsert(this.#memory, key, compute) as Result;
+    for (let known = this.#memory; known; known = known.older) if (known.key === key) return known.result as Result;
+    const result = compute();
+    this.#memory = { key, result, older: this.#memory };
+    return result;
   }
 
   fail(failure: Failure): void {

@@ -44,9 +44,12 @@ export async function readJson(c: Context, maxSize: number): Promise<unknown> {
 }
 
 const JSON_TYPE = { "content-type": "application/json" };
+// A response copies these faster than it reads them from a plain object.
+const PLAIN_ANSWER = { headers: new Headers(JSON_TYPE) };
 
 export function jsonResponse(value: unknown, status = 200, headers?: Record<string, string>): Response {
-  return new Response(stringifyJson(value), { status, headers: headers ? { ...JSON_TYPE, ...headers } : JSON_TYPE });
+  const isPlain = status === 200 && !headers;
+  return new Response(stringifyJson(value), isPlain ? PLAIN_ANSWER : { status, headers: { ...JSON_TYPE, ...headers } });
 }
 
 export function problemResponse(problem: Problem, extra?: object): Response {

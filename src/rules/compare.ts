@@ -20,6 +20,7 @@ export function compare<S extends Scope>(
   options: CompareOptions<S> = {},
 ): Rule {
   const right = operand(other);
+  const holds = OPERATORS[operator];
   const join = parseJoin(options.on);
   const reads = [...right.paths, ...(join ? [join.from, join.to] : [])];
   const mistakes = [unknownChoice("its operator", operator, Object.keys(OPERATORS))];
@@ -32,9 +33,8 @@ export function compare<S extends Scope>(
         expected: "a matching item",
       };
     }
-    const bound = positions
-      .flatMap((position) => right.values(run, position))
-      .find((each) => !OPERATORS[operator](value, each));
+    const bounds = join ? positions.flatMap((position) => right.values(run, position)) : right.values(run, at);
+    const bound = bounds.find((each) => !holds(value, each));
     if (bound === undefined) return undefined;
     const message = `Expected ${path} ${operator} ${right.label}.`;
     return { code: "MISMATCH", message, expected: operator === "=" ? bound : `${operator} ${bound}` };

@@ -38,11 +38,11 @@ function computed(compute: (run: RuleRun) => unknown, run: RuleRun): unknown {
   return result;
 }
 
-const present = (values: unknown[]): unknown[] => values.filter((value) => !isAbsent(value));
+const present = (value: unknown): unknown[] => (isAbsent(value) ? [] : [value]);
 
 export function operand(source: unknown): Operand {
   if (typeof source === "function") {
-    const values = (run: RuleRun): unknown[] => present([computed(source as (run: RuleRun) => unknown, run)]);
+    const values = (run: RuleRun): unknown[] => present(computed(source as (run: RuleRun) => unknown, run));
     return {
       paths: [],
       label: "the computed value",
@@ -52,7 +52,7 @@ export function operand(source: unknown): Operand {
   }
   if (typeof source !== "string" || isDecimalText(source) || parseTime(source)) {
     const constant = isNumberOrItsText(source) ? toDecimal(source) : source;
-    const values = present([constant]);
+    const values = present(constant);
     return { paths: [], label: Array.isArray(source) ? "the list" : String(source), constant, values: () => values };
   }
   const path = parsePath(source);
@@ -66,7 +66,7 @@ export function operand(source: unknown): Operand {
     label: source,
     constant: undefined,
     values: (run, at) =>
-      isSingle(path, at) ? present([run.read(path, at)]) : cachedAcrossItems(run, self, at, () => all(run, at)),
+      isSingle(path, at) ? present(run.read(path, at)) : cachedAcrossItems(run, self, at, () => all(run, at)),
   };
   return self;
 }

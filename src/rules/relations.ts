@@ -97,7 +97,7 @@ export function inForce<S extends Scope>(id: string, options: InForceOptions<S>)
     options,
     { kind: "inForce", level: "L5", reads: [records, ...pathsOf(from, until, when)] },
     (run, applies) => {
-      const moment = options.at ? timeAt(when, run, undefined) : { epochMs: run.now.getTime(), offsetMinutes: 0 };
+      const moment = options.at ? timeAt(when, run, undefined) : { epochMs: run.nowMs, offsetMinutes: 0 };
       for (const record of moment ? run.select(records) : []) {
         const [start, end] = [timeAt(from, run, record.at), timeAt(until, run, record.at)];
         const isOutside = moment && ((start && endOf(moment) < start.epochMs) || (end && moment.epochMs > endOf(end)));

@@ -38,7 +38,7 @@ export function usual<S extends Scope>(
     { kind: "usual", level: "L5", severity: "warn", reads: per && [per], learns, mistakes },
     (value, run, at) => {
       const group = per && (run.select(per, at)[0]?.value ?? null);
-      const manual = overridesFor(run.controls, id, run.now.getTime()).findLast(
+      const manual = overridesFor(run.controls, id, run.nowMs).findLast(
         (override) => override.action === "limit" && (override.group === undefined || sameValue(override.group, group)),
       );
       const learned = run.controls.limits[limitName(id, run.tenant, group)];

@@ -34,6 +34,9 @@ export function total(numbers: Iterable<number>): number {
 /** `Array.prototype.flat`, which is several times slower. */
 export function flatten<T>(items: readonly OneOrMany<T>[]): T[] {
   const flat: T[] = [];
-  for (const item of items) for (const each of toList(item)) flat.push(each);
+  for (const item of items) {
+    if (!Array.isArray(item)) flat.push(item as T);
+    else for (const each of item) flat.push(each);
+  }
   return flat;
 }

@@ -16,7 +16,7 @@ export function toDecimal(value: unknown): Decimal {
 export const isNumberOrItsText = (value: unknown): boolean =>
   isNumeric(value) || (typeof value === "string" && isDecimalText(value));
 
-const mayBeInstant = (text: string): boolean => text[10] === "T";
+const mayBeInstant = (text: string): boolean => text.length > 10 && text[10] === "T";
 
 /** Negative, zero or positive. Numbers compare by value, times by instant, other text by code unit. */
 export function compareValues(left: unknown, right: unknown): number {
@@ -32,6 +32,7 @@ export function compareValues(left: unknown, right: unknown): number {
 export function sameValue(left: unknown, right: unknown): boolean {
   if (left === right) return true;
   if (typeof left === "string" && typeof right === "string" && !mayBeInstant(left)) return false;
+  if (typeof left === "boolean") return false;
   if (isNumeric(left) || isNumeric(right)) {
     return isNumberOrItsText(left) && isNumberOrItsText(right) && compareValues(left, right) === 0;
   }

@@ -35,10 +35,10 @@ export function calendarDay(year: number, month: number, day: number): number | 
 export function parseTime(text: string): Time | undefined {
   const parts = text[4] === "-" ? ISO_TIME.exec(text) : null;
   if (!parts) return undefined;
-  const part = (index: number): number => Number(parts[index] ?? 0);
-  const midnight = calendarDay(part(1), part(2), part(3));
+  const midnight = calendarDay(Number(parts[1]), Number(parts[2]), Number(parts[3]));
   if (midnight === undefined) return undefined;
   if (parts[4] === undefined) return { epochMs: midnight, offsetMinutes: undefined };
+  const part = (index: number): number => Number(parts[index] ?? 0);
   if (part(4) > 23 || part(5) > 59 || part(6) >= 60 || part(8) > 23 || part(9) > 59) return undefined;
   const offsetMinutes = (parts[7] === "-" ? -1 : 1) * (part(8) * 60 + part(9));
   const epochMs = midnight + part(4) * HOUR + (part(5) - offsetMinutes) * MINUTE + part(6) * SECOND;

@@ -5,10 +5,10 @@ import { DEMO_REFERENCES, pushAll } from "../lib/serve.ts";
 import { type Reimbursement, reimbursement, seeded, spoil } from "../lib/traffic.ts";
 import { FRESH, KEY } from "./load.ts";
 
-/** Batches have a tenant of their own, so that their many rows do not swell the tables that `claim` is compared on. */
-export const BATCH_KEY = "batch-key";
+/** Other scenarios have tenants of their own, so that their rows do not swell the tables that `claim` is compared on. */
+export const [BATCH_KEY, SIDE_KEY] = ["batch-key", "side-key"];
 const KEYS: LocalOptions["keys"] = Object.fromEntries(
-  [KEY, BATCH_KEY].map((key) => [key, { tenant: key, role: "admin", name: "bench" }]),
+  [KEY, BATCH_KEY, SIDE_KEY].map((key) => [key, { tenant: key, role: "admin", name: "bench" }]),
 );
 export const POLICIES = DEMO_REFERENCES.policy as { id: string }[];
 
@@ -32,7 +32,7 @@ export async function startAssay(
   options: LocalOptions = {},
 ): Promise<Contender> {
   const worker = await startWorker({ main, keys: KEYS, ...options });
-  const clients = [KEY, BATCH_KEY].map((key) => createClient({ url: worker.url, key }));
+  const clients = [KEY, BATCH_KEY, SIDE_KEY].map((key) => createClient({ url: worker.url, key }));
   for (const client of clients) await pushAll(client, { policy: POLICIES, "cold-policy": POLICIES });
   const totals = (): Promise<{ total: number }>[] =>
     clients.flatMap((client) =>

@@ -1,5 +1,5 @@
 import { chunk, total } from "../../src/values/collections.ts";
-import { BATCH_KEY, type Contender, claims, drained, startAssay, startBaseline } from "./contenders.ts";
+import { BATCH_KEY, type Contender, claims, drained, SIDE_KEY, startAssay, startBaseline } from "./contenders.ts";
 import { drive, FRESH, KEY, type Load, type Measured, percentile } from "./load.ts";
 
 export interface Rate {
@@ -44,10 +44,10 @@ function scenarios(isQuick: boolean): Record<string, Scenario> {
   return {
     ...headline,
     echo: { ...baseline, path: "/echo", outputs: 0 },
-    "assay cold references": { ...assay, path: validate("cold") },
-    "assay Idempotency-Key": { ...assay, headers: `idempotency-key: ${FRESH}\r\n` },
+    "assay cold references": { ...assay, key: SIDE_KEY, path: validate("cold") },
+    "assay Idempotency-Key": { ...assay, key: SIDE_KEY, headers: `idempotency-key: ${FRESH}\r\n` },
     "baseline one connection": { ...baseline, connections: 1 },
-    "assay one connection": { ...assay, connections: 1 },
+    "assay one connection": { ...assay, key: SIDE_KEY, connections: 1 },
   };
 }
 

@@ -1,3 +1,6 @@
+/** How long a call waits for company, if the last one had any. */
+const BUSY_WAIT_MS = 2;
+
 /** Runs writes with no await between them, which commit together. A reset discards them all, and the object's memory too. */
 export function commitOrReset<Result>(state: DurableObjectState, work: () => Result): Result {
   try {
@@ -29,7 +32,7 @@ export class GroupCommit {
       const now = Date.now();
       results = items.map((item) => work(item, now));
     });
-    await scheduler.wait(this.#isBusy ? 1 : 0);
+    await scheduler.wait(this.#isBusy ? BUSY_WAIT_MS : 0);
     if (!results) {
       const calls = this.#waiting.splice(0);
       this.#isBusy = calls.length > 1;

@@ -25,15 +25,15 @@ export function compare<S extends Scope>(
   const reads = [...right.paths, ...(join ? [join.from, join.to] : [])];
   const mistakes = [unknownChoice("its operator", operator, Object.keys(OPERATORS))];
   return fieldRule(id, path, options, { kind: "compare", level: "L4", reads, mistakes }, (value, run, at) => {
-    const positions = join ? partnersOf(run, join, at).map((partner) => combine(at, partner.at)) : [at];
-    if (join && positions.length === 0) {
+    const partners = join && partnersOf(run, join, at);
+    if (join && partners?.length === 0) {
       return {
         code: "NO_PARTNER",
         message: `The item has no partner in ${join.to.text}.`,
         expected: "a matching item",
       };
     }
-    const bounds = join ? positions.flatMap((position) => right.values(run, position)) : right.values(run, at);
+    const bounds = partners?.flatMap((partner) => right.values(run, combine(at, partner.at))) ?? right.values(run, at);
     const bound = bounds.find((each) => !holds(value, each));
     if (bound === undefined) return undefined;
     const message = `Expected ${path} ${operator} ${right.label}.`;

@@ -118,7 +118,7 @@ export function nearNow<S extends Scope>(
   const [past, future] = [optionalMs(options.past, Infinity), optionalMs(options.future, Infinity)];
   const mistakes = [past === Infinity && future === Infinity && "it has no bounds."];
   return timeRule(id, paths, options, { kind: "nearNow", mistakes }, (time, run) => {
-    const now = run.now.getTime();
+    const now = run.nowMs;
     if (endOf(time) < now - past)
       return {
         code: "TOO_OLD",

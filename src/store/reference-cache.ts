@@ -63,8 +63,10 @@ export class ReferenceCache {
   }
 
   remember(access: Access, source: Source, records: SourceRecord[], readAt: number): void {
-    if (records.length === 0 && !source.lookup) this.#beingInvented.add(memoryKey(access.tenant, source, ""));
-    if (records.length === 0) return;
+    if (records.length === 0) {
+      if (!source.lookup) this.#beingInvented.add(memoryKey(access.tenant, source, ""));
+      return;
+    }
     const expirationTtl = Math.max(KV_LEAST_TTL_SECONDS, Math.ceil(source.maxAgeMs / 1000));
     const entries = records.map(({ id, raw, value }) => {
       const text = stringifyJson({ readAt, record: raw });

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { useGate } from "../support/gate.ts";
+import { ledgerOf, useGate } from "../support/gate.ts";
 import { codes } from "../support/verdicts.ts";
 
 const gate = useGate();
@@ -21,7 +21,7 @@ async function wallet(left) {
 }
 
 async function letTimePass({ claim }) {
-  const shard = `acme/${claim.key.split("-", 2).join("-")}`;
+  const shard = ledgerOf(claim);
   await gate.object(
     "ASSAY_LEDGER",
     shard,
@@ -93,10 +93,9 @@ test("holds that the source shows out of order each count once", async () => {
 test("a write that fails takes neither the claim nor its hold", async () => {
   const { take, expectAvailable } = await wallet(100);
   const { claim } = await take(10);
-  const sql = (query) => gate.object("ASSAY_LEDGER", `acme/${claim.key.split("-", 2).join("-")}`, "run", query);
+  const sql = (query) => gate.object("ASSAY_LEDGER", ledgerOf(claim), "run", query);
   await sql("CREATE TRIGGER full BEFORE INSERT ON balances BEGIN SELECT RAISE(ABORT, 'full'); END");
-  const count = () =>
-    gate.object("ASSAY_LEDGER", `acme/${claim.key.split("-", 2).join("-")}`, "rows", "SELECT count(*) FROM claims");
+  const count = () => gate.object("ASSAY_LEDGER", ledgerOf(claim), "rows", "SELECT count(*) FROM claims");
   const before = await count();
   expect(await take(20)).toMatchObject({ status: 503 });
   await sql("DROP TRIGGER full");

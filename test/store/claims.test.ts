@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { between, seeded } from "../../scripts/lib/traffic.ts";
 import { example } from "../support/cases.ts";
-import { unique, useGate } from "../support/gate.ts";
+import { ledgerOf, unique, useGate } from "../support/gate.ts";
 import { codes } from "../support/verdicts.ts";
 
 const gate = useGate();
@@ -125,7 +125,7 @@ test("an order is invoiced once, and a budget is shared by an employee's claims"
 test("a claim with a retention expires, and an alarm prunes it", async () => {
   const request = { output: { to: ["a", "b"], amount: 1 } };
   const { claim } = await gate.validate("notify", request);
-  const shard = `acme/${claim.key.split("-", 2).join("-")}`;
+  const shard = ledgerOf(claim);
   const alarm = await gate.object("ASSAY_LEDGER", shard, "alarmTime");
   expect(alarm).toBeGreaterThan(0);
   await expect.poll(() => outcome(request, "notify")).toBe("PASS");

@@ -12,6 +12,8 @@ export const KEYS = {
   stranger: { tenant: "globex", role: "admin", name: "admin" },
 };
 
+export const ledgerOf = (claim) => `acme/${claim.key.split("-", 2).join("-")}`;
+
 export const unique = () => crypto.randomUUID().toUpperCase();
 
 export async function startGate(options = {}) {

@@ -52,14 +52,15 @@ export async function bindKeys(access: Access, contract: Contract, items: Item[]
     // Without the version, so that a retry still finds its verdict after the default version has moved.
     fingerprint: hashParts(contract.name, canonicalJson(request)),
     owner: id,
+    leaseMs,
   }));
   const bindings = await callGrouped(
     requests,
     shardOf,
     (shard, group): Promise<Binding[]> =>
-      callObject(access, access.env.ASSAY_RETRIES, shard, (retries) =>
-        retries.bind(JSON.stringify(group), leaseMs),
-      ).then(JSON.parse),
+      callObject(access, access.env.ASSAY_RETRIES, shard, (retries) => retries.bind(JSON.stringify(group))).then(
+        JSON.parse,
+      ),
   );
 
   const resume = async (item: Item, index: number): Promise<void> => {

@@ -1,8 +1,7 @@
-import { LRUCache } from "lru-cache";
 import type { Hold } from "../engine/operation.ts";
-import { chunk } from "../values/collections.ts";
 import { Decimal } from "../values/decimal.ts";
 import { DAY, MINUTE } from "../values/time.ts";
+import { JournaledTable } from "./journal.ts";
 
 export const BALANCE_TABLES = `
   CREATE TABLE balances (id TEXT PRIMARY KEY, held TEXT NOT NULL, shown TEXT NOT NULL, base TEXT NOT NULL, has_completed INTEGER NOT NULL) WITHOUT ROWID;
@@ -68,6 +67,7 @@ interface Balance {
   hasCompleted: boolean;
 }
 
+type BalanceRow = [id: string, held: string, shown: string, base: string, hasCompleted: number];
 type CompletedRow = { token: string; hold: string; shown_at: number; level: string | null };
 
 /**
@@ -76,50 +76,28 @@ type CompletedRow = { token: string; hold: string; shown_at: number; level: stri
  * hold. Even then it counts against a figure that may be older and still lies above the level that shows it.
  */
 export class Balances {
+  readonly table: JournaledTable<BalanceRow>;
   readonly #sql: SqlStorage;
   readonly #pruneAfter: (expires: number) => void;
 
-  /** Only this object writes these rows, so what it remembers of them is never stale. */
-  readonly #known = new LRUCache<string, Balance>({ max: 2_000 });
-  readonly #changed = new Map<string, Balance>();
-
   constructor(sql: SqlStorage, pruneAfter: (expires: number) => void) {
+    this.table = new JournaledTable(sql, "balances", "id");
     this.#sql = sql;
     this.#pruneAfter = pruneAfter;
   }
 
   #read(id: string): Balance {
-    const known = this.#changed.get(id) ?? this.#known.get(id);
-    if (known) return known;
-    const [row] = this.#sql
-      .exec<{ held: string; shown: string; base: string; has_completed: number }>(
-        "SELECT held, shown, base, has_completed FROM balances WHERE id = ?",
-        id,
-      )
-      .toArray();
+    const [, held = "0", shown = "0", base = "0", hasCompleted] = this.table.get(id) ?? [];
     return {
-      held: Decimal.of(row?.held ?? 0),
-      shown: Decimal.of(row?.shown ?? 0),
-      base: Decimal.of(row?.base ?? 0),
-      hasCompleted: row?.has_completed === 1,
+      held: Decimal.of(held),
+      shown: Decimal.of(shown),
+      base: Decimal.of(base),
+      hasCompleted: hasCompleted === 1,
     };
   }
 
-  #write(id: string, balance: Balance): void {
-    this.#changed.set(id, balance);
-    this.#known.set(id, balance);
-  }
-
-  /** Writes each balance that changed, once, however many holds of a batch it took. */
-  store(): void {
-    // A call into SQLite costs more than a row does, and a statement takes 100 values.
-    for (const rows of chunk([...this.#changed], 20)) {
-      const values: (string | number)[] = [];
-      for (const [id, { held, shown, base, hasCompleted }] of rows)
-        values.push(id, held.toString(), shown.toString(), base.toString(), Number(hasCompleted));
-      this.#sql.exec(`INSERT OR REPLACE INTO balances VALUES ${rows.map(() => "(?, ?, ?, ?, ?)")}`, ...values);
-    }
-    this.#changed.clear();
+  #write(id: string, { held, shown, base, hasCompleted }: Balance): void {
+    this.table.put([id, held.toString(), shown.toString(), base.toString(), Number(hasCompleted)]);
   }
 
   quote(hold: Hold, readAt: ReadTimes, now: number): Quote {

@@ -1,7 +1,7 @@
 import { Problem } from "../engine/problem.ts";
 import { callGrouped, callObject } from "./call.ts";
 import type { Access } from "./env.ts";
-import type { Attempt, ClaimRequest, ClaimResult, ClaimRow, Settlement } from "./ledger.ts";
+import type { Attempt, ClaimRequest, ClaimResult, Settlement, StoredClaim } from "./ledger.ts";
 
 const KEY = /^(\d{1,3}-\d{1,3})-[0-9a-f]{32}$/;
 const NO_SUCH_CLAIM = "There is no claim with this key.";
@@ -13,7 +13,7 @@ function shardOf(key: string): string {
   return shard;
 }
 
-function found(claim: ClaimRow | undefined): ClaimRow {
+function found(claim: StoredClaim | undefined): StoredClaim {
   if (!claim) throw new Problem("NOT_FOUND", NO_SUCH_CLAIM);
   return claim;
 }
@@ -30,11 +30,11 @@ export function claimAll(access: Access, requests: ClaimRequest[]): Promise<(Cla
   );
 }
 
-export async function findClaim(access: Access, key: string): Promise<ClaimRow> {
+export async function findClaim(access: Access, key: string): Promise<StoredClaim> {
   return found(await callObject(access, access.env.ASSAY_LEDGER, shardOf(key), (ledger) => ledger.find(key)));
 }
 
-export async function settleClaim(access: Access, key: string, settlement: Settlement): Promise<ClaimRow> {
+export async function settleClaim(access: Access, key: string, settlement: Settlement): Promise<StoredClaim> {
   const claim = found(
     await callObject(access, access.env.ASSAY_LEDGER, shardOf(key), (ledger) => ledger.settle(key, settlement)),
   );

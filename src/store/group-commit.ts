@@ -1,5 +1,4 @@
-/** How long a call waits for company, if the last one had any. */
-const BUSY_WAIT_MS = 2;
+import { flatten } from "../values/collections.ts";
 
 /** Runs writes with no await between them, which commit together. A reset discards them all, and the object's memory too. */
 export function commitOrReset<Result>(state: DurableObjectState, work: () => Result): Result {
@@ -12,34 +11,29 @@ export function commitOrReset<Result>(state: DurableObjectState, work: () => Res
 }
 
 /**
- * A commit costs more than the rows in it, so calls that arrive together share one: the first to wake does the work of
- * them all, in order. No reply leaves an object before its commit is durable.
+ * A commit costs more than the rows in it, so calls that arrive together share one, in order. The timer is the object's
+ * and outlives any caller. No reply leaves an object before its commit is durable, and a reset fails every waiting call.
  */
-export class GroupCommit {
-  readonly #commit: (work: () => void) => void;
-  readonly #waiting: (() => void)[] = [];
-  #isBusy = false;
+export class GroupCommit<Item, Result> {
+  readonly #state: DurableObjectState;
+  readonly #work: (items: Item[]) => Result[];
+  readonly #waiting: { items: Item[]; reply(json: string): void }[] = [];
 
-  constructor(commit: (work: () => void) => void) {
-    this.#commit = commit;
+  constructor(state: DurableObjectState, work: (items: Item[]) => Result[]) {
+    [this.#state, this.#work] = [state, work];
   }
 
   /** Takes and gives a list as JSON text, which crosses to an object faster than objects do. */
-  async map<Item>(json: string, work: (item: Item, now: number) => unknown): Promise<string> {
-    const items: Item[] = JSON.parse(json);
-    let results: unknown[] | undefined;
-    this.#waiting.push(() => {
-      const now = Date.now();
-      results = items.map((item) => work(item, now));
+  join(json: string): Promise<string> {
+    return new Promise((reply) => {
+      const isFirst = this.#waiting.push({ items: JSON.parse(json), reply }) === 1;
+      if (isFirst) setTimeout(() => this.#commit(), 0);
     });
-    await scheduler.wait(this.#isBusy ? BUSY_WAIT_MS : 0);
-    if (!results) {
-      const calls = this.#waiting.splice(0);
-      this.#isBusy = calls.length > 1;
-      this.#commit(() => {
-        for (const call of calls) call();
-      });
-    }
-    return JSON.stringify(results);
+  }
+
+  #commit(): void {
+    const calls = this.#waiting.splice(0);
+    const results = commitOrReset(this.#state, () => this.#work(flatten(calls.map(({ items }) => items))));
+    for (const { items, reply } of calls) reply(JSON.stringify(results.splice(0, items.length)));
   }
 }

@@ -1,9 +1,11 @@
 import { retryable } from "cloudflare:durable-objects";
 import type { Hold } from "../engine/operation.ts";
 import type { ClaimStatus } from "../engine/verdict.ts";
+import { flatten } from "../values/collections.ts";
 import { BALANCE_TABLES, Balances, type ReadTimes, type StoredHold, takenHold } from "./balances.ts";
 import type { Env } from "./env.ts";
 import { commitOrReset, GroupCommit } from "./group-commit.ts";
+import { JOURNAL_TABLE, Journal, JournaledTable } from "./journal.ts";
 import { SqlObject, TEXTS_TABLE } from "./sql-object.ts";
 
 const MIGRATIONS = [
@@ -11,14 +13,22 @@ const MIGRATIONS = [
      holds TEXT NOT NULL, retention INTEGER, expires INTEGER, settled INTEGER, outcome TEXT) WITHOUT ROWID;
    CREATE INDEX claims_by_expiry ON claims (expires) WHERE expires IS NOT NULL;
    ${BALANCE_TABLES} ${TEXTS_TABLE}`,
+  JOURNAL_TABLE,
 ];
 
-const TAKE_CLAIM = `
-  INSERT INTO claims VALUES (?1, ?2, 'open', ?3, ?4, ?5, ?6, NULL, NULL)
-  ON CONFLICT DO UPDATE SET (token, status, created, holds, retention, expires, settled, outcome) = (?2, 'open', ?3, ?4, ?5, ?6, NULL, NULL)
-  WHERE token != ?2 AND (status = 'released' OR expires <= ?3)`;
+type ClaimRow = [
+  key: string,
+  token: string,
+  status: ClaimStatus,
+  created: number,
+  holds: string,
+  retention: number | null,
+  expires: number | null,
+  settled: number | null,
+  outcome: string | null,
+];
 
-export type ClaimRow = {
+export interface StoredClaim {
   key: string;
   token: string;
   status: ClaimStatus;
@@ -28,7 +38,7 @@ export type ClaimRow = {
   expires: number | null;
   settled: number | null;
   outcome: string | null;
-};
+}
 
 /** One try at something that may be tried again after a crash. */
 export interface Attempt {
@@ -64,7 +74,9 @@ export interface Settlement {
 /** One shard of a tenant's claims, with the holds that they place. Nothing awaits between a check and its write. */
 export class Ledger extends SqlObject {
   readonly #balances = new Balances(this.ctx.storage.sql, (expires) => this.pruneAfter(expires));
-  readonly #group = new GroupCommit((work) => this.#changing(work));
+  readonly #claims = new JournaledTable<ClaimRow>(this.ctx.storage.sql, "claims", "key");
+  readonly #journal = new Journal(this.ctx.storage.sql, [this.#claims, this.#balances.table]);
+  readonly #group = new GroupCommit(this.ctx, (requests: ClaimRequest[]) => this.#claimAll(requests));
 
   static {
     retryable(Ledger.prototype.claim, Ledger.prototype.find, Ledger.prototype.settle, Ledger.prototype.recover);
@@ -76,83 +88,77 @@ export class Ledger extends SqlObject {
 
   /** From `ClaimRequest`s to `ClaimResult`s. */
   claim(json: string): Promise<string> {
-    return this.#group.map(json, (request: ClaimRequest, now) => this.#claim(request, now));
+    return this.#group.join(json);
   }
 
-  #changing<Result>(work: () => Result): Result {
-    return commitOrReset(this.ctx, () => {
-      const result = work();
-      this.#balances.store();
-      return result;
-    });
+  #claimAll(requests: ClaimRequest[]): ClaimResult[] {
+    const now = Date.now();
+    this.#claims.preload(requests.map(({ key }) => key));
+    this.#balances.table.preload(
+      flatten(requests.map(({ terms }) => terms?.holds.map(({ balance }) => balance) ?? [])),
+    );
+    const results = requests.map((request) => this.#claim(request, now));
+    this.#journal.commit();
+    return results;
   }
 
   #claim({ key, token, terms, receipt }: ClaimRequest, now: number): ClaimResult {
-    if (!terms) return this.#standing(key, token) ?? { result: "unclaimed" };
     if (receipt && Number(this.getText(`attempt:${token}`) ?? 0) > receipt.number) return { result: "superseded" };
-    const { holds, readAt, retentionMs } = terms;
+    const known = this.#find(key, now);
+    if (known?.token === token) return { result: "claimed" };
+    if (known && known.status !== "released") return { result: "duplicate", token: known.token, status: known.status };
+    if (!terms) return { result: "unclaimed" };
+
+    const { holds, readAt, retentionMs = null } = terms;
     const quotes = holds.filter(({ amount }) => amount !== "0").map((hold) => this.#balances.quote(hold, readAt, now));
     const short = quotes.find(({ available, hold }) => available.lt(hold.amount));
-    if (short)
-      return (
-        this.#standing(key, token) ?? {
-          result: "overspent",
-          hold: holds.indexOf(short.hold),
-          available: short.available.toString(),
-        }
-      );
+    if (short) return { result: "overspent", hold: holds.indexOf(short.hold), available: short.available.toString() };
 
     // A claim with holds must stay until it is settled, or nothing could ever free them.
-    const expires = retentionMs === undefined || quotes.length > 0 ? null : now + retentionMs;
+    const expires = retentionMs === null || quotes.length > 0 ? null : now + retentionMs;
     const taken = JSON.stringify(quotes.map((quote) => quote.taken));
-    // Nearly every operation is new, so the claim is written first and only a conflict is read.
-    const isNew =
-      this.ctx.storage.sql.exec(TAKE_CLAIM, key, token, now, taken, retentionMs ?? null, expires).rowsWritten > 0;
-    if (!isNew) return this.#standing(key, token) ?? { result: "superseded" };
+    this.#put([key, token, "open", now, taken, retentionMs, expires, null, null]);
     for (const quote of quotes) quote.take();
-    if (expires !== null) this.pruneAfter(expires);
     if (receipt) this.putText(`verdict:${token}`, receipt.verdict, receipt.keepUntil);
     return { result: "claimed" };
   }
 
-  /** The answer that a claim already made gives, if one stands. */
-  #standing(key: string, token: string): ClaimResult | undefined {
-    const known = this.find(key);
-    if (known?.token === token) return { result: "claimed" };
-    return known && known.status !== "released"
-      ? { result: "duplicate", token: known.token, status: known.status }
-      : undefined;
+  #put(row: ClaimRow): void {
+    this.#claims.put(row);
+    const expires = row[6];
+    if (expires !== null) this.pruneAfter(expires);
   }
 
-  find(key: string): ClaimRow | undefined {
-    const claim = this.row<ClaimRow>("SELECT * FROM claims WHERE key = ?", key);
-    return claim && (claim.expires ?? Infinity) > Date.now() ? claim : undefined;
+  #find(key: string, now: number): StoredClaim | undefined {
+    const row = this.#claims.get(key);
+    if (!row) return undefined;
+    const [, token, status, created, holds, retention, expires, settled, outcome] = row;
+    const claim = { key, token, status, created, holds, retention, expires, settled, outcome };
+    return (expires ?? Infinity) > now ? claim : undefined;
+  }
+
+  find(key: string): StoredClaim | undefined {
+    return this.#find(key, Date.now());
   }
 
   /** Settles a claim that the token holds, and gives the claim as it then stands. */
-  settle(key: string, { status, token, outcome, balanceUpdated, reversed }: Settlement): ClaimRow | undefined {
+  settle(key: string, { status, token, outcome, balanceUpdated, reversed }: Settlement): StoredClaim | undefined {
     const now = Date.now();
-    return this.#changing(() => {
-      const claim = this.find(key);
+    return commitOrReset(this.ctx, () => {
+      const claim = this.#find(key, now);
       if (claim?.token !== token) return claim;
-      const holds = (JSON.parse(claim.holds) as StoredHold[]).map((hold) => takenHold(hold, claim.created));
+      const { created, retention } = claim;
+      const holds = (JSON.parse(claim.holds) as StoredHold[]).map((hold) => takenHold(hold, created));
       const isReversal = reversed && claim.status === "completed";
       if (claim.status === "open" || isReversal) {
         const action = isReversal ? "reverse" : status === "released" ? "release" : "complete";
         for (const hold of holds) this.#balances[action](hold, token);
-        const expires = claim.expires ?? (claim.retention === null ? null : now + claim.retention);
-        this.run(
-          "UPDATE claims SET status = ?, settled = ?, outcome = ?, expires = ? WHERE key = ?",
-          status,
-          now,
-          outcome,
-          expires,
-          key,
-        );
-        if (expires !== null) this.pruneAfter(expires);
+        const expires = claim.expires ?? (retention === null ? null : now + retention);
+        this.#put([key, token, status, created, claim.holds, retention, expires, now, outcome]);
       }
       if (balanceUpdated) for (const hold of holds) this.#balances.confirmShown(hold, token, now);
-      return this.find(key);
+      this.#journal.commit();
+      return this.#find(key, now);
     });
   }
 
@@ -165,6 +171,7 @@ export class Ledger extends SqlObject {
   }
 
   protected tidy(now: number): number | undefined {
+    commitOrReset(this.ctx, () => this.#journal.file());
     return this.prune(now, "claims", "completed", "texts");
   }
 }

@@ -1,7 +1,7 @@
 import { retryable } from "cloudflare:durable-objects";
 import { DAY } from "../values/time.ts";
 import type { Env } from "./env.ts";
-import { commitOrReset, GroupCommit } from "./group-commit.ts";
+import { GroupCommit } from "./group-commit.ts";
 import type { Attempt } from "./ledger.ts";
 import { SqlObject, TEXTS_TABLE } from "./sql-object.ts";
 
@@ -26,6 +26,7 @@ export interface BindRequest {
   fingerprint: string;
   /** Names this attempt. The first attempt's becomes the verdict's id. */
   owner: string;
+  leaseMs: number;
 }
 
 export type Binding =
@@ -42,7 +43,9 @@ export interface Ending {
 
 /** One shard of a tenant's `Idempotency-Key`s. */
 export class Retries extends SqlObject {
-  readonly #group = new GroupCommit((work) => commitOrReset(this.ctx, work));
+  readonly #group = new GroupCommit(this.ctx, (steps: (BindRequest | Ending)[]) =>
+    steps.map((step) => ("fingerprint" in step ? this.#bind(step) : this.#end(step))),
+  );
 
   static {
     retryable(Retries.prototype.bind, Retries.prototype.end);
@@ -57,42 +60,47 @@ export class Retries extends SqlObject {
   }
 
   /** From `BindRequest`s to `Binding`s. */
-  bind(json: string, leaseMs: number): Promise<string> {
-    return this.#group.map(json, ({ key, fingerprint, owner }: BindRequest, now): Binding => {
-      const known = this.#find(key);
-      if (known && known.fingerprint !== fingerprint) return { state: "reused" };
-      const verdict = known && this.getText(known.verdict_id);
-      if (verdict) return { state: "answered", verdict };
-      if (known && known.owner !== owner && known.lease_until > now) return { state: "in flight" };
-      const verdictId = known?.verdict_id ?? owner;
-      const attempt = {
-        number: (known?.attempt ?? 0) + Number(known?.owner !== owner),
-        keepUntil: known?.expires ?? now + DAY,
-      };
-      this.run(
-        "INSERT OR REPLACE INTO retries VALUES (?, ?, ?, ?, ?, ?, ?)",
-        key,
-        fingerprint,
-        verdictId,
-        attempt.number,
-        owner,
-        now + leaseMs,
-        attempt.keepUntil,
-      );
-      this.pruneAfter(attempt.keepUntil);
-      return { state: "bound", verdictId, attempt };
-    });
+  bind(json: string): Promise<string> {
+    return this.#group.join(json);
+  }
+
+  #bind({ key, fingerprint, owner, leaseMs }: BindRequest): Binding {
+    const now = Date.now();
+    const known = this.#find(key);
+    if (known && known.fingerprint !== fingerprint) return { state: "reused" };
+    const verdict = known && this.getText(known.verdict_id);
+    if (verdict) return { state: "answered", verdict };
+    if (known && known.owner !== owner && known.lease_until > now) return { state: "in flight" };
+    const verdictId = known?.verdict_id ?? owner;
+    const attempt = {
+      number: (known?.attempt ?? 0) + Number(known?.owner !== owner),
+      keepUntil: known?.expires ?? now + DAY,
+    };
+    this.run(
+      "INSERT OR REPLACE INTO retries VALUES (?, ?, ?, ?, ?, ?, ?)",
+      key,
+      fingerprint,
+      verdictId,
+      attempt.number,
+      owner,
+      now + leaseMs,
+      attempt.keepUntil,
+    );
+    this.pruneAfter(attempt.keepUntil);
+    return { state: "bound", verdictId, attempt };
   }
 
   /** True for each `Ending` whose attempt still held its key. Only such an attempt may answer the caller. */
   end(json: string): Promise<string> {
-    return this.#group.map(json, ({ key, owner, verdict }: Ending): boolean => {
-      const known = this.#find(key);
-      if (known?.owner !== owner) return false;
-      if (verdict === undefined) this.run("UPDATE retries SET lease_until = 0 WHERE key = ?", key);
-      else this.putText(known.verdict_id, verdict, known.expires);
-      return true;
-    });
+    return this.#group.join(json);
+  }
+
+  #end({ key, owner, verdict }: Ending): boolean {
+    const known = this.#find(key);
+    if (known?.owner !== owner) return false;
+    if (verdict === undefined) this.run("UPDATE retries SET lease_until = 0 WHERE key = ?", key);
+    else this.putText(known.verdict_id, verdict, known.expires);
+    return true;
   }
 
   protected tidy(now: number): number | undefined {

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { Problem } from "../../engine/problem.ts";
 import { claimStatusSchema } from "../../engine/verdict.ts";
 import { findClaim, settleClaim } from "../../store/claims.ts";
-import type { ClaimRow, Settlement } from "../../store/ledger.ts";
+import type { Settlement, StoredClaim } from "../../store/ledger.ts";
 import { stringifyJson } from "../../values/json.ts";
 import { parseJsonOrThrow } from "../../values/parse-json.ts";
 import { isoTime } from "../../values/time.ts";
@@ -34,7 +34,7 @@ const completionSchema = settlementSchema.extend({
   balanceUpdated: z.boolean().optional().describe("The source's balance already shows this operation"),
 });
 
-function present({ key, token, status, created, settled, outcome }: ClaimRow): Claim {
+function present({ key, token, status, created, settled, outcome }: StoredClaim): Claim {
   const settlement =
     settled === null
       ? {}

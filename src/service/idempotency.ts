@@ -6,7 +6,7 @@ import { callGrouped, callObject } from "../store/call.ts";
 import { recoverAcceptance } from "../store/claims.ts";
 import type { Access } from "../store/env.ts";
 import type { Attempt } from "../store/ledger.ts";
-import type { Binding } from "../store/retries.ts";
+import type { Binding, Earlier } from "../store/retries.ts";
 import { callReviews } from "../store/reviews.ts";
 import { hashParts } from "../values/hash.ts";
 import { canonicalJson, stringifyJson } from "../values/json.ts";
@@ -18,41 +18,44 @@ export interface Item {
   /** Becomes the verdict's id. */
   id: string;
   result?: Verdict | Problem;
-  /** Its verdict is an earlier attempt's, found in the ledger or among the reviews. */
-  isRecovered?: boolean;
+  /** Its verdict is that of an earlier attempt which gave no answer, so statistics have not seen it. */
+  isUncounted?: boolean;
   /** Set while this request holds its `Idempotency-Key`. */
   lease?: { key: string; owner: string; attempt: Attempt };
 }
 
 const SHARDS = 8;
-const IN_FLIGHT = "A request with this Idempotency-Key is still being answered. Try again shortly.";
+const inFlight = (): Problem =>
+  new Problem("IN_FLIGHT", "A request with this Idempotency-Key is still being answered. Try again shortly.");
 
 /** Stored keys are filed by this, so it must never change. */
 const shardOf = ({ key }: { key: string }): string => String(Number.parseInt(key.slice(0, 8), 16) % SHARDS);
 
 export const parseVerdict = (text: string): Verdict => parseJsonOrThrow(text) as unknown as Verdict;
 
-/** The verdict of an earlier attempt that claimed an operation or opened a review before it broke off. */
+/** The verdict of an earlier attempt that claimed an operation or, if this attempt takes over, opened a review. */
 async function recover(
   access: Access,
-  { operation }: Contract,
-  id: string,
-  attempt: Attempt,
+  shards: number,
+  earlier: Earlier,
+  attempt: Attempt | undefined,
 ): Promise<Verdict | undefined> {
   const text =
-    (await recoverAcceptance(access, operation?.shards ?? 0, id, attempt)) ??
-    (await callReviews(access, (reviews) => reviews.read(id)))?.verdict;
+    (await recoverAcceptance(access, [earlier.shards, shards], earlier.verdictId, attempt)) ??
+    (attempt && (await callReviews(access, (reviews) => reviews.read(earlier.verdictId)))?.verdict);
   return text === undefined ? undefined : parseVerdict(text);
 }
 
 /** Binds each key to its request's hash and a verdict id, before anything is judged or claimed. */
 export async function bindKeys(access: Access, contract: Contract, items: Item[], leaseMs: number): Promise<void> {
+  const shards = contract.operation?.shards ?? 0;
   const requests = items.map(({ id, request: { idempotencyKey, ...request } }) => ({
     key: hashParts(access.tenant, idempotencyKey ?? ""),
     // Without the version, so that a retry still finds its verdict after the default version has moved.
     fingerprint: hashParts(contract.name, canonicalJson(request)),
     owner: id,
     leaseMs,
+    shards,
   }));
   const bindings = await callGrouped(
     requests,
@@ -67,22 +70,31 @@ export async function bindKeys(access: Access, contract: Contract, items: Item[]
     const binding = bindings[index] as Binding | Problem;
     if (binding instanceof Problem) item.result = binding;
     else if (binding.state === "answered") item.result = parseVerdict(binding.verdict);
-    else if (binding.state === "bound") {
-      const { verdictId, attempt } = binding;
-      item.lease = { key: requests[index]?.key ?? "", owner: item.id, attempt };
-      item.id = verdictId;
-      if (attempt.number > 1) item.result = await recover(access, contract, verdictId, attempt).catch(asProblem);
-      item.isRecovered = item.result !== undefined;
-    } else if (binding.state === "reused")
+    else if (binding.state === "reused")
       item.result = new Problem("IDEMPOTENCY_KEY_REUSED", "This Idempotency-Key was used with another request.");
-    else item.result = new Problem("IN_FLIGHT", IN_FLIGHT);
+    else if (binding.state === "in flight")
+      item.result = (await recover(access, shards, binding.earlier, undefined).catch(asProblem)) ?? inFlight();
+    else {
+      const { attempt, earlier } = binding;
+      item.lease = { key: requests[index]?.key ?? "", owner: item.id, attempt };
+      if (!earlier) return;
+      item.id = earlier.verdictId;
+      item.result = await recover(access, shards, earlier, attempt).catch(asProblem);
+      item.isUncounted = item.result !== undefined && earlier.gaveUp;
+    }
   };
   await Promise.all(items.map(resume));
 }
 
-/** Stores each verdict under its key, and frees the keys of requests that got none. */
+const isInLedger = ({ id, result }: Item): boolean => !(result instanceof Problem) && result?.claim?.verdictId === id;
+
+/**
+ * Stores each verdict under its key, and frees the keys of requests that got none.
+ * Most are accepted at the first attempt and need no call: a retry finds them in the ledger.
+ */
 export async function endLeases(access: Access, all: Item[]): Promise<void> {
-  const items = all.filter(({ lease }) => lease);
+  const items = all.filter((item) => item.lease && !(item.lease.attempt.number === 1 && isInLedger(item)));
+  if (items.length === 0) return;
   const endings = items.map(({ lease, result }) => ({
     key: lease?.key ?? "",
     owner: lease?.owner ?? "",
@@ -100,7 +112,7 @@ export async function endLeases(access: Access, all: Item[]): Promise<void> {
     const wasKept = kept[index];
     if (wasKept === true || !item.result || item.result instanceof Problem) return;
     // A verdict that was not stored is only given out if a retry would recover this very one.
-    const isRecoverable = item.result.review !== undefined || item.result.claim?.verdictId === item.id;
-    if (!isRecoverable) item.result = wasKept || new Problem("IN_FLIGHT", IN_FLIGHT);
+    const isRecoverable = item.result.review !== undefined || isInLedger(item);
+    if (!isRecoverable) item.result = wasKept || inFlight();
   });
 }

@@ -49,7 +49,7 @@ export async function decideReview(
   };
 
   try {
-    const recovered = interrupted && (await recoverAcceptance(access, review.shards, acceptanceId(id), attempt));
+    const recovered = interrupted && (await recoverAcceptance(access, [review.shards], acceptanceId(id), attempt));
     if (interrupted && recovered) {
       const decided = await record(interrupted, "approved", parseVerdict(recovered));
       return orThrow(interrupted.by === act.by && interrupted.action === act.action ? decided : takenOver());

@@ -8,6 +8,7 @@ import { logFault } from "../store/call.ts";
 import type { Access } from "../store/env.ts";
 import { ReferenceReader } from "../store/reference-reader.ts";
 import { LIMITS } from "../values/limits.ts";
+import { orderedId } from "../values/ordered-id.ts";
 import { claimOperations, openReviews, type Pending } from "./commit.ts";
 import { bindKeys, endLeases, type Item } from "./idempotency.ts";
 import type { Runtime } from "./runtime.ts";
@@ -20,7 +21,7 @@ export async function validateAll(
   requests: CheckedRequest[],
 ): Promise<(Verdict | Problem)[]> {
   const startedAt = Date.now();
-  const items = requests.map((request): Item => ({ request, id: crypto.randomUUID() }));
+  const items = requests.map((request): Item => ({ request, id: orderedId(startedAt) }));
   const keyed = items.filter(({ request }) => request.idempotencyKey);
   const reader = new ReferenceReader(access, runtime.references);
   let judged: [Item, Judgement][];
@@ -38,8 +39,7 @@ export async function validateAll(
   }
 
   try {
-    // The attempt that first judged these gave no answer, so they have not been counted.
-    for (const item of keyed.filter(({ isRecovered, result }) => isRecovered && !(result instanceof Problem))) {
+    for (const item of keyed.filter(({ isUncounted, result }) => isUncounted && !(result instanceof Problem))) {
       const job = { contract, request: item.request, id: item.id, tenant: access.tenant, nowMs: startedAt };
       judged.push([
         item,

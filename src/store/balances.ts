@@ -1,7 +1,7 @@
 import type { Hold } from "../engine/operation.ts";
 import { Decimal } from "../values/decimal.ts";
 import { DAY, MINUTE } from "../values/time.ts";
-import { JournaledTable } from "./journal.ts";
+import { JournaledTable } from "./journaled-table.ts";
 
 export const BALANCE_TABLES = `
   CREATE TABLE balances (id TEXT PRIMARY KEY, held TEXT NOT NULL, shown TEXT NOT NULL, base TEXT NOT NULL, has_completed INTEGER NOT NULL) WITHOUT ROWID;
@@ -67,7 +67,7 @@ interface Balance {
   hasCompleted: boolean;
 }
 
-type BalanceRow = [id: string, held: string, shown: string, base: string, hasCompleted: number];
+type BalanceRow = { id: string; held: string; shown: string; base: string; hasCompleted: number };
 type CompletedRow = { token: string; hold: string; shown_at: number; level: string | null };
 
 /**
@@ -81,13 +81,13 @@ export class Balances {
   readonly #pruneAfter: (expires: number) => void;
 
   constructor(sql: SqlStorage, pruneAfter: (expires: number) => void) {
-    this.table = new JournaledTable(sql, "balances", "id");
+    this.table = new JournaledTable(sql, "balances", ["id", "held", "shown", "base", "hasCompleted"]);
     this.#sql = sql;
     this.#pruneAfter = pruneAfter;
   }
 
   #read(id: string): Balance {
-    const [, held = "0", shown = "0", base = "0", hasCompleted] = this.table.get(id) ?? [];
+    const { held = "0", shown = "0", base = "0", hasCompleted } = this.table.get(id) ?? {};
     return {
       held: Decimal.of(held),
       shown: Decimal.of(shown),
@@ -97,7 +97,13 @@ export class Balances {
   }
 
   #write(id: string, { held, shown, base, hasCompleted }: Balance): void {
-    this.table.put([id, held.toString(), shown.toString(), base.toString(), Number(hasCompleted)]);
+    this.table.put({
+      id,
+      held: held.toString(),
+      shown: shown.toString(),
+      base: base.toString(),
+      hasCompleted: Number(hasCompleted),
+    });
   }
 
   quote(hold: Hold, readAt: ReadTimes, now: number): Quote {

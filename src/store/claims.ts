@@ -46,14 +46,17 @@ export async function settleClaim(access: Access, key: string, settlement: Settl
   return claim;
 }
 
-/** Asks every shard, because the references that led to the key may have changed since. */
+/** Asks every shard of each of these ledgers, because the references that led to the key may have changed since. */
 export async function recoverAcceptance(
   access: Access,
-  shards: number,
+  shardCounts: number[],
   token: string,
-  attempt: Attempt,
+  attempt?: Attempt,
 ): Promise<string | undefined> {
-  const ask = (_: unknown, shard: number): Promise<string | undefined> =>
-    callObject(access, access.env.ASSAY_LEDGER, `${shards}-${shard}`, (ledger) => ledger.recover(token, attempt));
-  return (await Promise.all(Array.from({ length: shards }, ask))).find(Boolean);
+  const names = [...new Set(shardCounts)].flatMap((count) =>
+    Array.from({ length: count }, (_, at) => `${count}-${at}`),
+  );
+  const ask = (shard: string): Promise<string | undefined> =>
+    callObject(access, access.env.ASSAY_LEDGER, shard, (ledger) => ledger.recover(token, attempt));
+  return (await Promise.all(names.map(ask))).find(Boolean);
 }

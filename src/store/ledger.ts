@@ -5,8 +5,10 @@ import { flatten } from "../values/collections.ts";
 import { BALANCE_TABLES, Balances, type ReadTimes, type StoredHold, takenHold } from "./balances.ts";
 import type { Env } from "./env.ts";
 import { commitOrReset, GroupCommit } from "./group-commit.ts";
-import { JOURNAL_TABLE, Journal, JournaledTable } from "./journal.ts";
-import { SqlObject, TEXTS_TABLE } from "./sql-object.ts";
+import { JOURNAL_TABLE, Journal } from "./journal.ts";
+import { JournaledTable } from "./journaled-table.ts";
+import { SqlObject } from "./sql-object.ts";
+import { type NamedText, TEXTS_TABLE, Texts } from "./texts.ts";
 
 const MIGRATIONS = [
   `CREATE TABLE claims (key TEXT PRIMARY KEY, token TEXT NOT NULL, status TEXT NOT NULL, created INTEGER NOT NULL,
@@ -16,19 +18,7 @@ const MIGRATIONS = [
   JOURNAL_TABLE,
 ];
 
-type ClaimRow = [
-  key: string,
-  token: string,
-  status: ClaimStatus,
-  created: number,
-  holds: string,
-  retention: number | null,
-  expires: number | null,
-  settled: number | null,
-  outcome: string | null,
-];
-
-export interface StoredClaim {
+export type StoredClaim = {
   key: string;
   token: string;
   status: ClaimStatus;
@@ -38,7 +28,7 @@ export interface StoredClaim {
   expires: number | null;
   settled: number | null;
   outcome: string | null;
-}
+};
 
 /** One try at something that may be tried again after a crash. */
 export interface Attempt {
@@ -73,8 +63,19 @@ export interface Settlement {
 
 /** One shard of a tenant's claims, with the holds that they place. Nothing awaits between a check and its write. */
 export class Ledger extends SqlObject {
-  readonly #balances = new Balances(this.ctx.storage.sql, (expires) => this.pruneAfter(expires));
-  readonly #claims = new JournaledTable<ClaimRow>(this.ctx.storage.sql, "claims", "key");
+  readonly #texts = new Texts(this.ctx.storage.sql, this.pruneAfter);
+  readonly #balances = new Balances(this.ctx.storage.sql, this.pruneAfter);
+  readonly #claims = new JournaledTable<StoredClaim>(this.ctx.storage.sql, "claims", [
+    "key",
+    "token",
+    "status",
+    "created",
+    "holds",
+    "retention",
+    "expires",
+    "settled",
+    "outcome",
+  ]);
   readonly #journal = new Journal(this.ctx.storage.sql, [this.#claims, this.#balances.table]);
   readonly #group = new GroupCommit(this.ctx, (requests: ClaimRequest[]) => this.#claimAll(requests));
 
@@ -97,44 +98,58 @@ export class Ledger extends SqlObject {
     this.#balances.table.preload(
       flatten(requests.map(({ terms }) => terms?.holds.map(({ balance }) => balance) ?? [])),
     );
-    const results = requests.map((request) => this.#claim(request, now));
+    const attempts = this.#texts.getAll(
+      requests.filter(({ receipt }) => receipt).map(({ token }) => `attempt:${token}`),
+    );
+    const receipts: NamedText[] = [];
+    const results = requests.map((request): ClaimResult => {
+      const { token, receipt } = request;
+      const isSuperseded = receipt && Number(attempts.get(`attempt:${token}`) ?? 0) > receipt.number;
+      return isSuperseded ? { result: "superseded" } : this.#claim(request, now, receipts);
+    });
+    this.#texts.putAll(receipts);
     this.#journal.commit();
     return results;
   }
 
-  #claim({ key, token, terms, receipt }: ClaimRequest, now: number): ClaimResult {
-    if (receipt && Number(this.getText(`attempt:${token}`) ?? 0) > receipt.number) return { result: "superseded" };
+  #claim({ key, token, terms, receipt }: ClaimRequest, now: number, receipts: NamedText[]): ClaimResult {
     const known = this.#find(key, now);
     if (known?.token === token) return { result: "claimed" };
     if (known && known.status !== "released") return { result: "duplicate", token: known.token, status: known.status };
     if (!terms) return { result: "unclaimed" };
 
-    const { holds, readAt, retentionMs = null } = terms;
+    const { holds, readAt, retentionMs: retention = null } = terms;
     const quotes = holds.filter(({ amount }) => amount !== "0").map((hold) => this.#balances.quote(hold, readAt, now));
     const short = quotes.find(({ available, hold }) => available.lt(hold.amount));
     if (short) return { result: "overspent", hold: holds.indexOf(short.hold), available: short.available.toString() };
 
     // A claim with holds must stay until it is settled, or nothing could ever free them.
-    const expires = retentionMs === null || quotes.length > 0 ? null : now + retentionMs;
+    const expires = retention === null || quotes.length > 0 ? null : now + retention;
     const taken = JSON.stringify(quotes.map((quote) => quote.taken));
-    this.#put([key, token, "open", now, taken, retentionMs, expires, null, null]);
+    this.#put({
+      key,
+      token,
+      status: "open",
+      created: now,
+      holds: taken,
+      retention,
+      expires,
+      settled: null,
+      outcome: null,
+    });
     for (const quote of quotes) quote.take();
-    if (receipt) this.putText(`verdict:${token}`, receipt.verdict, receipt.keepUntil);
+    if (receipt) receipts.push({ name: `verdict:${token}`, text: receipt.verdict, expires: receipt.keepUntil });
     return { result: "claimed" };
   }
 
-  #put(row: ClaimRow): void {
-    this.#claims.put(row);
-    const expires = row[6];
-    if (expires !== null) this.pruneAfter(expires);
+  #put(claim: StoredClaim): void {
+    this.#claims.put(claim);
+    if (claim.expires !== null) this.pruneAfter(claim.expires);
   }
 
   #find(key: string, now: number): StoredClaim | undefined {
-    const row = this.#claims.get(key);
-    if (!row) return undefined;
-    const [, token, status, created, holds, retention, expires, settled, outcome] = row;
-    const claim = { key, token, status, created, holds, retention, expires, settled, outcome };
-    return (expires ?? Infinity) > now ? claim : undefined;
+    const claim = this.#claims.get(key);
+    return claim && (claim.expires ?? Infinity) > now ? claim : undefined;
   }
 
   find(key: string): StoredClaim | undefined {
@@ -154,7 +169,7 @@ export class Ledger extends SqlObject {
         const action = isReversal ? "reverse" : status === "released" ? "release" : "complete";
         for (const hold of holds) this.#balances[action](hold, token);
         const expires = claim.expires ?? (retention === null ? null : now + retention);
-        this.#put([key, token, status, created, claim.holds, retention, expires, now, outcome]);
+        this.#put({ ...claim, status, settled: now, outcome, expires });
       }
       if (balanceUpdated) for (const hold of holds) this.#balances.confirmShown(hold, token, now);
       this.#journal.commit();
@@ -162,11 +177,11 @@ export class Ledger extends SqlObject {
     });
   }
 
-  /** The verdict that an earlier attempt was accepted with. If there is none, no earlier attempt can claim from now on. */
-  recover(token: string, { number, keepUntil }: Attempt): string | undefined {
-    const verdict = this.getText(`verdict:${token}`);
-    const isLatest = number > Number(this.getText(`attempt:${token}`) ?? 0);
-    if (verdict === undefined && isLatest) this.putText(`attempt:${token}`, String(number), keepUntil);
+  /** The verdict that the token was accepted with. If there is none, attempts before this one can no longer claim. */
+  recover(token: string, attempt?: Attempt): string | undefined {
+    const verdict = this.#texts.get(`verdict:${token}`);
+    if (verdict === undefined && attempt && attempt.number > Number(this.#texts.get(`attempt:${token}`) ?? 0))
+      this.#texts.put(`attempt:${token}`, String(attempt.number), attempt.keepUntil);
     return verdict;
   }
 

@@ -1,24 +1,30 @@
 import { retryable } from "cloudflare:durable-objects";
 import { DAY } from "../values/time.ts";
 import type { Env } from "./env.ts";
-import { GroupCommit } from "./group-commit.ts";
+import { commitOrReset, GroupCommit } from "./group-commit.ts";
+import { JOURNAL_TABLE, Journal } from "./journal.ts";
+import { JournaledTable } from "./journaled-table.ts";
 import type { Attempt } from "./ledger.ts";
-import { SqlObject, TEXTS_TABLE } from "./sql-object.ts";
+import { SqlObject } from "./sql-object.ts";
+import { type NamedText, TEXTS_TABLE, Texts } from "./texts.ts";
 
 const MIGRATIONS = [
   `CREATE TABLE retries (key TEXT PRIMARY KEY, fingerprint TEXT NOT NULL, verdict_id TEXT NOT NULL, attempt INTEGER NOT NULL,
      owner TEXT NOT NULL, lease_until INTEGER NOT NULL, expires INTEGER NOT NULL) WITHOUT ROWID;
    CREATE INDEX retries_by_expiry ON retries (expires);
    ${TEXTS_TABLE}`,
+  `ALTER TABLE retries ADD COLUMN shards INTEGER NOT NULL DEFAULT 0; ${JOURNAL_TABLE}`,
 ];
 
-type RetryRow = {
+type Lease = {
+  key: string;
   fingerprint: string;
-  verdict_id: string;
+  verdictId: string;
   attempt: number;
   owner: string;
-  lease_until: number;
+  leaseUntil: number;
   expires: number;
+  shards: number;
 };
 
 export interface BindRequest {
@@ -27,12 +33,24 @@ export interface BindRequest {
   /** Names this attempt. The first attempt's becomes the verdict's id. */
   owner: string;
   leaseMs: number;
+  /** Of the ledger that this attempt may claim in. */
+  shards: number;
+}
+
+/** Where to look for an acceptance of an earlier attempt. The ledger keeps its verdict, so it is not stored here too. */
+export interface Earlier {
+  verdictId: string;
+  /** The first attempt's. */
+  shards: number;
+  /** The last attempt said that it ended without a verdict. */
+  gaveUp: boolean;
 }
 
 export type Binding =
-  | { state: "bound"; verdictId: string; attempt: Attempt }
+  | { state: "bound"; attempt: Attempt; earlier?: Earlier }
+  | { state: "in flight"; earlier: Earlier }
   | { state: "answered"; verdict: string }
-  | { state: "reused" | "in flight" };
+  | { state: "reused" };
 
 /** How an attempt ended: with a verdict, or without one, which frees the key for the next. */
 export interface Ending {
@@ -43,9 +61,20 @@ export interface Ending {
 
 /** One shard of a tenant's `Idempotency-Key`s. */
 export class Retries extends SqlObject {
-  readonly #group = new GroupCommit(this.ctx, (steps: (BindRequest | Ending)[]) =>
-    steps.map((step) => ("fingerprint" in step ? this.#bind(step) : this.#end(step))),
-  );
+  readonly #texts = new Texts(this.ctx.storage.sql, this.pruneAfter);
+  readonly #keys = new JournaledTable<Lease>(this.ctx.storage.sql, "retries", [
+    "key",
+    "fingerprint",
+    "verdictId",
+    "attempt",
+    "owner",
+    "leaseUntil",
+    "expires",
+    "shards",
+  ]);
+  readonly #journal = new Journal(this.ctx.storage.sql, [this.#keys]);
+  readonly #binding = new GroupCommit(this.ctx, (requests: BindRequest[]) => this.#bindAll(requests));
+  readonly #ending = new GroupCommit(this.ctx, (endings: Ending[]) => this.#endAll(endings));
 
   static {
     retryable(Retries.prototype.bind, Retries.prototype.end);
@@ -55,55 +84,65 @@ export class Retries extends SqlObject {
     super(state, env, MIGRATIONS);
   }
 
-  #find(key: string): RetryRow | undefined {
-    return this.row<RetryRow>("SELECT * FROM retries WHERE key = ? AND expires > ?", key, Date.now());
+  #find(key: string, now: number): Lease | undefined {
+    const lease = this.#keys.get(key);
+    return lease && lease.expires > now ? lease : undefined;
   }
 
   /** From `BindRequest`s to `Binding`s. */
   bind(json: string): Promise<string> {
-    return this.#group.join(json);
+    return this.#binding.join(json);
   }
 
-  #bind({ key, fingerprint, owner, leaseMs }: BindRequest): Binding {
+  #bindAll(requests: BindRequest[]): Binding[] {
     const now = Date.now();
-    const known = this.#find(key);
-    if (known && known.fingerprint !== fingerprint) return { state: "reused" };
-    const verdict = known && this.getText(known.verdict_id);
+    this.#keys.preload(requests.map(({ key }) => key));
+    const bindings = requests.map((request) => this.#bind(request, now));
+    this.#journal.commit();
+    return bindings;
+  }
+
+  #bind({ key, fingerprint, owner, leaseMs, shards }: BindRequest, now: number): Binding {
+    const [known, leaseUntil] = [this.#find(key, now), now + leaseMs];
+    if (!known) {
+      const expires = now + DAY;
+      this.#keys.put({ key, fingerprint, verdictId: owner, attempt: 1, owner, leaseUntil, expires, shards });
+      this.pruneAfter(expires);
+      return { state: "bound", attempt: { number: 1, keepUntil: expires } };
+    }
+    if (known.fingerprint !== fingerprint) return { state: "reused" };
+    const verdict = this.#texts.get(known.verdictId);
     if (verdict) return { state: "answered", verdict };
-    if (known && known.owner !== owner && known.lease_until > now) return { state: "in flight" };
-    const verdictId = known?.verdict_id ?? owner;
-    const attempt = {
-      number: (known?.attempt ?? 0) + Number(known?.owner !== owner),
-      keepUntil: known?.expires ?? now + DAY,
-    };
-    this.run(
-      "INSERT OR REPLACE INTO retries VALUES (?, ?, ?, ?, ?, ?, ?)",
-      key,
-      fingerprint,
-      verdictId,
-      attempt.number,
-      owner,
-      now + leaseMs,
-      attempt.keepUntil,
-    );
-    this.pruneAfter(attempt.keepUntil);
-    return { state: "bound", verdictId, attempt };
+    const earlier = { verdictId: known.verdictId, shards: known.shards, gaveUp: known.leaseUntil === 0 };
+    if (known.owner !== owner && known.leaseUntil > now) return { state: "in flight", earlier };
+    // The runtime may repeat a call, which is no new attempt.
+    const number = known.attempt + Number(known.owner !== owner);
+    this.#keys.put({ ...known, attempt: number, owner, leaseUntil });
+    return { state: "bound", attempt: { number, keepUntil: known.expires }, earlier: number > 1 ? earlier : undefined };
   }
 
   /** True for each `Ending` whose attempt still held its key. Only such an attempt may answer the caller. */
   end(json: string): Promise<string> {
-    return this.#group.join(json);
+    return this.#ending.join(json);
   }
 
-  #end({ key, owner, verdict }: Ending): boolean {
-    const known = this.#find(key);
-    if (known?.owner !== owner) return false;
-    if (verdict === undefined) this.run("UPDATE retries SET lease_until = 0 WHERE key = ?", key);
-    else this.putText(known.verdict_id, verdict, known.expires);
-    return true;
+  #endAll(endings: Ending[]): boolean[] {
+    const [now, verdicts] = [Date.now(), [] as NamedText[]];
+    this.#keys.preload(endings.map(({ key }) => key));
+    const kept = endings.map(({ key, owner, verdict }) => {
+      const known = this.#find(key, now);
+      if (known?.owner !== owner) return false;
+      if (verdict === undefined) this.#keys.put({ ...known, leaseUntil: 0 });
+      else verdicts.push({ name: known.verdictId, text: verdict, expires: known.expires });
+      return true;
+    });
+    this.#texts.putAll(verdicts);
+    this.#journal.commit();
+    return kept;
   }
 
   protected tidy(now: number): number | undefined {
+    commitOrReset(this.ctx, () => this.#journal.file());
     return this.prune(now, "retries", "texts");
   }
 }

@@ -3,7 +3,8 @@ import { DAY } from "../values/time.ts";
 import { callObject } from "./call.ts";
 import type { Access, Env } from "./env.ts";
 import type { Attempt } from "./ledger.ts";
-import { SqlObject, TEXTS_TABLE } from "./sql-object.ts";
+import { SqlObject } from "./sql-object.ts";
+import { TEXTS_TABLE, Texts } from "./texts.ts";
 
 const MIGRATIONS = [
   `CREATE TABLE reviews (position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, contract TEXT NOT NULL, shards INTEGER NOT NULL,
@@ -83,6 +84,8 @@ function summaryOf({ position, id, contract, shards, rules, status, created, his
 
 /** A tenant's escalations, and what reviewers made of them. */
 export class Reviews extends SqlObject {
+  readonly #texts = new Texts(this.ctx.storage.sql, this.pruneAfter);
+
   static {
     retryable(Reviews.prototype.add, Reviews.prototype.list, Reviews.prototype.read);
   }
@@ -107,8 +110,8 @@ export class Reviews extends SqlObject {
           JSON.stringify(rules),
           Date.now(),
         );
-        this.putText(`${id}:request`, request, null);
-        this.putText(`${id}:verdict`, verdict, null);
+        this.#texts.put(`${id}:request`, request, null);
+        this.#texts.put(`${id}:verdict`, verdict, null);
       }
     });
   }
@@ -122,7 +125,7 @@ export class Reviews extends SqlObject {
 
   read(id: string): StoredReview | undefined {
     const row = this.#row(id);
-    const text = (part: string): string | undefined => this.getText(`${id}:${part}`);
+    const text = (part: string): string | undefined => this.#texts.get(`${id}:${part}`);
     return (
       row && {
         ...summaryOf(row),
@@ -184,7 +187,7 @@ export class Reviews extends SqlObject {
         expires,
         id,
       );
-      this.putText(`${id}:outcome`, outcome ?? "", expires);
+      this.#texts.put(`${id}:outcome`, outcome ?? "", expires);
       this.run("UPDATE texts SET expires = ? WHERE name IN (?, ?)", expires, `${id}:request`, `${id}:verdict`);
       return this.read(id);
     });

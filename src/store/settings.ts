@@ -3,7 +3,8 @@ import type { Controls, Override } from "../engine/controls.ts";
 import { stringifyJson } from "../values/json.ts";
 import { parseJsonOrThrow } from "../values/parse-json.ts";
 import type { Env } from "./env.ts";
-import { SqlObject, TEXTS_TABLE } from "./sql-object.ts";
+import { SqlObject } from "./sql-object.ts";
+import { TEXTS_TABLE, Texts } from "./texts.ts";
 
 const MIGRATIONS = [
   `CREATE TABLE overrides (position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, json TEXT NOT NULL, until INTEGER NOT NULL);
@@ -18,6 +19,8 @@ export type AuditedOverride = Override & { by: string; at: string; ended?: { by:
 
 /** What steers one tenant's contract. Apart from its statistics, so that a busy dashboard never delays a verdict. */
 export class Settings extends SqlObject {
+  readonly #texts = new Texts(this.ctx.storage.sql, this.pruneAfter);
+
   static {
     retryable(Settings.prototype.controls, Settings.prototype.audit, Settings.prototype.setLimits);
   }
@@ -34,7 +37,7 @@ export class Settings extends SqlObject {
 
   /** `Controls`, as JSON text. */
   controls(): string {
-    return `{"overrides":[${this.#active().join()}],"limits":${this.getText("limits") ?? "{}"}}`;
+    return `{"overrides":[${this.#active().join()}],"limits":${this.#texts.get("limits") ?? "{}"}}`;
   }
 
   /** Every override as JSON text, newest first. */
@@ -61,7 +64,7 @@ export class Settings extends SqlObject {
 
   setLimits(limits: Controls["limits"]): void {
     const text = JSON.stringify(limits);
-    if (text !== this.getText("limits")) this.putText("limits", text, null);
+    if (text !== this.#texts.get("limits")) this.#texts.put("limits", text, null);
   }
 
   protected tidy(): undefined {}

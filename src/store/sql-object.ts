@@ -4,14 +4,6 @@ import type { Env } from "./env.ts";
 
 type Row = Record<string, SqlStorageValue>;
 
-/** Under the 2 MB of a row, even at three bytes a character. */
-const PART_LENGTH = 500_000;
-
-/** For texts that may not fit a row. Objects that store such texts list this among their first tables. */
-export const TEXTS_TABLE = `
-  CREATE TABLE texts (name TEXT, part INTEGER, text TEXT NOT NULL, expires INTEGER, PRIMARY KEY (name, part)) WITHOUT ROWID;
-  CREATE INDEX texts_by_expiry ON texts (expires) WHERE expires IS NOT NULL;`;
-
 /** A Durable Object that creates and upgrades its own tables, and prunes them by alarm. */
 export abstract class SqlObject extends DurableObject<Env> {
   #alarmAt: number | null = null;
@@ -47,9 +39,7 @@ export abstract class SqlObject extends DurableObject<Env> {
     void this.ctx.storage.setAlarm(time);
   }
 
-  protected pruneAfter(expires: number): void {
-    this.wakeBy(floorTo(expires, HOUR) + HOUR);
-  }
+  protected readonly pruneAfter = (expires: number): void => this.wakeBy(floorTo(expires, HOUR) + HOUR);
 
   /** Deletes the expired rows of these tables, and says when to do so again. */
   protected prune(now: number, ...tables: string[]): number | undefined {
@@ -78,21 +68,5 @@ export abstract class SqlObject extends DurableObject<Env> {
   /** All of it is stored, or none. */
   protected atomically<Result>(work: () => Result): Result {
     return this.ctx.storage.transactionSync(work);
-  }
-
-  protected putText(name: string, text: string, expires: number | null): void {
-    this.run("DELETE FROM texts WHERE name = ?", name);
-    for (let start = 0, part = 0; start < text.length; part++) {
-      // Half a surrogate pair would not survive as UTF-8.
-      const end = start + PART_LENGTH + Number((text.codePointAt(start + PART_LENGTH - 1) ?? 0) > 0xffff);
-      this.run("INSERT INTO texts VALUES (?, ?, ?, ?)", name, part, text.slice(start, end), expires);
-      start = end;
-    }
-    if (expires !== null) this.pruneAfter(expires);
-  }
-
-  protected getText(name: string): string | undefined {
-    const parts = this.rows<{ text: string }>("SELECT text FROM texts WHERE name = ? ORDER BY part", name);
-    return parts.length > 0 ? parts.map(({ text }) => text).join("") : undefined;
   }
 }

@@ -83,14 +83,35 @@ test("in a batch, only the items that need the failed store get a problem", asyn
   expect(results).toMatchObject([{ status: 503 }, { decision: "BLOCK" }]);
 });
 
-test("a verdict that a retry would recover is given out even if it cannot be stored, and counted once", async () => {
-  const request = { ...(await gate.wallet(5)).pay(5), idempotencyKey: unique(), meta: { model: "recovered" } };
-  const verdict = await gate.validate("payout", request, { faults: "ASSAY_RETRIES.end=lose-reply" });
-  expect(verdict.decision).toBe("PASS");
-  expect(await untilAnswered(() => gate.post("payout", request))).toEqual(verdict);
+test.each(MODES)("if storing a verdict meets %s, it is only given out when a retry would recover it", async (mode) => {
+  const { pay } = await gate.wallet(1_000);
+  const [escalating, overspending] = [pay(600), (await gate.wallet(1)).pay(2)].map((request) => ({
+    ...request,
+    idempotencyKey: unique(),
+  }));
+  const options = { faults: `ASSAY_RETRIES.end=${mode}`, cold: true };
+  const [escalation, refusal] = await gate.batch("payout", [escalating, overspending], options);
+  expect([escalation.decision, refusal.status]).toEqual(["ESCALATE", 503]);
+  expect(await untilAnswered(() => gate.post("payout", escalating))).toEqual(escalation);
+});
 
-  const lost = { ...request, ...(await gate.wallet(5)).pay(5), idempotencyKey: unique() };
+test("an acceptance is counted once, however it is retried", async () => {
+  const keyed = async () => ({
+    ...(await gate.wallet(5)).pay(5),
+    idempotencyKey: unique(),
+    meta: { model: "retried" },
+  });
+  const [answered, lost] = [await keyed(), await keyed()];
+  const verdict = await gate.validate("payout", answered);
+  expect(await gate.validate("payout", answered)).toEqual(verdict);
+  // Past the lease, the retry becomes an attempt of its own.
+  await new Promise((resolve) => setTimeout(resolve, 2_100));
+  expect(await gate.validate("payout", answered)).toEqual(verdict);
+
   await gate.post("payout", lost, { faults: "ASSAY_LEDGER.claim=lose-reply" });
   await untilAnswered(() => gate.post("payout", lost));
-  await expect.poll(async () => (await gate.get("/v1/contracts/payout/stats?model=recovered")).total).toBe(2);
+  await gate.validate("payout", { output: "{", meta: { model: "retried" } });
+  await expect
+    .poll(async () => (await gate.get("/v1/contracts/payout/stats?model=retried")).decisions)
+    .toMatchObject({ PASS: 2, BLOCK: 1 });
 });

@@ -51,6 +51,20 @@ test("an acceptance whose reply was lost is recovered, even if the references ha
   expect((await gate.validate("payout", request, keyed(key))).decision).toBe("PASS");
 });
 
+test("an acceptance is recovered through a version that has no operation", async () => {
+  const [request, key] = [{ output: { to: [unique()], amount: 1 } }, unique()];
+  const first = await gate.validate("notify", request, keyed(key));
+  expect(await gate.validate("notify@2", request, keyed(key))).toEqual(first);
+});
+
+test("an acceptance needs no call to store its verdict", async () => {
+  const [request, key] = [(await gate.wallet(100)).pay(10), unique()];
+  const logged = gate.logs.length;
+  const first = await gate.validate("payout", request, keyed(key, { faults: "ASSAY_RETRIES.end=fail" }));
+  expect(await gate.validate("payout", request, keyed(key))).toEqual(first);
+  expect([first.decision, gate.logs.length]).toEqual(["PASS", logged]);
+});
+
 test("a claim that arrives after a later attempt has answered is refused", async () => {
   const [{ pay, setLeft }, key] = [await gate.wallet(100), unique()];
   const request = pay(100);

@@ -76,6 +76,11 @@ export default [
     operation: { name: "notify", key: ["to", "amount"], retention: "1s" },
   }),
   defineContract({
+    name: "notify",
+    version: 2,
+    schema: z.strictObject({ to: z.array(z.string()), amount: decimal() }),
+  }),
+  defineContract({
     name: "pick",
     version: 1,
     tool: "pick",

@@ -1,0 +1,25 @@
+// A call into SQLite costs more than a row does, so rows are read and written many at a time.
+import { chunk, flatten } from "../values/collections.ts";
+
+const MOST_BOUND_VALUES = 100;
+
+/** The columns of a table whose key starts with a text. */
+export type Row = [key: string, ...columns: (string | number | null)[]];
+
+export function selectRows<Columns extends Row>(
+  sql: SqlStorage,
+  table: string,
+  keyColumn: string,
+  keys: string[],
+): Columns[] {
+  if (keys.length === 0) return [];
+  const query = `SELECT stored.* FROM json_each(?) AS wanted CROSS JOIN ${table} AS stored ON stored.${keyColumn} = wanted.value`;
+  return [...sql.exec(query, JSON.stringify(keys)).raw<Columns>()];
+}
+
+export function replaceRows(sql: SqlStorage, table: string, rows: Row[]): void {
+  const width = rows[0]?.length ?? 1;
+  const places = `(${Array(width).fill("?")})`;
+  for (const some of chunk(rows, Math.floor(MOST_BOUND_VALUES / width)))
+    sql.exec(`INSERT OR REPLACE INTO ${table} VALUES ${some.map(() => places)}`, ...flatten(some));
+}

@@ -66,17 +66,22 @@ export function conclude(job: Job, progress: Progress, found: Issue[]): Judgemen
   if (notices.length > 0) verdict.notices = notices;
   if (request.dryRun) verdict.dryRun = true;
 
-  for (const result of repairs.length > 0 ? round.results : []) {
-    if (result.outcome === "pass" && repairs.some(({ rule }) => rule === result.rule.id)) result.outcome = "repaired";
-  }
+  const results = repairs.length > 0 ? withRepaired(contract, round.results, repairs) : round.results;
   const model = request.meta?.model ?? answer.model;
   // The other facts, such as the source's indexes, are large, and a batch must not keep them all.
   const kept = facts && { value: facts.value, context: facts.context };
-  const judgement = { job, verdict, model, json, facts: kept, results: round.results, operation: undefined };
+  const judgement = { job, verdict, model, json, facts: kept, results, operation: undefined };
   const plan = contract.operation;
   // The first acceptance may itself have changed the state that now stops its repeat.
   const mayBeRepeat = decision !== "BLOCK" || settled.some(({ isTrusted }) => isTrusted);
   return plan && facts && round.isAuthorized && mayBeRepeat ? withOperation(judgement, plan, facts) : judgement;
+}
+
+function withRepaired({ rules }: Contract, results: RuleResult[], repairs: Repair[]): RuleResult[] {
+  const repairers = new Set(repairs.map(({ rule }) => rule));
+  return results.map((result, index) =>
+    result.outcome === "pass" && repairers.has(rules[index]?.id ?? "") ? { ...result, outcome: "repaired" } : result,
+  );
 }
 
 /** Gives repairs that did not happen their last severity, and lifts what a reviewer has accepted. */

@@ -63,10 +63,10 @@ export interface Rule {
 
 export type Outcome = "pass" | "fail" | "skip" | "error" | "exempt" | "repaired";
 
+/** Of the rule at the same index of the contract. */
 export interface RuleResult {
-  rule: Rule;
-  outcome: Outcome;
-  isShadow: boolean;
+  readonly outcome: Outcome;
+  readonly isShadow: boolean;
   /** How much of its tolerance each difference used, from 0 to 1. */
-  margins: number[] | undefined;
+  readonly margins: number[] | undefined;
 }

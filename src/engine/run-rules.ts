@@ -27,6 +27,9 @@ const NOTICE_CODES = {
   limit: "LIMIT_OVERRIDDEN",
 };
 
+/** Most results are this one. Sharing it keeps a batch's memory small. */
+const PASSED: RuleResult = { outcome: "pass", isShadow: false, margins: undefined };
+
 export function overrideNotice({ id, rule, action, expiresMs }: Override): Notice {
   return { rule, code: NOTICE_CODES[action], message: `Override ${id} applies until ${isoTime(expiresMs)}.` };
 }
@@ -60,7 +63,8 @@ export function runRules(contract: Contract, facts: Facts, timer?: RuleTimer): R
       outcome === "fail" &&
       !authorizes &&
       overrides.find((each) => each.action === "exempt" && matches(each.match, facts));
-    round.results.push({ rule, outcome: exemption ? "exempt" : outcome, isShadow, margins: run.margins });
+    const isPlain = outcome === "pass" && !isShadow && !run.margins;
+    round.results.push(isPlain ? PASSED : { outcome: exemption ? "exempt" : outcome, isShadow, margins: run.margins });
     if (exemption) round.notices.push(overrideNotice(exemption));
     else if (hasFailed) {
       for (const failure of run.failures) (isShadow ? round.shadow : round.issues).push(issueFor(rule, failure, run));

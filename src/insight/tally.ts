@@ -53,10 +53,10 @@ export class Tally {
   add(judgement: Judgement): void {
     const { verdict, results, facts } = judgement;
     increment(this.#decisions, DECISIONS.indexOf(verdict.decision));
-    let slot = 0;
-    for (const { rule, outcome, isShadow, margins } of results) {
-      increment(this.#outcomes, slot + Number(isShadow) * OUTCOMES.length + OUTCOMES.indexOf(outcome));
-      slot += SLOTS;
+    let index = 0;
+    for (const { outcome, isShadow, margins } of results) {
+      const rule = this.#contract.rules[index] as Rule;
+      increment(this.#outcomes, index++ * SLOTS + Number(isShadow) * OUTCOMES.length + OUTCOMES.indexOf(outcome));
       if (margins)
         for (const margin of margins) {
           this.#fields.record(

@@ -11,7 +11,10 @@ Exact.DP = 40;
 
 const NUMBER_TEXT = /^-?(\d+)(?:\.(\d+))?(?:[eE]([+-]?\d+))?$/;
 
-const PLAIN_TEXT = /^(?:0|[1-9]\d*)(?:\.\d+)?$/;
+// Nearly all amounts are a whole number of ticks with at most 15 digits. Floats add and compare those exactly.
+const TICKS_IN_ONE = 10_000;
+const TOO_MANY_TICKS = 1e15;
+const SHORT_TEXT = /^(?:0|[1-9]\d{0,10})(?:\.\d{1,4})?$/;
 
 function withoutTrailingZeros(text: string): string {
   if (!text.includes(".")) return text;
@@ -22,7 +25,7 @@ function withoutTrailingZeros(text: string): string {
 
 /** Whether the text is a plain number within the stated limits on digits and exponent. */
 export function isDecimalText(text: string): boolean {
-  if (text.length <= LIMITS.numberDigits && PLAIN_TEXT.test(text)) return true;
+  if (SHORT_TEXT.test(text)) return true;
   const parts = NUMBER_TEXT.exec(text);
   if (!parts) return false;
   const digits = (parts[1]?.length ?? 0) + (parts[2]?.length ?? 0);
@@ -33,32 +36,45 @@ export function isDecimalText(text: string): boolean {
 
 /** An exact decimal. `<`, `>` and `+` throw, so it is never compared as a string or a float by accident. */
 export class Decimal {
-  // Most decimals are only compared and written back, so each form is worked out when it is first needed.
+  /** NaN if the value is not short. NaN fails every test of a result, and big.js then does the work. */
+  readonly #ticks: number;
+  // Each is worked out when it is first needed.
   #parsed: Big | undefined;
   #text: string | undefined;
-  #float: number | undefined;
   /** Money is written with its currency's decimal places in a verdict. */
   readonly isMoney: boolean;
 
-  private constructor(value: Big | string, isMoney = false) {
+  private constructor(ticks: number, parsed?: Big, isMoney = false) {
+    // Adding zero turns -0 into 0.
+    this.#ticks = ticks + 0;
+    this.#parsed = parsed;
     this.isMoney = isMoney;
-    if (typeof value !== "string") this.#parsed = value;
-    else if (PLAIN_TEXT.test(value)) this.#text = withoutTrailingZeros(value);
-    else this.#parsed = new Exact(value);
   }
 
-  static readonly ZERO: Decimal = new Decimal("0");
+  static readonly ZERO: Decimal = new Decimal(0);
+
+  static #read(value: number | string, isMoney: boolean): Decimal {
+    const text = String(value);
+    if (!SHORT_TEXT.test(text)) return new Decimal(Number.NaN, new Exact(text), isMoney);
+    const short = new Decimal(Math.round(Number(value) * TICKS_IN_ONE), undefined, isMoney);
+    short.#text = withoutTrailingZeros(text);
+    return short;
+  }
+
+  static #long(value: Big): Decimal {
+    return new Decimal(Number.NaN, value);
+  }
 
   static of(value: DecimalLike): Decimal {
-    return value instanceof Decimal ? value : new Decimal(String(value));
+    return value instanceof Decimal ? value : Decimal.#read(value, false);
   }
 
   static money(value: number | string): Decimal {
-    return new Decimal(String(value), true);
+    return Decimal.#read(value, true);
   }
 
   get #big(): Big {
-    this.#parsed ??= new Exact(this.#text ?? 0);
+    this.#parsed ??= new Exact(this.toString());
     return this.#parsed;
   }
 
@@ -70,21 +86,23 @@ export class Decimal {
 
   plus(other: DecimalLike): Decimal {
     const term = Decimal.of(other);
-    return term.isZero() ? this : this.isZero() ? term : new Decimal(this.#big.plus(term.#big));
+    if (term.isZero() || this.isZero()) return term.isZero() ? this : term;
+    const ticks = this.#ticks + term.#ticks;
+    return Math.abs(ticks) < TOO_MANY_TICKS ? new Decimal(ticks) : Decimal.#long(this.#big.plus(term.#big));
   }
 
   minus(other: DecimalLike): Decimal {
     const term = Decimal.of(other);
-    return term.isZero() ? this : new Decimal(this.#big.minus(term.#big));
+    return term.isZero() ? this : this.plus(term.neg());
   }
 
   times(other: DecimalLike): Decimal {
-    return new Decimal(this.#big.times(Decimal.of(other).#big));
+    return Decimal.#long(this.#big.times(Decimal.of(other).#big));
   }
 
   /** Exact to 40 decimal places. */
   div(other: DecimalLike): Decimal {
-    return new Decimal(this.#big.div(Decimal.of(other).#big));
+    return Decimal.#long(this.#big.div(Decimal.of(other).#big));
   }
 
   abs(): Decimal {
@@ -92,20 +110,17 @@ export class Decimal {
   }
 
   neg(): Decimal {
-    return new Decimal(this.#big.neg());
+    return Number.isNaN(this.#ticks) ? Decimal.#long(this.#big.neg()) : new Decimal(-this.#ticks);
   }
 
   round(places: number, mode: Rounding = "half-up"): Decimal {
-    return new Decimal(this.#big.round(places, mode === "half-up" ? Big.roundHalfUp : Big.roundHalfEven));
+    return Decimal.#long(this.#big.round(places, mode === "half-up" ? Big.roundHalfUp : Big.roundHalfEven));
   }
 
   cmp(other: DecimalLike): number {
     const that = Decimal.of(other);
-    // Rounding to floats can make two numbers equal, but never swaps them.
-    return (
-      Math.sign(this.toNumber() - that.toNumber()) ||
-      (this.toString() === that.toString() ? 0 : this.#big.cmp(that.#big))
-    );
+    const gap = this.#ticks - that.#ticks;
+    return Number.isNaN(gap) ? this.#big.cmp(that.#big) : Math.sign(gap);
   }
 
   eq(other: DecimalLike): boolean {
@@ -129,28 +144,28 @@ export class Decimal {
   }
 
   isZero(): boolean {
-    return this.#parsed ? this.#parsed.c[0] === 0 : this.#text === "0";
+    return this.eq(Decimal.ZERO);
   }
 
   isNegative(): boolean {
-    return this.#parsed !== undefined && this.#parsed.s < 0 && !this.isZero();
+    return this.lt(Decimal.ZERO);
   }
 
   /** Decimal places, trailing zeros aside. */
   get places(): number {
     const text = this.toString();
-    return text.includes(".") ? text.length - text.indexOf(".") - 1 : 0;
+    const point = text.indexOf(".");
+    return point === -1 ? 0 : text.length - point - 1;
   }
 
   /** The nearest float: for statistics, never for a decision about money. */
   toNumber(): number {
-    this.#float ??= Number(this.toString());
-    return this.#float;
+    return Number.isNaN(this.#ticks) ? Number(this.toString()) : this.#ticks / TICKS_IN_ONE;
   }
 
   /** Every digit, without an exponent, padded to at least `minPlaces`. */
   toString(minPlaces = 0): string {
-    this.#text ??= this.#big.toFixed();
+    this.#text ??= Number.isNaN(this.#ticks) ? this.#big.toFixed() : String(this.toNumber());
     const places = minPlaces > 0 ? this.places : 0;
     return minPlaces > places ? `${this.#text}${places === 0 ? "." : ""}${"0".repeat(minPlaces - places)}` : this.#text;
   }

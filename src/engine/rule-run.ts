@@ -1,4 +1,5 @@
 import { frozenCopy } from "../values/json.ts";
+import { keepShape } from "../values/keep-shape.ts";
 import { LIMITS } from "../values/limits.ts";
 import { type Field, type Path, type Position, readField, selectFields } from "../values/path.ts";
 import type { Controls } from "./controls.ts";
@@ -191,3 +192,5 @@ export class RuleRun implements Scope {
     this.margins.push(shareOfTolerance);
   }
 }
+
+keepShape(new RuleRun({} as Facts, false));

@@ -17,7 +17,7 @@ export interface Item {
   request: CheckedRequest;
   /** Becomes the verdict's id. */
   id: string;
-  result?: Verdict | Problem;
+  result: Verdict | Problem | undefined;
   /** Its verdict is that of an earlier attempt which gave no answer, so statistics have not seen it. */
   isUncounted?: boolean;
   /** Set while this request holds its `Idempotency-Key`. */

@@ -21,7 +21,7 @@ export async function validateAll(
   requests: CheckedRequest[],
 ): Promise<(Verdict | Problem)[]> {
   const startedAt = Date.now();
-  const items = requests.map((request): Item => ({ request, id: orderedId(startedAt) }));
+  const items = requests.map((request): Item => ({ request, id: orderedId(startedAt), result: undefined }));
   const keyed = items.filter(({ request }) => request.idempotencyKey);
   const reader = new ReferenceReader(access, runtime.references);
   let judged: [Item, Judgement][];

@@ -27,8 +27,13 @@ export class ReferenceCache {
     maxEntrySize: 200_000,
   });
 
-  /** Kinds of the built-in store whose latest unknown id did not exist. The next is likely invented too, so it skips KV. */
+  /** Kinds of the built-in store whose latest read found nothing. */
   readonly #beingInvented = new Set<string>();
+
+  /** Once the real ids are in memory, those that miss it tend to be invented, and KV never has an invented one. */
+  isKvPromising(tenant: string, source: Source): boolean {
+    return !this.#beingInvented.has(memoryKey(tenant, source, ""));
+  }
 
   fromMemory(tenant: string, source: Source, id: string, now: number): unknown {
     const entry = this.#memory.get(memoryKey(tenant, source, id));
@@ -36,7 +41,6 @@ export class ReferenceCache {
   }
 
   async fromKv({ env, tenant }: Access, source: Source, ids: string[]): Promise<SourceRecord[]> {
-    if (this.#beingInvented.delete(memoryKey(tenant, source, ""))) return [];
     try {
       const read = (keys: string[]): Promise<Map<string, string | null>> => env.ASSAY_CACHE.get(keys, "text");
       const keys = ids.map((id) => kvKey(tenant, source, id));
@@ -63,10 +67,12 @@ export class ReferenceCache {
   }
 
   remember(access: Access, source: Source, records: SourceRecord[], readAt: number): void {
+    const kind = memoryKey(access.tenant, source, "");
     if (records.length === 0) {
-      if (!source.lookup) this.#beingInvented.add(memoryKey(access.tenant, source, ""));
+      if (!source.lookup) this.#beingInvented.add(kind);
       return;
     }
+    this.#beingInvented.delete(kind);
     const expirationTtl = Math.max(KV_LEAST_TTL_SECONDS, Math.ceil(source.maxAgeMs / 1000));
     const entries = records.map(({ id, raw, value }) => {
       const text = stringifyJson({ readAt, record: raw });

@@ -3,6 +3,7 @@ import type { Records } from "../engine/references.ts";
 import { readRecord, type Source, type SourceRecord } from "../engine/source.ts";
 import { groupBy, upsert } from "../values/collections.ts";
 import { getKey } from "../values/json.ts";
+import { keepShape } from "../values/keep-shape.ts";
 import { LIMITS } from "../values/limits.ts";
 import { parseJsonOrThrow } from "../values/parse-json.ts";
 import { callObject, logFault, withDeadline } from "./call.ts";
@@ -60,10 +61,15 @@ export class ReferenceReader {
     });
   }
 
+  /** KV and the source are asked in the order that is likely to need one call. Either can stand in for the other. */
   async #load(source: Source, ids: string[]): Promise<void> {
     const known = upsert(this.#known, source, () => new Map());
     const cache = source.maxAgeMs > 0 ? this.#cache : undefined;
-    for (const { id, value } of (await cache?.fromKv(this.#access, source, ids)) ?? []) known.set(id, value);
+    const readKv = async (): Promise<void> => {
+      for (const { id, value } of (await cache?.fromKv(this.#access, source, ids)) ?? []) known.set(id, value);
+    };
+    const isKvFirst = cache?.isKvPromising(this.#access.tenant, source);
+    if (isKvFirst) await readKv();
     const rest = new Set(ids.filter((id) => known.get(id) === undefined));
     if (rest.size === 0) return;
 
@@ -76,6 +82,7 @@ export class ReferenceReader {
       if (record && !(record instanceof Problem)) records.push(record);
     }
     if (!(answer instanceof Problem)) cache?.remember(this.#access, source, records, readAt);
+    else if (!isKvFirst) await readKv();
   }
 
   /** What the source has for these ids, by id. */
@@ -100,6 +107,8 @@ export class ReferenceReader {
     }
   }
 }
+
+keepShape(new ReferenceReader({} as Access, undefined));
 
 /** The one live record among those with an id. A bad one fails only the outputs that name it. */
 function soleRecord(source: Source, candidates: unknown[], tenant: string): SourceRecord | Problem | undefined {

@@ -1,4 +1,5 @@
 import { beforeEach, describe, expect, test } from "vitest";
+import { example } from "../support/cases.ts";
 import { unique, useGate } from "../support/gate.ts";
 import { useServer } from "../support/server.ts";
 import { codes } from "../support/verdicts.ts";
@@ -93,6 +94,23 @@ describe("the cache", () => {
     expect(codes(await gate.validate("cached", spend(1, id)))).toEqual(["REFERENCE_NOT_FOUND"]);
     customers.set(id, { limit: 1 });
     expect((await gate.validate("cached", spend(1, id))).decision).toBe("PASS");
+  });
+
+  test("spares KV the invented ids, and still stands in for a store that is down", async () => {
+    const { output, context } = example("reimbursement");
+    const citing = (id) => ({ output: { ...output, policyRefs: [id] }, context, dryRun: true });
+    const [id, before] = [unique(), await inKv()];
+    await gate.put("policy", [{ id, categories: ["TRAVEL", "MEAL"], domestic: false, validFrom: "2020-01-01" }]);
+    await gate.validate("reimbursement", citing(id), { cold: true });
+    await expect.poll(inKv).toBe(before + 1);
+
+    await gate.validate("reimbursement", citing(unique()));
+    gate.logs.length = 0;
+    const invented = await gate.validate("reimbursement", citing(unique()), { faults: "ASSAY_CACHE.get=fail" });
+    const cached = await gate.validate("reimbursement", citing(id), { faults: "ASSAY_RECORDS.read=fail" });
+    expect([codes(invented), codes(cached)]).toEqual([["REFERENCE_NOT_FOUND"], []]);
+    await expect.poll(() => gate.logs.join()).toContain("store call failed");
+    expect(gate.logs.join()).not.toContain("cache read failed");
   });
 
   test.each([false, true])("is bounded in both layers, though KV keeps a key for a minute (cold: %s)", async (cold) => {

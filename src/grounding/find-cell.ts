@@ -2,7 +2,9 @@ import type { SourceText } from "../engine/source-text.ts";
 import { upsert } from "../values/collections.ts";
 import { Decimal } from "../values/decimal.ts";
 import { type Figure, type Grid, gridsIn, normalLabel, type Row } from "./grid.ts";
+import { unaccented } from "./plain-text.ts";
 import type { Grounding } from "./span.ts";
+import { PLANNED, WHOLE_YEAR } from "./table-words.ts";
 import { TWO_READINGS } from "./weigh.ts";
 
 /** The names of a row, best first. A pattern is tried on labels in lower case and without punctuation. */
@@ -37,8 +39,6 @@ interface Place {
 }
 
 const MOST_HEADERS = 20;
-const PLANNED = /\b(?:budget|forecast|plan|target|guidance)/;
-const WHOLE_YEAR = /^(?:fy|(?:full|fiscal)[ -]year|year ended)(?!.*\b(?:q[1-4]|quarter))/;
 
 const yearsIn = (text: string): string[] => text.match(/(?<!\d)(?:19|20)\d\d(?!\d)/g) ?? [];
 
@@ -57,10 +57,10 @@ function columnsFor({ headers }: Grid, wanted: string): Place | undefined {
       corner.length <= 20 &&
       row.some(({ text }) => keyOf(text) && keyOf(text) !== keyOf(corner));
     const keys = row.map(({ text }) =>
-      (text === corner && !isShifted) || (isYear && PLANNED.test(text)) ? "" : keyOf(text),
+      (text === corner && !isShifted) || (isYear && PLANNED.test(unaccented(text))) ? "" : keyOf(text),
     );
     const named = [...keys.keys()].filter((column) => keys[column] === key);
-    const wholeYear = named.filter((column) => WHOLE_YEAR.test(row[column]?.text ?? ""));
+    const wholeYear = named.filter((column) => WHOLE_YEAR.test(unaccented(row[column]?.text ?? "")));
     const columns = isYear && wholeYear.length > 0 ? wholeYear : named;
     const distinct = [...new Set(keys)].filter(Boolean);
     const hasOnlyPeers = row.every(({ text }, column) => keys[column] || text === corner || !/[\p{L}%]/u.test(text));

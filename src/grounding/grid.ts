@@ -7,6 +7,7 @@ import { plainText, toPlain, unaccented } from "./plain-text.ts";
 import { scaleInCaption, statedScale } from "./scale.ts";
 import type { Span } from "./span.ts";
 import type { Cell, Table } from "./table.ts";
+import { BARE_TOTAL, PER_SHARE, REMARK } from "./table-words.ts";
 import { tablesIn } from "./tables.ts";
 
 export interface Figure extends Span {
@@ -33,7 +34,7 @@ export interface Grid {
 }
 
 const YEAR = /^(?:19|20)\d\d$/;
-const PER_SHARE = /^(?!.*except).*\b(?:per (?:\w+ ){0,2}(?:share|unit)|eps)\b/;
+const FOOTNOTE = new RegExp(`\\((?:[a-z]|\\d\\d?|${REMARK}[^()]*)\\)|\\[\\w\\w?\\]`, "g");
 const BRACKETS = /\([^()]*\)/;
 const CAPTION_LENGTH = 600;
 
@@ -41,7 +42,7 @@ const CAPTION_LENGTH = 600;
 export function normalLabel(text: string): string {
   return unaccented(toPlain(text))
     .replace(BRACKETS, (remark) => (statedScale(remark) === undefined ? remark : " "))
-    .replace(/\((?:[a-z]|\d\d?|notes? [^()]*|includ[^()]*|see [^()]*)\)|\[\w\w?\]/g, " ")
+    .replace(FOOTNOTE, " ")
     .replaceAll("&", " and ")
     .replace(/[^\p{L}\p{Nd}]+/gu, " ")
     .trim();
@@ -154,7 +155,7 @@ function toGrid(cells: Cell[][], readCell: CellReader): Grid {
       for (const figure of figures) figure.scale ??= ownScale;
       const isSum = isSumOf(figures, block);
       // A sum that has no name of its own is the total of its section.
-      const isNameless = label === "total" || (label === "" && isSum);
+      const isNameless = BARE_TOTAL.test(label) || (label === "" && isSum);
       const entry = { label: isNameless ? `total ${heading || block[0]?.label}` : label, figures, isSum };
       grid.rows.push(entry);
       block.push(entry);

@@ -70,6 +70,23 @@ test("the scale of shares is not that of amounts", () => {
   ).toBe("PASS");
 });
 
+test.each([
+  ["in Tausend", "Umsatz", "2026", "Prognose 2026", "Ergebnis je Aktie"],
+  ["en milliers", "Chiffre d'affaires", "2026", "Prévision 2026", "Résultat par action"],
+  ["en miles", "Ingresos", "Ejercicio 2026", "Cuarto trimestre 2026", "Beneficio por acción"],
+  ["单位：千元", "营业收入", "2026年全年", "2026年第四季度", "基本每股收益"],
+])(
+  "a table %s has its planned, quarterly and per-share figures told apart",
+  (scale, revenue, year, other, perShare) => {
+    const source = `(${scale})\n| | ${other} | ${year} |\n| ${revenue} | 700 | 925 |\n| ${perShare} | 2 | 3 |`;
+    expect([check(source, 2026, "925"), check(source, 2026, "700")]).toMatchObject([
+      { decision: "PASS" },
+      { decision: "BLOCK" },
+    ]);
+    expect(check(source, 2026, "3", "none", perShare).decision).toBe("PASS");
+  },
+);
+
 test("no markup makes the reader throw, or find a figure that is not there", () => {
   const pieces = fc.constantFrom(
     "<table>",

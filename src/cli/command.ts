@@ -1,9 +1,11 @@
 import type { Command } from "commander";
 import type { Catalog } from "../engine/catalog.ts";
+import { attempt, Problem } from "../engine/problem.ts";
 import type { ReplaySettings } from "../insight/replay.ts";
 import { parseTime } from "../values/time.ts";
 import { readReferences } from "./files.ts";
 import { type ExitCode, Misuse } from "./misuse.ts";
+import { warn } from "./terminal.ts";
 
 /** What the program gives each command. */
 export interface Cli {
@@ -39,10 +41,18 @@ export function withJudgingOptions(command: Command): Command {
     .option("--tenant <name>", 'the tenant that rules see (default: "demo")');
 }
 
-export async function settingsFrom({ references, now, tenant }: JudgingOptions): Promise<ReplaySettings> {
+export async function settingsFrom(
+  { references: file, now, tenant }: JudgingOptions,
+  catalog: Catalog,
+): Promise<ReplaySettings> {
   if (now !== undefined && !parseTime(now))
     throw new Misuse("--now must be YYYY-MM-DD, or a time with its offset such as 2027-01-02T09:00:00Z.");
-  return { references: await readReferences(references), now, tenant };
+  const references = await readReferences(file);
+  for (const kind of Object.keys(references ?? {})) {
+    const source = attempt(() => catalog.source(kind));
+    if (source instanceof Problem) warn(`${file}: ${source.message}`);
+  }
+  return { references, now, tenant };
 }
 
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];

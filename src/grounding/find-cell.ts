@@ -153,7 +153,7 @@ function locate(source: SourceText, names: RowNames, column: string): Hit[] | un
 export function findCell(source: SourceText, { row, column, value, scale }: CellQuery): Grounding {
   const hits = locate(source, row, column);
   if (source.read(gridsIn).upright.length === 0)
-    return { verdict: "doubtful", reason: "The source has no table in Markdown, HTML or delimited text." };
+    return { verdict: "doubtful", reason: "The source has no table whose columns can be told apart." };
   if (!hits) return { verdict: "doubtful", reason: "No table in the source has one clear row of this name." };
   if (hits.length === 0) return { verdict: "absent", reason: "The row has no figure in this column." };
 

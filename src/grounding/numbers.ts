@@ -27,7 +27,7 @@ export interface NumberToken extends Span, Digits {
 }
 
 const NUMBER = new RegExp(
-  `(?<chinese>${CHINESE_NUMBER})|(?<spaced>[1-9]\\d{0,2}(?:(?: |${NARROW_SPACE}{1,8})\\d{3}){1,10}(?:[.,]\\d+)?(?![.,]?\\d))|\\d+(?:[.,']\\d+)*|(?<![\\p{L}\\d.])\\.\\d\\d(?![.,]?\\d)`,
+  `(?<chinese>${CHINESE_NUMBER})|(?<euros>\\d+€\\d\\d(?![.,]?\\d))|(?<spaced>[1-9]\\d{0,2}(?:(?: |${NARROW_SPACE}{1,8})\\d{3}){1,10}(?:[.,]\\d+)?(?![.,]?\\d))|\\d+(?:[.,']\\d+)*|(?<![\\p{L}\\d.])\\.\\d\\d(?![.,]?\\d)`,
   "gu",
 );
 const SIGN = `(?:${anyOf(CURRENCY_SIGNS.keys())}|[a-z]{3})`;
@@ -91,6 +91,7 @@ export function scanNumbers(text: string, conventions: Conventions | undefined):
     const end = start + raw.length;
     if (raw.length > LIMITS.numberDigits) continue;
     if (groups?.chinese) add(tokenAt(text, start, end, { value: readChineseNumber(raw).toString() }));
+    else if (groups?.euros) add(tokenAt(text, start, end, readDigits(raw.replace("€", ","))));
     else if (!groups?.spaced) add(tokenAt(text, start, end, readDigits(raw)));
     else {
       groupsOtherwise ??= /\d[.,']\d{3}[.,]\d/.test(text);

@@ -1,17 +1,22 @@
 import { checkSourceLimit, type SourceText } from "../engine/source-text.ts";
+import { alignedTables } from "./aligned-tables.ts";
 import { htmlTables } from "./html-tables.ts";
 import { plainText } from "./plain-text.ts";
 import type { Cell, Table } from "./table.ts";
 
-const DELIMITERS = ["|", "\t", ";", ","];
+const delimitedBy =
+  (delimiter: string): ((text: string) => Table[]) =>
+  (text) =>
+    text.includes(delimiter) ? delimitedTables(text, delimiter) : [];
 
-/** Every table in the source: HTML, Markdown, or lines of delimited text. */
+/** Commas come last, since they also group thousands. */
+const READERS = [htmlTables, ...["|", "\t", ";"].map(delimitedBy), alignedTables, delimitedBy(",")];
+
+/** Every table in the source: HTML, Markdown, or lines of delimited or aligned text. */
 export function tablesIn(source: SourceText): Table[] {
   const text = source.read(plainText);
-  const html = htmlTables(text);
-  if (html.length > 0) return html;
-  for (const delimiter of DELIMITERS) {
-    const tables = text.includes(delimiter) ? delimitedTables(text, delimiter) : [];
+  for (const read of READERS) {
+    const tables = read(text);
     if (tables.length > 0) return tables;
   }
   return [];

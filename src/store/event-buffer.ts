@@ -6,9 +6,10 @@ import { floorTo, MINUTE, SECOND } from "../values/time.ts";
 import { logFault, withDeadline } from "./call.ts";
 import type { Access } from "./env.ts";
 
-const WINDOW = SECOND;
+/** Long enough for thin traffic to share a message. With the consumer's wait, statistics are five seconds behind. */
+const WINDOW = 3 * SECOND;
 /** A flush this late has lost the request that owned its timer. */
-const ABANDONED_AFTER = 3 * WINDOW;
+const ABANDONED_AFTER = WINDOW + 2 * SECOND;
 const MOST_TALLIES = 200;
 /** With the window and each try's deadline, this stays inside the 30 seconds of `waitUntil`. */
 const RETRY_DELAYS = [SECOND, 4 * SECOND];
@@ -19,7 +20,7 @@ type Heading = Pick<RuleEvent, "tenant" | "contract" | "series" | "minute">;
 const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms));
 const label = (text: string | null | undefined): string => text?.slice(0, 200).toWellFormed() ?? "";
 
-/** Adds up an isolate's verdicts for a second, then sends the totals. It holds plain data only, and no verdict waits for it. */
+/** Adds up an isolate's verdicts for a few seconds, then sends the totals. It holds plain data only, and no verdict waits for it. */
 export class EventBuffer {
   #tallies = new Map<string, { heading: Heading; tally: Tally }>();
   #openedAt: number | undefined;

@@ -41,6 +41,14 @@ describe("check", () => {
     });
   });
 
+  test("names a kind of reference that no contract has", async () => {
+    const { command } = inFolder({ "records.json": '{"orders": []}' });
+    expect(await command("check any-json -r records.json", "[1]")).toMatchObject({
+      code: 0,
+      output: expect.stringMatching(/records.json: No contract refers to "orders". Known kinds: .*order/),
+    });
+  });
+
   test.each([
     ["check reciept", /receipt/],
     ["check receipt missing.json", /missing\.json/],

@@ -15,11 +15,22 @@ const ROWS = [
 ];
 const lines = (rows, format) => `(In thousands, except per share data)\n${rows.map(format).join("\r\n")}\n`;
 const markdown = (rows) => lines(rows, (row, index) => `| ${row.join(" | ")} |${index === 0 ? "\n|---|---|---|" : ""}`);
+const aligned = ([label, ...cells]) => label.padEnd(24) + cells.map((cell) => cell.padStart(12)).join("");
 
 describe.each([
   ["Markdown", markdown(ROWS)],
   ["CSV", lines(ROWS, (row) => row.map((cell) => `"${cell}"`).join(","))],
   ["tab-separated text", lines(ROWS, (row) => row.join("\t"))],
+  ["text aligned by spaces", lines(ROWS, aligned)],
+  ["text with single spaces", lines(ROWS, (row) => row.join(" ").trim())],
+  [
+    "text with dot leaders",
+    lines(ROWS, ([label, a, b]) => (label ? `${label} ....... $  ${a}   $  ${b}` : `${a}  ${b}`)),
+  ],
+  [
+    "aligned text with a column of notes",
+    lines(ROWS, ([label, ...figures], index) => aligned([label, ["Note", "", "", "4"][index] ?? "", ...figures])),
+  ],
   [
     "HTML",
     `<table><caption>$ in thousands</caption><tr><th rowspan=2><th colspan="4">Year ended<tr><th colspan=2>2026<th colspan=2>2025${ROWS.slice(
@@ -61,6 +72,15 @@ test("what the table leaves open is escalated", () => {
   expect(check(markdown(ROWS).split("\n").slice(1).join("\n"), 2026, "9250").decision).toBe("ESCALATE");
   expect(check(markdown([["", "Q3 2026", "YTD 2026"], ROWS[3]]), 2026, "9250").decision).toBe("ESCALATE");
   expect(check(markdown(ROWS), 2026, "9250", "thousands", "dividends").decision).toBe("ESCALATE");
+});
+
+test("a row with a gap is read by its place, and escalates where spaces do not show that", () => {
+  const rows = [ROWS[0], ["Royalties", "", "310"], ...ROWS.slice(1)];
+  const decisions = (source) =>
+    [2026, 2025].map((year) => check(source, year, "310", "thousands", "royalties").decision);
+  expect(decisions(lines(rows, aligned))).toEqual(["BLOCK", "PASS"]);
+  for (const gap of [" ", "  "])
+    expect(decisions(lines(rows, (row) => row.filter(Boolean).join(gap)))).toEqual(["ESCALATE", "ESCALATE"]);
 });
 
 test("the scale of shares is not that of amounts", () => {
@@ -106,6 +126,8 @@ test("no markup makes the reader throw, or find a figure that is not there", () 
     "1,5",
     "(",
     "-",
+    " ",
+    "   ",
   );
   fc.assert(
     fc.property(fc.array(pieces, { maxLength: 40 }), (parts) => {

@@ -74,7 +74,8 @@ export function checkCommand({ program, loadCatalog, exit }: Cli): void {
       "\nExamples:\n  echo '{\"a\": 1}' | assay check any-json\n  assay check receipt answer.json --source receipt.txt --locale en-MY",
     )
     .action(async (name: string, file: string, options: Options) => {
-      const contract = (await loadCatalog(options.contracts)).find(name);
+      const catalog = await loadCatalog(options.contracts);
+      const contract = catalog.find(name);
       const { locale, httpStatus, toolCallId, toolCallIndex } = options;
       const given = options.context ?? "{}";
       const context = given.trimStart().startsWith("{") ? parseJsonIn(given, "--context") : await readJson(given);
@@ -94,7 +95,7 @@ export function checkCommand({ program, loadCatalog, exit }: Cli): void {
       const { verdict } = judgeLine(
         contract,
         { request: parseRequest(`{${part},${rest.slice(1)}`) },
-        await settingsFrom(options),
+        await settingsFrom(options, catalog),
       );
       if (options.json) printJson(verdict);
       else printVerdict(verdict);

@@ -60,7 +60,8 @@ export function compareCommand({ program, loadCatalog, exit }: Cli): void {
   command.action(async (beforeFile: string, afterFile: string | undefined, options: Options) => {
     if (!afterFile && !Object.keys(options).some((name) => /^(before|after)/.test(name)))
       throw new Misuse("Give two files, or options such as --before-model and --after-model.");
-    const [catalog, settings] = [await loadCatalog(options.contracts), await settingsFrom(options)];
+    const catalog = await loadCatalog(options.contracts);
+    const settings = await settingsFrom(options, catalog);
     let badLines = 0;
     const runOf = async (side: Side, file: string): Promise<Run> => {
       const run = new Run();

@@ -23,7 +23,8 @@ export function mutateCommand({ program, loadCatalog, exit }: Cli): void {
     .argument("<file>")
     .option("--contract <name>", "judge every line with this contract")
     .action(async (file: string, options: JudgingOptions & { contract?: string }) => {
-      const [catalog, settings] = [await loadCatalog(options.contracts), await settingsFrom(options)];
+      const catalog = await loadCatalog(options.contracts);
+      const settings = await settingsFrom(options, catalog);
       const spots = new Map<string, BlindSpot>();
       let outputs = 0;
       const { badLines } = await eachReplayLine(file, (line) => {

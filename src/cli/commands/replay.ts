@@ -94,7 +94,7 @@ export function replayCommand({ program, loadCatalog, exit }: Cli): void {
         const [time, start] = [upsert(times, id, () => ({ runs: 0, ms: 0 })), performance.now()];
         return () => Object.assign(time, { runs: time.runs + 1, ms: time.ms + performance.now() - start });
       };
-      const plain = await settingsFrom(options);
+      const plain = await settingsFrom(options, catalog);
       const settings = { ...plain, controls, timer: options.timing ? timer : undefined };
       const [board, byFile, flipKinds] = [new Scoreboard(), new Scores(), {} as Counts];
       const [unmet, flips, misjudged] = [new Listing(), new Listing(), new Listing()];

@@ -1,0 +1,110 @@
+// Tables whose cells only spaces keep apart, as text from a PDF has them.
+import { checkSourceLimit } from "../engine/source-text.ts";
+import type { Span } from "./span.ts";
+import type { Cell, Table } from "./table.ts";
+
+const LONGEST_LINE = 400;
+/** Headers before the first row of figures, and headings between two rows. */
+const MOST_LINES_WITHOUT_FIGURES = 4;
+const FIGURE = /^(?:[$€£] ?)?(?:\(?[$€£]?-?\d[\d.,' \u202f]*\)?%?(?<![.,])|-+)$/;
+/** A note's number, a footnote's mark or a year: what may end a label. */
+const MARK = /^(?:\(?\d\d?\)?|(?:19|20)\d\d)$/;
+/** Dot leaders, rules, a currency sign that stands apart from its figure, and a year's footnote. */
+const LAYOUT = /(?:\. ?){3,}|[-=_]{4,}|(?<!\S)[$€£](?= +[\d(-])|(?<=\b(?:19|20)\d\d ?)\(\d\)/g;
+const YEAR = /^(?:19|20)\d\d$/;
+
+interface Line {
+  start: number;
+  cells: Cell[];
+  /** How many figures end it, years aside. */
+  figures: number;
+}
+
+function lineAt(text: string, start: number): Line {
+  const blanked = text.replace(LAYOUT, (mark) => " ".repeat(mark.length));
+  const split = (pattern: RegExp): Cell[] =>
+    Array.from(blanked.matchAll(pattern), ({ 0: text, index }) => ({
+      text,
+      start: start + index,
+      end: start + index + text.length,
+    }));
+  const trailing = (cells: Cell[]): Cell[] => cells.slice(cells.findLastIndex(({ text }) => !FIGURE.test(text)) + 1);
+  let cells = split(/[^ ]+(?: [^ ]+)*/g);
+  const isSingleSpaced =
+    cells.length === 1 || !/[^ ] {2,}[^ ]/.test(text) || / \(?\d+[.,][\d.,]+\)?$/.test(cells[0]?.text ?? "");
+  if (isSingleSpaced) {
+    const figures = trailing(split(/[^ ]+/g));
+    const label = blanked.slice(0, (figures[0]?.start ?? Infinity) - start).trim();
+    const labelStart = cells[0]?.start ?? start;
+    cells = label ? [{ text: label, start: labelStart, end: labelStart + label.length }, ...figures] : figures;
+  }
+  const figures = trailing(cells);
+  return { start, cells, figures: figures.every(({ text }) => YEAR.test(text)) ? 0 : figures.length };
+}
+
+export function alignedTables(text: string): Table[] {
+  const blocks: { headers: Line[]; body: Line[] }[] = [];
+  let [waiting, cellCount]: [Line[], number] = [[], 0];
+  for (const { 0: raw, index } of text.matchAll(/[^\r\n]+/g)) {
+    const line = raw.length > LONGEST_LINE ? undefined : lineAt(raw, index);
+    if (!line?.figures) {
+      if (line?.cells.length) waiting = [...waiting.slice(-MOST_LINES_WITHOUT_FIGURES), line];
+      continue;
+    }
+    const firstHeader = waiting.findIndex(({ cells }) => cells.length > 1);
+    if (firstHeader !== -1) blocks.push({ headers: waiting.slice(firstHeader), body: [line] });
+    else if (waiting.length > MOST_LINES_WITHOUT_FIGURES) blocks.push({ headers: [], body: [line] });
+    else blocks.at(-1)?.body.push(...waiting, line);
+    waiting = [];
+    cellCount += line.cells.length;
+    checkSourceLimit(cellCount, "table cells");
+  }
+  return blocks.flatMap(({ headers, body }) => (headers.length > 0 ? toTable(headers, body) : []));
+}
+
+/** Where each column stands in a line, if the complete rows agree on that. */
+function columnsOf(complete: Line[], width: number): Span[] | undefined {
+  const columns: Span[] = [];
+  for (let index = -width; index < 0; index++) {
+    const spans = complete.map(({ cells, start }) => shifted(cells.at(index) as Cell, start));
+    const [first = { start: 0, end: 0 }] = spans;
+    const column = spans.reduce((a, b) => ({ start: Math.min(a.start, b.start), end: Math.max(a.end, b.end) }), first);
+    const isApart = column.start > (columns.at(-1)?.end ?? 0) + 1;
+    if (spans.length < 2 || !isApart || !spans.every((span) => isNear(span, first))) return undefined;
+    columns.push(column);
+  }
+  return columns;
+}
+
+const shifted = ({ start, end }: Span, by: number): Span => ({ start: start - by, end: end - by });
+const isNear = (a: Span, b: Span): boolean => a.start <= b.end && b.start <= a.end;
+
+/** A label and one cell for each column, by their order if there are as many, or else by their places. */
+function rowOf({ cells, start, figures }: Line, width: number, columns: Span[] | undefined): Cell[] | undefined {
+  const blank = { text: "", start, end: start };
+  const [first = blank, ...rest] = cells;
+  const isComplete = figures === width || (figures === width + 1 && MARK.test(cells.at(-figures)?.text ?? ""));
+  const headsEachColumn = cells.length === width + 1 || (cells.length === width && (!columns || YEAR.test(first.text)));
+  if (figures ? isComplete : headsEachColumn) return [cells.length > width ? first : blank, ...cells.slice(-width)];
+  if (!figures && rest.length === 0) return cells;
+  const row = columns?.map((column) => cells.findLast((cell) => isNear(shifted(cell, start), column)) ?? blank);
+  if (!row || rest.some((cell) => FIGURE.test(cell.text) && !row.includes(cell))) return undefined;
+  return [row.includes(first) ? blank : first, ...row];
+}
+
+/** It has no rows if a figure cannot be placed: without that row, one with a like name could stand in for it. */
+function toTable(headers: Line[], body: Line[]): Table {
+  const counts = body.filter(({ figures }) => figures > 0);
+  const sureCount = ({ cells, figures }: Line): number => figures - Number(MARK.test(cells.at(-figures)?.text ?? ""));
+  const fewest = counts.reduce((least, { figures }) => Math.min(least, figures), Infinity);
+  const width = counts.reduce((most, line) => Math.max(most, sureCount(line)), fewest);
+  const columns = columnsOf(
+    counts.filter(({ figures }) => figures === width),
+    width,
+  );
+  const place = (lines: Line[]): (Cell[] | undefined)[] => lines.map((line) => rowOf(line, width, columns));
+  const [head, rows] = [place(headers), place(body)];
+  const isClear = !rows.includes(undefined) && head.some((row) => row?.slice(1).some(({ text }) => text));
+  const [start, end] = [headers[0]?.start ?? 0, body.at(-1)?.cells.at(-1)?.end ?? 0];
+  return { start, end, rows: isClear ? [...head, ...rows].filter((row) => row !== undefined) : [] };
+}

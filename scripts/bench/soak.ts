@@ -13,6 +13,7 @@ const STEPS = [
   "ASSAY_RETRIES.bind",
   "ASSAY_RECORDS.read",
   "ASSAY_LEDGER.claim",
+  "ASSAY_LEDGER.recoverAll",
   "ASSAY_RETRIES.end",
   "ASSAY_LEDGER.settle",
   "ASSAY_SETTINGS.controls",

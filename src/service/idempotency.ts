@@ -3,10 +3,10 @@ import { asProblem, Problem } from "../engine/problem.ts";
 import type { CheckedRequest } from "../engine/request.ts";
 import type { Verdict } from "../engine/verdict.ts";
 import { callGrouped, callObject } from "../store/call.ts";
-import { recoverAcceptance } from "../store/claims.ts";
+import { recoverAcceptances } from "../store/claims.ts";
 import type { Access } from "../store/env.ts";
-import type { Attempt } from "../store/ledger.ts";
-import type { Binding, Earlier } from "../store/retries.ts";
+import type { Attempt, Recovery } from "../store/ledger.ts";
+import type { Binding } from "../store/retries.ts";
 import { callReviews } from "../store/reviews.ts";
 import { hashParts } from "../values/hash.ts";
 import { canonicalJson, stringifyJson } from "../values/json.ts";
@@ -33,17 +33,33 @@ const shardOf = ({ key }: { key: string }): string => String(Number.parseInt(key
 
 export const parseVerdict = (text: string): Verdict => parseJsonOrThrow(text) as unknown as Verdict;
 
-/** The verdict of an earlier attempt that claimed an operation or, if this attempt takes over, opened a review. */
-async function recover(
-  access: Access,
-  shards: number,
-  earlier: Earlier,
-  attempt: Attempt | undefined,
-): Promise<Verdict | undefined> {
-  const text =
-    (await recoverAcceptance(access, [earlier.shards, shards], earlier.verdictId, attempt)) ??
-    (attempt && (await callReviews(access, (reviews) => reviews.read(earlier.verdictId)))?.verdict);
-  return text === undefined ? undefined : parseVerdict(text);
+/** A request that is not the first with its key. With an attempt, it holds the key now. */
+interface Retry extends Recovery {
+  item: Item;
+  shards: number;
+  isUncounted?: boolean;
+}
+
+/** Gives each retry the verdict of an earlier attempt that claimed an operation or opened a review. */
+async function recover(access: Access, shards: number, retries: Retry[]): Promise<void> {
+  const settle = ({ item, isUncounted }: Retry, found: string | Problem | undefined): void => {
+    if (found !== undefined)
+      Object.assign(item, { result: found instanceof Problem ? found : parseVerdict(found), isUncounted });
+  };
+  const shardCounts = [shards, ...retries.map((retry) => retry.shards)];
+  const accepted = await recoverAcceptances(
+    access,
+    shardCounts,
+    retries.map(({ token, attempt }) => ({ token, attempt })),
+  );
+  for (const [index, retry] of retries.entries()) settle(retry, accepted[index]);
+
+  const rest = retries.filter(({ item }) => !item.result);
+  if (rest.length === 0) return;
+  const ids = rest.map(({ token }) => token);
+  const escalated = await callReviews(access, (reviews) => reviews.escalations(ids)).catch(asProblem);
+  for (const [index, retry] of rest.entries())
+    settle(retry, escalated instanceof Problem ? escalated : escalated[index]);
 }
 
 /** Binds each key to its request's hash and a verdict id, before anything is judged or claimed. */
@@ -54,36 +70,34 @@ export async function bindKeys(access: Access, contract: Contract, items: Item[]
     // Without the version, so that a retry still finds its verdict after the default version has moved.
     fingerprint: hashParts(contract.name, canonicalJson(request)),
     owner: id,
-    leaseMs,
-    shards,
   }));
   const bindings = await callGrouped(
     requests,
     shardOf,
     (shard, group): Promise<Binding[]> =>
-      callObject(access, access.env.ASSAY_RETRIES, shard, (retries) => retries.bind(JSON.stringify(group))).then(
-        JSON.parse,
-      ),
+      callObject(access, access.env.ASSAY_RETRIES, shard, (retries) =>
+        retries.bind(JSON.stringify(group), leaseMs, shards),
+      ).then(JSON.parse),
   );
 
-  const resume = async (item: Item, index: number): Promise<void> => {
+  const retries: Retry[] = [];
+  items.forEach((item, index) => {
     const binding = bindings[index] as Binding | Problem;
     if (binding instanceof Problem) item.result = binding;
     else if (binding.state === "answered") item.result = parseVerdict(binding.verdict);
     else if (binding.state === "reused")
       item.result = new Problem("IDEMPOTENCY_KEY_REUSED", "This Idempotency-Key was used with another request.");
-    else if (binding.state === "in flight")
-      item.result = (await recover(access, shards, binding.earlier, undefined).catch(asProblem)) ?? inFlight();
-    else {
-      const { attempt, earlier } = binding;
+    else if (binding.state === "in flight") {
+      item.result = inFlight();
+      if (binding.verdictId) retries.push({ item, token: binding.verdictId, shards: binding.shards ?? 0 });
+    } else {
+      const { verdictId: token, attempt, isUncounted } = binding;
       item.lease = { key: requests[index]?.key ?? "", owner: item.id, attempt };
-      if (!earlier) return;
-      item.id = earlier.verdictId;
-      item.result = await recover(access, shards, earlier, attempt).catch(asProblem);
-      item.isUncounted = item.result !== undefined && earlier.gaveUp;
+      item.id = token;
+      if (attempt.number > 1) retries.push({ item, token, attempt, shards: binding.shards ?? 0, isUncounted });
     }
-  };
-  await Promise.all(items.map(resume));
+  });
+  if (retries.length > 0) await recover(access, shards, retries);
 }
 
 const isInLedger = ({ id, result }: Item): boolean => !(result instanceof Problem) && result?.claim?.verdictId === id;

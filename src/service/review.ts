@@ -3,7 +3,7 @@ import { asProblem, orThrow, Problem } from "../engine/problem.ts";
 import { type CheckedRequest, checkRequest } from "../engine/request.ts";
 import { type Finding, isAccepted, type Verdict } from "../engine/verdict.ts";
 import { SHOWN_HOLDS_KEPT } from "../store/balances.ts";
-import { recoverAcceptance } from "../store/claims.ts";
+import { recoverAcceptances } from "../store/claims.ts";
 import type { Access } from "../store/env.ts";
 import type { Attempt } from "../store/ledger.ts";
 import { ReferenceReader } from "../store/reference-reader.ts";
@@ -49,9 +49,10 @@ export async function decideReview(
   };
 
   try {
-    const recovered = interrupted && (await recoverAcceptance(access, [review.shards], acceptanceId(id), attempt));
+    const wanted = interrupted ? [{ token: acceptanceId(id), attempt }] : [];
+    const [recovered] = await recoverAcceptances(access, [review.shards], wanted);
     if (interrupted && recovered) {
-      const decided = await record(interrupted, "approved", parseVerdict(recovered));
+      const decided = await record(interrupted, "approved", parseVerdict(orThrow(recovered)));
       return orThrow(interrupted.by === act.by && interrupted.action === act.action ? decided : takenOver());
     }
     if (act.action === "reject") return await record(act, "rejected");

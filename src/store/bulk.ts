@@ -2,6 +2,8 @@
 import { chunk, flatten } from "../values/collections.ts";
 
 const MOST_BOUND_VALUES = 100;
+/** Keys are bound as one text, which may have 2 MB. */
+const MOST_KEYS = 500;
 
 /** The columns of a table whose key starts with a text. */
 export type Row = [key: string, ...columns: (string | number | null)[]];
@@ -12,9 +14,10 @@ export function selectRows<Columns extends Row>(
   keyColumn: string,
   keys: string[],
 ): Columns[] {
-  if (keys.length === 0) return [];
   const query = `SELECT stored.* FROM json_each(?) AS wanted CROSS JOIN ${table} AS stored ON stored.${keyColumn} = wanted.value`;
-  return [...sql.exec(query, JSON.stringify(keys)).raw<Columns>()];
+  return chunk([...new Set(keys)], MOST_KEYS).flatMap((some) => [
+    ...sql.exec(query, JSON.stringify(some)).raw<Columns>(),
+  ]);
 }
 
 export function replaceRows(sql: SqlStorage, table: string, rows: Row[]): void {
@@ -22,4 +25,9 @@ export function replaceRows(sql: SqlStorage, table: string, rows: Row[]): void {
   const places = `(${Array(width).fill("?")})`;
   for (const some of chunk(rows, Math.floor(MOST_BOUND_VALUES / width)))
     sql.exec(`INSERT OR REPLACE INTO ${table} VALUES ${some.map(() => places)}`, ...flatten(some));
+}
+
+export function deleteRows(sql: SqlStorage, table: string, keyColumn: string, keys: string[]): void {
+  for (const some of chunk(keys, MOST_KEYS))
+    sql.exec(`DELETE FROM ${table} WHERE ${keyColumn} IN (SELECT value FROM json_each(?))`, JSON.stringify(some));
 }

@@ -1,7 +1,7 @@
-import { Problem } from "../engine/problem.ts";
+import { asProblem, Problem } from "../engine/problem.ts";
 import { callGrouped, callObject } from "./call.ts";
 import type { Access } from "./env.ts";
-import type { Attempt, ClaimRequest, ClaimResult, Settlement, StoredClaim } from "./ledger.ts";
+import type { ClaimRequest, ClaimResult, Recovery, Settlement, StoredClaim } from "./ledger.ts";
 
 const KEY = /^(\d{1,3}-\d{1,3})-[0-9a-f]{32}$/;
 const NO_SUCH_CLAIM = "There is no claim with this key.";
@@ -46,17 +46,38 @@ export async function settleClaim(access: Access, key: string, settlement: Settl
   return claim;
 }
 
-/** Asks every shard of each of these ledgers, because the references that led to the key may have changed since. */
-export async function recoverAcceptance(
-  access: Access,
-  shardCounts: number[],
-  token: string,
-  attempt?: Attempt,
-): Promise<string | undefined> {
+type Recovered = string | Problem | undefined;
+
+/** Asks every shard of these ledgers, because the references that led to a key may have changed since. */
+async function askEveryShard(access: Access, shardCounts: number[], wanted: Recovery[]): Promise<Recovered[]> {
   const names = [...new Set(shardCounts)].flatMap((count) =>
     Array.from({ length: count }, (_, at) => `${count}-${at}`),
   );
-  const ask = (shard: string): Promise<string | undefined> =>
-    callObject(access, access.env.ASSAY_LEDGER, shard, (ledger) => ledger.recover(token, attempt));
-  return (await Promise.all(names.map(ask))).find(Boolean);
+  const ask = (shard: string): Promise<(string | undefined)[] | Problem> =>
+    callObject(access, access.env.ASSAY_LEDGER, shard, (ledger) => ledger.recoverAll(wanted)).catch(asProblem);
+  const answers = wanted.length > 0 ? await Promise.all(names.map(ask)) : [];
+  const [lists, problem] = [answers.filter(Array.isArray), answers.find((answer) => answer instanceof Problem)];
+  return wanted.map((_, index) => lists.find((verdicts) => verdicts[index])?.[index] ?? problem);
+}
+
+/** The verdict that each token was accepted with. Taking over writes to every shard, so they are first only read. */
+export async function recoverAcceptances(
+  access: Access,
+  shardCounts: number[],
+  wanted: Recovery[],
+): Promise<Recovered[]> {
+  const found = await askEveryShard(
+    access,
+    shardCounts,
+    wanted.map(({ token }) => ({ token })),
+  );
+  const takesOver = (index: number): boolean => found[index] === undefined && wanted[index]?.attempt !== undefined;
+  const late = (
+    await askEveryShard(
+      access,
+      shardCounts,
+      wanted.filter((_, index) => takesOver(index)),
+    )
+  ).values();
+  return found.map((verdict, index) => (takesOver(index) ? late.next().value : verdict));
 }

@@ -23,10 +23,10 @@ export class GroupCommit<Item, Result> {
     [this.#state, this.#work] = [state, work];
   }
 
-  /** Takes and gives a list as JSON text, which crosses to an object faster than objects do. */
-  join(json: string): Promise<string> {
+  /** Gives the results as JSON text, which crosses from an object faster than objects do. */
+  join(items: Item[]): Promise<string> {
     return new Promise((reply) => {
-      const isFirst = this.#waiting.push({ items: JSON.parse(json), reply }) === 1;
+      const isFirst = this.#waiting.push({ items, reply }) === 1;
       if (isFirst) setTimeout(() => this.#commit(), 0);
     });
   }

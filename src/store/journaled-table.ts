@@ -18,7 +18,12 @@ export class JournaledTable<Item extends Fields> {
   }
 
   #toRow(item: Item): Row {
-    return this.#fields.map((field) => item[field]) as Row;
+    return this.#fields.map((field) => {
+      const value = item[field];
+      // The journal has no constraints. A row that its table refused could never be filed, nor any after it.
+      if (value === undefined || Number.isNaN(value)) throw new TypeError(`A row of ${this.name} has no ${field}.`);
+      return value;
+    }) as Row;
   }
 
   #toItem(row: Row): Item {

@@ -37,6 +37,12 @@ export interface Attempt {
   keepUntil: number;
 }
 
+export interface Recovery {
+  token: string;
+  /** The attempt that takes over if there was no acceptance. Without one, the ledger is only read. */
+  attempt?: Attempt;
+}
+
 export interface ClaimRequest {
   key: string;
   /** The verdict's id. A repeated call with the same token finds its own claim. */
@@ -80,7 +86,7 @@ export class Ledger extends SqlObject {
   readonly #group = new GroupCommit(this.ctx, (requests: ClaimRequest[]) => this.#claimAll(requests));
 
   static {
-    retryable(Ledger.prototype.claim, Ledger.prototype.find, Ledger.prototype.settle, Ledger.prototype.recover);
+    retryable(Ledger.prototype.claim, Ledger.prototype.find, Ledger.prototype.settle, Ledger.prototype.recoverAll);
   }
 
   constructor(state: DurableObjectState, env: Env) {
@@ -89,7 +95,7 @@ export class Ledger extends SqlObject {
 
   /** From `ClaimRequest`s to `ClaimResult`s. */
   claim(json: string): Promise<string> {
-    return this.#group.join(json);
+    return this.#group.join(JSON.parse(json));
   }
 
   #claimAll(requests: ClaimRequest[]): ClaimResult[] {
@@ -98,15 +104,14 @@ export class Ledger extends SqlObject {
     this.#balances.table.preload(
       flatten(requests.map(({ terms }) => terms?.holds.map(({ balance }) => balance) ?? [])),
     );
-    const attempts = this.#texts.getAll(
-      requests.filter(({ receipt }) => receipt).map(({ token }) => `attempt:${token}`),
-    );
+    const isSuperseded = this.#supersession(requests.filter(({ receipt }) => receipt));
     const receipts: NamedText[] = [];
-    const results = requests.map((request): ClaimResult => {
-      const { token, receipt } = request;
-      const isSuperseded = receipt && Number(attempts.get(`attempt:${token}`) ?? 0) > receipt.number;
-      return isSuperseded ? { result: "superseded" } : this.#claim(request, now, receipts);
-    });
+    const results = requests.map(
+      (request): ClaimResult =>
+        request.receipt && isSuperseded(request.token, request.receipt)
+          ? { result: "superseded" }
+          : this.#claim(request, now, receipts),
+    );
     this.#texts.putAll(receipts);
     this.#journal.commit();
     return results;
@@ -114,7 +119,7 @@ export class Ledger extends SqlObject {
 
   #claim({ key, token, terms, receipt }: ClaimRequest, now: number, receipts: NamedText[]): ClaimResult {
     const known = this.#find(key, now);
-    if (known?.token === token) return { result: "claimed" };
+    if (known && known.token === token) return { result: "claimed" };
     if (known && known.status !== "released") return { result: "duplicate", token: known.token, status: known.status };
     if (!terms) return { result: "unclaimed" };
 
@@ -177,12 +182,25 @@ export class Ledger extends SqlObject {
     });
   }
 
-  /** The verdict that the token was accepted with. If there is none, attempts before this one can no longer claim. */
-  recover(token: string, attempt?: Attempt): string | undefined {
-    const verdict = this.#texts.get(`verdict:${token}`);
-    if (verdict === undefined && attempt && attempt.number > Number(this.#texts.get(`attempt:${token}`) ?? 0))
-      this.#texts.put(`attempt:${token}`, String(attempt.number), attempt.keepUntil);
-    return verdict;
+  /** The verdict that each token was accepted with. Where there is none, attempts before the given one can no longer claim. */
+  recoverAll(wanted: Recovery[]): (string | undefined)[] {
+    const stored = this.#texts.getAll(wanted.map(({ token }) => `verdict:${token}`));
+    const verdicts = wanted.map(({ token }) => stored.get(`verdict:${token}`));
+    const unclaimed = wanted.filter(({ attempt }, index) => attempt && verdicts[index] === undefined);
+    const isSuperseded = this.#supersession(unclaimed);
+    const marks = unclaimed.flatMap(({ token, attempt }) =>
+      attempt && !isSuperseded(token, attempt)
+        ? { name: `attempt:${token}`, text: String(attempt.number), expires: attempt.keepUntil }
+        : [],
+    );
+    this.atomically(() => this.#texts.putAll(marks));
+    return verdicts;
+  }
+
+  /** Tells, for these tokens, whether a later attempt has taken over. */
+  #supersession(tokens: { token: string }[]): (token: string, attempt: Attempt) => boolean {
+    const latest = this.#texts.getAll(tokens.map(({ token }) => `attempt:${token}`));
+    return (token, { number }) => Number(latest.get(`attempt:${token}`) ?? 0) > number;
   }
 
   protected tidy(now: number): number | undefined {

@@ -32,25 +32,21 @@ export interface BindRequest {
   fingerprint: string;
   /** Names this attempt. The first attempt's becomes the verdict's id. */
   owner: string;
-  leaseMs: number;
-  /** Of the ledger that this attempt may claim in. */
-  shards: number;
 }
 
-/** Where to look for an acceptance of an earlier attempt. The ledger keeps its verdict, so it is not stored here too. */
-export interface Earlier {
-  verdictId: string;
-  /** The first attempt's. */
-  shards: number;
-  /** The last attempt said that it ended without a verdict. */
-  gaveUp: boolean;
+/** An acceptance of the first attempt is kept by the ledger alone, so a retry is told where to look for one. */
+interface Trail {
+  verdictId?: string;
+  shards?: number;
 }
 
 export type Binding =
-  | { state: "bound"; attempt: Attempt; earlier?: Earlier }
-  | { state: "in flight"; earlier: Earlier }
+  | ({ state: "bound"; verdictId: string; attempt: Attempt; isUncounted?: boolean } & Trail)
+  | ({ state: "in flight" } & Trail)
   | { state: "answered"; verdict: string }
   | { state: "reused" };
+
+type Terms = { leaseMs: number; shards: number };
 
 /** How an attempt ended: with a verdict, or without one, which frees the key for the next. */
 export interface Ending {
@@ -73,7 +69,7 @@ export class Retries extends SqlObject {
     "shards",
   ]);
   readonly #journal = new Journal(this.ctx.storage.sql, [this.#keys]);
-  readonly #binding = new GroupCommit(this.ctx, (requests: BindRequest[]) => this.#bindAll(requests));
+  readonly #binding = new GroupCommit(this.ctx, (requests: (BindRequest & Terms)[]) => this.#bindAll(requests));
   readonly #ending = new GroupCommit(this.ctx, (endings: Ending[]) => this.#endAll(endings));
 
   static {
@@ -89,12 +85,15 @@ export class Retries extends SqlObject {
     return lease && lease.expires > now ? lease : undefined;
   }
 
-  /** From `BindRequest`s to `Binding`s. */
-  bind(json: string): Promise<string> {
-    return this.#binding.join(json);
+  /** From `BindRequest`s to `Binding`s. `shards` are those of the ledger that the attempts may claim in. */
+  bind(json: string, leaseMs: number, shards = 0): Promise<string> {
+    const requests: BindRequest[] = JSON.parse(json);
+    return this.#binding.join(
+      requests.map(({ key, fingerprint, owner }) => ({ key, fingerprint, owner, leaseMs, shards })),
+    );
   }
 
-  #bindAll(requests: BindRequest[]): Binding[] {
+  #bindAll(requests: (BindRequest & Terms)[]): Binding[] {
     const now = Date.now();
     this.#keys.preload(requests.map(({ key }) => key));
     const bindings = requests.map((request) => this.#bind(request, now));
@@ -102,28 +101,30 @@ export class Retries extends SqlObject {
     return bindings;
   }
 
-  #bind({ key, fingerprint, owner, leaseMs, shards }: BindRequest, now: number): Binding {
+  #bind({ key, fingerprint, owner, leaseMs, shards }: BindRequest & Terms, now: number): Binding {
     const [known, leaseUntil] = [this.#find(key, now), now + leaseMs];
     if (!known) {
       const expires = now + DAY;
       this.#keys.put({ key, fingerprint, verdictId: owner, attempt: 1, owner, leaseUntil, expires, shards });
       this.pruneAfter(expires);
-      return { state: "bound", attempt: { number: 1, keepUntil: expires } };
+      return { state: "bound", verdictId: owner, attempt: { number: 1, keepUntil: expires } };
     }
     if (known.fingerprint !== fingerprint) return { state: "reused" };
     const verdict = this.#texts.get(known.verdictId);
     if (verdict) return { state: "answered", verdict };
-    const earlier = { verdictId: known.verdictId, shards: known.shards, gaveUp: known.leaseUntil === 0 };
-    if (known.owner !== owner && known.leaseUntil > now) return { state: "in flight", earlier };
+    const trail = { verdictId: known.verdictId, shards: known.shards };
+    if (known.owner !== owner && known.leaseUntil > now) return { state: "in flight", ...trail };
     // The runtime may repeat a call, which is no new attempt.
     const number = known.attempt + Number(known.owner !== owner);
     this.#keys.put({ ...known, attempt: number, owner, leaseUntil });
-    return { state: "bound", attempt: { number, keepUntil: known.expires }, earlier: number > 1 ? earlier : undefined };
+    // Only a first attempt that gave up is known to have counted no verdict.
+    const isUncounted = known.attempt === 1 && known.leaseUntil === 0;
+    return { state: "bound", attempt: { number, keepUntil: known.expires }, isUncounted, ...trail };
   }
 
   /** True for each `Ending` whose attempt still held its key. Only such an attempt may answer the caller. */
   end(json: string): Promise<string> {
-    return this.#ending.join(json);
+    return this.#ending.join(JSON.parse(json));
   }
 
   #endAll(endings: Ending[]): boolean[] {

@@ -87,7 +87,7 @@ export class Reviews extends SqlObject {
   readonly #texts = new Texts(this.ctx.storage.sql, this.pruneAfter);
 
   static {
-    retryable(Reviews.prototype.add, Reviews.prototype.list, Reviews.prototype.read);
+    retryable(Reviews.prototype.add, Reviews.prototype.list, Reviews.prototype.escalations, Reviews.prototype.read);
   }
 
   constructor(state: DurableObjectState, env: Env) {
@@ -121,6 +121,12 @@ export class Reviews extends SqlObject {
     const query =
       "SELECT * FROM reviews WHERE status = ? AND position > ? AND instr(contract, ?) = 1 ORDER BY position LIMIT ?";
     return this.rows<ReviewRow>(query, status, after, contract ? `${contract}@` : "", limit).map(summaryOf);
+  }
+
+  /** The verdict that opened each of these reviews, where there is one. */
+  escalations(ids: string[]): (string | undefined)[] {
+    const verdicts = this.#texts.getAll(ids.map((id) => `${id}:verdict`));
+    return ids.map((id) => verdicts.get(`${id}:verdict`));
   }
 
   read(id: string): StoredReview | undefined {

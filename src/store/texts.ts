@@ -1,4 +1,4 @@
-import { replaceRows, selectRows } from "./bulk.ts";
+import { deleteRows, replaceRows, selectRows } from "./bulk.ts";
 
 export const TEXTS_TABLE = `
   CREATE TABLE texts (name TEXT, part INTEGER, text TEXT NOT NULL, expires INTEGER, PRIMARY KEY (name, part)) WITHOUT ROWID;
@@ -26,7 +26,7 @@ export class Texts {
 
   getAll(names: string[]): Map<string, string> {
     const texts = new Map<string, string>();
-    const parts = selectRows<PartRow>(this.#sql, "texts", "name", [...new Set(names)]);
+    const parts = selectRows<PartRow>(this.#sql, "texts", "name", names);
     for (const [name, , text] of parts.sort((a, b) => a[1] - b[1])) texts.set(name, (texts.get(name) ?? "") + text);
     return texts;
   }
@@ -36,9 +36,12 @@ export class Texts {
   }
 
   putAll(texts: NamedText[]): void {
-    if (texts.length === 0) return;
-    const names = JSON.stringify(texts.map(({ name }) => name));
-    this.#sql.exec("DELETE FROM texts WHERE name IN (SELECT value FROM json_each(?))", names);
+    deleteRows(
+      this.#sql,
+      "texts",
+      "name",
+      texts.map(({ name }) => name),
+    );
     const rows: PartRow[] = [];
     for (const { name, text, expires } of texts) {
       for (let start = 0, part = 0; start < text.length; part++) {

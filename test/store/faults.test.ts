@@ -106,6 +106,7 @@ test("an acceptance is counted once, however it is retried", async () => {
   expect(await gate.validate("payout", answered)).toEqual(verdict);
   // Past the lease, the retry becomes an attempt of its own.
   await new Promise((resolve) => setTimeout(resolve, 2_100));
+  expect((await gate.post("payout", answered, { faults: "ASSAY_LEDGER.recoverAll=fail" })).status).toBe(503);
   expect(await gate.validate("payout", answered)).toEqual(verdict);
 
   await gate.post("payout", lost, { faults: "ASSAY_LEDGER.claim=lose-reply" });

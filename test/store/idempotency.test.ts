@@ -65,6 +65,27 @@ test("an acceptance needs no call to store its verdict", async () => {
   expect([first.decision, gate.logs.length]).toEqual(["PASS", logged]);
 });
 
+test("a batch of acceptances is replayed without a write to the ledger, in its lease and after it", async () => {
+  const { pay } = await gate.wallet(1_000);
+  const items = Array.from({ length: 600 }, () => ({ ...pay(1), idempotencyKey: unique() }));
+  const count = "SELECT count(*) AS texts FROM texts";
+  const stored = () =>
+    Promise.all([0, 1, 2, 3].map((shard) => gate.object("ASSAY_LEDGER", `acme/4-${shard}`, "rows", count)));
+  const verdicts = await gate.batch("payout", items);
+  const before = await stored();
+  expect(await gate.batch("payout", items)).toEqual(verdicts);
+  await new Promise((resolve) => setTimeout(resolve, 2_100));
+  expect(await gate.batch("payout", items)).toEqual(verdicts);
+  expect(await stored()).toEqual(before);
+});
+
+test("a Worker of the release before gets the answer that it knows", async () => {
+  const request = { key: unique(), fingerprint: "f", owner: "o" };
+  expect(
+    JSON.parse(await gate.object("ASSAY_RETRIES", "acme/0", "bind", JSON.stringify([request]), 30_000)),
+  ).toMatchObject([{ state: "bound", verdictId: "o", attempt: { number: 1 } }]);
+});
+
 test("a claim that arrives after a later attempt has answered is refused", async () => {
   const [{ pay, setLeft }, key] = [await gate.wallet(100), unique()];
   const request = pay(100);

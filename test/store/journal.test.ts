@@ -79,3 +79,25 @@ test("a commit that fails answers 503 to all its calls, and leaves no claim or h
   const verdicts = await gate.batch("payout", [...batches.flat(), pay(1)]);
   expect(verdicts.flatMap(codes)).toEqual(["INSUFFICIENT_BALANCE"]);
 });
+
+test("a batch may hold against balances whose names would not fit one statement", async () => {
+  const skus = Array.from({ length: 1_000 }, (_, index) => String(index).padStart(800, "0"));
+  await gate.put("stock", [{ id: "big", lines: skus.map((sku) => ({ sku, left: 11 })) }]);
+  const lines = skus.map((sku) => ({ sku, count: 1 }));
+  const items = Array.from({ length: 12 }, (_, number) => ({ output: { stock: "big", number, lines } }));
+  expect((await gate.batch("delivery", items)).flatMap(codes)).toEqual(["INSUFFICIENT_BALANCE"]);
+});
+
+test("a row that its table would refuse never reaches the journal", async () => {
+  const { pay } = await gate.wallet(100);
+  const first = await gate.validate("payout", pay(1));
+  const tokenless = Array.from({ length: 10 }, (_, key) => ({ key: `${key}`, terms: { holds: [] } }));
+  const answer = await gate.call("POST", "/test/object", {
+    binding: "ASSAY_LEDGER",
+    name: ledgerOf(first.claim),
+    method: "claim",
+    args: [JSON.stringify(tokenless)],
+  });
+  expect(answer.status).toBe(500);
+  for (let turn = 0; turn < 6; turn++) expect((await gate.validate("payout", pay(1))).decision).toBe("PASS");
+});

@@ -16,6 +16,10 @@ const spending = (name, source) =>
 
 const overHttp = httpLookup({ url: (env) => env.LOOKUP_URL, secret: "LOOKUP_SECRET" });
 const wallets = defineSource({ kind: "wallet", schema: z.object({ id: z.string(), left: decimal() }) });
+const stocks = defineSource({
+  kind: "stock",
+  schema: z.object({ id: z.string(), lines: z.array(z.object({ sku: z.string(), left: z.int() })) }),
+});
 
 const payout = (version, schema) =>
   defineContract({
@@ -67,6 +71,23 @@ export default [
         amount: "amount",
         against: `refs.${name}.left`,
       })),
+    },
+  }),
+  defineContract({
+    name: "delivery",
+    version: 1,
+    schema: z.strictObject({
+      stock: z.string(),
+      number: z.int(),
+      lines: z.array(z.strictObject({ sku: z.string(), count: z.int() })),
+    }),
+    references: { stock: reference(stocks, "stock") },
+    operation: {
+      name: "delivery",
+      key: ["stock", "number"],
+      holds: [
+        { amount: "lines[].count", against: "refs.stock.lines[].left", on: ["lines[].sku", "refs.stock.lines[].sku"] },
+      ],
     },
   }),
   defineContract({

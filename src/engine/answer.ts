@@ -1,10 +1,11 @@
-import type { Choice, Ending, ResponseState, ToolCall } from "../providers/provider.ts";
+import type { Choice, Ending, ResponseState } from "../providers/provider.ts";
 import { readResponse } from "../providers/read-response.ts";
 import { isAbsent } from "../values/json.ts";
 import type { Contract } from "./contract.ts";
 import { type Issue, issueOf } from "./issue.ts";
 import { type ParsedAnswer, parseAnswer } from "./parse-answer.ts";
 import type { CheckedRequest } from "./request.ts";
+import { selectedCalls, selectedChoice } from "./selection.ts";
 
 type Selected = ParsedAnswer & { toolCallId?: string };
 export type Answer = Selected & { state: ResponseState; model: string | undefined };
@@ -33,20 +34,13 @@ export function readAnswer(contract: Contract, request: CheckedRequest): Answer 
     return { state: "unknown", model: undefined, json: parsed.json, repairs: parsed.repairs };
   }
   const { model, choices } = readResponse(request.response, request.httpStatus ?? undefined);
-  const choice = pickChoice(choices, request);
+  const choice = selectedChoice(choices, request);
   const { ending } = choice ?? choices.find((each) => each.ending.state !== "completed") ?? choices[0];
   const several = "The response has several choices, and `choiceIndex` selects none of them.";
   const answer =
     stopOf(ending) ??
     (choice ? answerOf(choice, contract, request) : stateIssue("AMBIGUOUS_ANSWER", several, 1, choices.length, "no"));
   return { state: ending.state, model, ...answer };
-}
-
-function pickChoice(choices: Choice[], { choiceIndex, toolCallId }: CheckedRequest): Choice | undefined {
-  if (!isAbsent(choiceIndex)) return choices[choiceIndex];
-  if (choices.length === 1) return choices[0];
-  const withCall = choices.filter(({ toolCalls }) => toolCalls.some(({ id }) => toolCallId && id === toolCallId));
-  return withCall.length === 1 ? withCall[0] : undefined;
 }
 
 function stopOf({ state, advice, reason }: Ending): { issue: Issue } | undefined {
@@ -57,11 +51,7 @@ function stopOf({ state, advice, reason }: Ending): { issue: Issue } | undefined
 
 function answerOf(choice: Choice, contract: Contract, request: CheckedRequest): Selected {
   const { toolCallId, toolCallIndex } = request;
-  const isSelected = (call: ToolCall, index: number): boolean =>
-    (contract.tool ?? call.name) === call.name &&
-    (toolCallId ?? call.id) === call.id &&
-    (toolCallIndex ?? index) === index;
-  const calls = choice.toolCalls.filter(isSelected);
+  const calls = selectedCalls(choice, request, contract.tool);
   const [call] = calls;
   if (calls.length > 1) {
     const message = "The response has several tool calls, and no `toolCallId` or `toolCallIndex` selects one.";

@@ -1,7 +1,7 @@
 import { LIMITS } from "../values/limits.ts";
 import type { Answer } from "./answer.ts";
 import type { Contract } from "./contract.ts";
-import { decide, type Issue, issueOf } from "./issue.ts";
+import { decide, type Issue } from "./issue.ts";
 import { exceedsSource, holdsOf, type OperationPlan, operationKey, type PlacedHold } from "./operation.ts";
 import type { Job } from "./pipeline.ts";
 import { presentValue } from "./present.ts";
@@ -129,27 +129,12 @@ function withOperation(judgement: Judgement, plan: OperationPlan, facts: Facts):
   const { contract, request } = judgement.job;
   const run = new RuleRun(facts, false);
   const key = operationKey(plan, run, contract.references);
-  const holds = isAccepted(judgement.verdict) ? placeHolds(plan, run, contract) : [];
+  const holds = isAccepted(judgement.verdict) ? holdsOf(plan, run, contract.references) : [];
   // A real run leaves the comparison to the ledger, which first tells a repeat from an overspend.
   const obstacle = Array.isArray(holds) ? request.dryRun && exceedsSource(holds) : holds;
   if (obstacle) judgement.verdict = blockedBy(judgement, obstacle);
   judgement.operation = { key, holds: Array.isArray(holds) ? holds : [] };
   return judgement;
-}
-
-function placeHolds(plan: OperationPlan, run: RuleRun, { references }: Contract): PlacedHold[] | Finding {
-  try {
-    return holdsOf(plan, run, references);
-  } catch {
-    const message = "The amount or its balance is missing, or is not a number.";
-    return issueOf({
-      rule: "balance",
-      level: "L5",
-      code: "HOLD_IMPOSSIBLE",
-      message,
-      expected: "an amount and a balance",
-    }).finding;
-  }
 }
 
 /** The judgement's verdict, blocked by a finding that came after the rules. */

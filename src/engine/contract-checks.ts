@@ -1,10 +1,12 @@
 import * as z from "zod";
 import { Shape } from "../schema/shape.ts";
 import { groupBy, upsert } from "../values/collections.ts";
-import { overlaps, type Path } from "../values/path.ts";
+import { unknownChoice } from "../values/options.ts";
+import type { Path } from "../values/path.ts";
 import { endOf, parseTime } from "../values/time.ts";
-import type { Contract } from "./contract.ts";
+import { type Contract, SCHEMA_REPAIRS } from "./contract.ts";
 import type { OperationPlan } from "./operation.ts";
+import { isPrivate } from "./privacy.ts";
 import { NAME_PATTERN, type Source } from "./source.ts";
 
 const RULE_SOFT_CAP = 50;
@@ -38,6 +40,8 @@ export function mistakesIn(contract: Contract): string[] {
   if (!NAME_PATTERN.test(contract.name)) mistakes.push('The name must be letters, digits, "-" and "_".');
   if (!Number.isSafeInteger(contract.version) || contract.version < 1)
     mistakes.push("The version must be 1, 2, 3, ...");
+
+  mistakes.push(...contract.repairs.flatMap((repair) => unknownChoice("A repair", repair, SCHEMA_REPAIRS) || []));
 
   for (const [id, rules] of groupBy(contract.rules, (rule) => rule.id)) {
     if (rules.length > 1) mistakes.push(`Rule "${id}" is defined ${rules.length} times.`);
@@ -80,10 +84,6 @@ export function mistakesIn(contract: Contract): string[] {
   return mistakes;
 }
 
-export function isPrivate(contract: Contract, path: Path): boolean {
-  return path.root === "value" && contract.private.some((hidden) => overlaps(hidden, path.steps));
-}
-
 function operationMistakes({ name, key, holds, shards }: OperationPlan): string[] {
   const mistakes: string[] = [];
   if (typeof name !== "string") mistakes.push("The operation needs a name.");
@@ -112,6 +112,11 @@ export function warningsFor(contract: Contract, nowMs: number): string[] {
       `Rule "${id}" expired on ${expires} and still runs. ${owner ? `Ask ${owner} to renew or remove it.` : "Renew or remove it."}`,
     ];
   });
+  const lists = contract.operation?.key.flatMap((path) => path.lists.slice(0, 1)) ?? [];
+  if (new Set(lists).size < lists.length)
+    warnings.push(
+      "Two fields of the operation's key run through one list. Each is sorted by itself, so items that swap values count as a repeat.",
+    );
   if (contract.rules.length > RULE_SOFT_CAP) {
     warnings.push(
       `${contract.rules.length} rules are more than the ${RULE_SOFT_CAP} that a team can keep in mind. All of them run.`,

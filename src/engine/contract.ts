@@ -4,7 +4,8 @@ import type { OperationPlan } from "./operation.ts";
 import type { NamedReference } from "./references.ts";
 import type { Rule } from "./rule.ts";
 
-export type SchemaRepair = "number-from-string" | "object-from-string";
+export const SCHEMA_REPAIRS = ["number-from-string", "object-from-string"] as const;
+export type SchemaRepair = (typeof SCHEMA_REPAIRS)[number];
 
 /** A loaded contract. `Value` is the type of an accepted verdict's `value`. */
 export interface Contract<Value = unknown> {

@@ -1,10 +1,9 @@
-import { upsert } from "../values/collections.ts";
 import type { Judgement } from "./conclude.ts";
 import type { Contract } from "./contract.ts";
 import type { Controls } from "./controls.ts";
-import { type Job, type Judging, judging } from "./pipeline.ts";
-import { attempt, Problem } from "./problem.ts";
-import type { RecordId, Records } from "./references.ts";
+import { type Job, judging } from "./pipeline.ts";
+import { Problem } from "./problem.ts";
+import type { Records } from "./references.ts";
 import { checkRequest, type ValidationRequest } from "./request.ts";
 import { readRecord, type Source } from "./source.ts";
 import type { Verdict } from "./verdict.ts";
@@ -56,27 +55,4 @@ export function judge<Value>(
 ): Verdict<Value> {
   const job = offlineJob(contract, checkRequest(request), options);
   return judgeWith(job, recordsFrom(job.tenant, options.references)).verdict as Verdict<Value>;
-}
-
-/** Judges many outputs in step, so that each round's records are fetched together. */
-export async function judgeAll(
-  jobs: Job[],
-  fetchRecords: (ids: Map<Source, Set<string>>) => Records | Promise<Records>,
-): Promise<(Judgement | Problem)[]> {
-  const results: (Judgement | Problem)[] = [];
-  let waiting = jobs.map((job, index): [number, Judging] => [index, judging(job)]);
-  let records: Records = () => undefined;
-  while (waiting.length > 0) {
-    const wanted = new Map<Source, Set<string>>();
-    waiting = waiting.filter(([index, steps]) => {
-      const step = attempt(() => steps.next(records));
-      if (step instanceof Problem) results[index] = step;
-      else if (step.done) results[index] = step.value;
-      else for (const { source, id } of step.value as RecordId[]) upsert(wanted, source, () => new Set()).add(id);
-      return results[index] === undefined;
-    });
-    const fetched = waiting.length > 0 ? fetchRecords(wanted) : records;
-    records = fetched instanceof Promise ? await fetched : fetched;
-  }
-  return results;
 }

@@ -1,8 +1,7 @@
 import { upsert } from "../values/collections.ts";
-import { identityOf, toDecimal } from "../values/compare.ts";
+import { identityOf, isNumberOrItsText, toDecimal } from "../values/compare.ts";
 import { Decimal } from "../values/decimal.ts";
 import { hashParts } from "../values/hash.ts";
-import { isAbsent } from "../values/json.ts";
 import { type Path, type Position, pointerOf } from "../values/path.ts";
 import { findingOf } from "./issue.ts";
 import { combine, type Join, partnersOf } from "./join.ts";
@@ -76,6 +75,15 @@ export function operationKey(plan: OperationPlan, run: RuleRun, references: Name
 
 /** The holds of an output, one for each balance, or the finding that says why one cannot be placed. */
 export function holdsOf(plan: OperationPlan, run: RuleRun, references: NamedReference[]): PlacedHold[] | Finding {
+  try {
+    return placeHolds(plan, run, references);
+  } catch {
+    // The balance is in an optional reference that is missing.
+    return impossible("", undefined);
+  }
+}
+
+function placeHolds(plan: OperationPlan, run: RuleRun, references: NamedReference[]): PlacedHold[] | Finding {
   const holds = new Map<string, PlacedHold>();
   for (const { nameHash, owner, amount, against, spent, on } of plan.holds) {
     const prefix = `${ownerHash(run, identityAt(run, owner, references))}${nameHash}`;
@@ -83,19 +91,10 @@ export function holdsOf(plan: OperationPlan, run: RuleRun, references: NamedRefe
       const partners = on && partnersOf(run, on, field.at);
       const partner = partners?.length === 1 ? partners[0] : undefined;
       const at = combine(field.at, partner?.at);
-      const [cap, used] = [numberAt(run, against, at), spent ? numberAt(run, spent, at) : Decimal.ZERO];
-      if (isAbsent(field.value) || toDecimal(field.value).isNegative() || !cap || !used || (on && !partner)) {
-        const message = "A hold needs an amount of zero or more, and one known balance.";
-        return findingOf({
-          rule: "balance",
-          level: "L5",
-          code: "HOLD_IMPOSSIBLE",
-          path: pointerOf(amount, field.at),
-          message,
-          expected: "an amount and a balance",
-          actual: field.value,
-        });
-      }
+      const wanted = numberIn(field.value);
+      const [cap, used] = [numberIn(run.read(against, at)), spent ? numberIn(run.read(spent, at)) : Decimal.ZERO];
+      if (!wanted || wanted.isNegative() || !cap || !used || (on && !partner))
+        return impossible(pointerOf(amount, field.at), field.value);
       const balance = partner ? `${prefix}/${identityOf(partner.value)}` : prefix;
       const { hold } = upsert(holds, balance, () => ({
         amountPath: amount,
@@ -108,17 +107,25 @@ export function holdsOf(plan: OperationPlan, run: RuleRun, references: NamedRefe
           spent: spent && used.toString(),
         },
       }));
-      hold.amount = (
-        hold.amount === "0" ? toDecimal(field.value) : toDecimal(field.value).plus(hold.amount)
-      ).toString();
+      hold.amount = (hold.amount === "0" ? wanted : wanted.plus(hold.amount)).toString();
     }
   }
   return [...holds.values()];
 }
 
-function numberAt(run: RuleRun, path: Path, at: Position): Decimal | undefined {
-  const value = run.read(path, at);
-  return isAbsent(value) ? undefined : toDecimal(value);
+const numberIn = (value: unknown): Decimal | undefined => (isNumberOrItsText(value) ? toDecimal(value) : undefined);
+
+function impossible(path: string, actual: unknown): Finding {
+  const message = "A hold needs an amount of zero or more, and one known balance.";
+  return findingOf({
+    rule: "balance",
+    level: "L5",
+    code: "HOLD_IMPOSSIBLE",
+    path,
+    message,
+    expected: "an amount and a balance",
+    actual,
+  });
 }
 
 export function overspent({ hold, amountPath, at }: PlacedHold, available: string): Finding {

@@ -73,6 +73,7 @@ export function* judging(job: Job): Judging {
       privateKeys,
       selections: new Map(),
       frozen: undefined,
+      frozenContext: undefined,
     };
     progress.round = runRules(contract, progress.facts, job.timer);
     const { issues } = progress.round;

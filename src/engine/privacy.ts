@@ -1,11 +1,14 @@
-import { overlaps } from "../values/path.ts";
+import { overlaps, type Path } from "../values/path.ts";
 import { fromPointer, toPointer } from "../values/pointer.ts";
 import type { Contract } from "./contract.ts";
-import { isPrivate } from "./contract-checks.ts";
 import type { Issue } from "./issue.ts";
 import type { Repair } from "./verdict.ts";
 
 const HIDDEN = "[private]";
+
+export function isPrivate(contract: Contract, path: Path): boolean {
+  return path.root === "value" && contract.private.some((hidden) => overlaps(hidden, path.steps));
+}
 
 function touchesPrivate(contract: Contract, pointer: string): boolean {
   const steps = fromPointer(pointer);

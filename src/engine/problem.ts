@@ -59,7 +59,7 @@ export class Problem extends Error {
   }
 }
 
-/** Runs `work`, and gives back a `Problem` instead of throwing it, so that one item cannot fail a batch. */
+/** Runs `work`, and gives back a `Problem` instead of throwing it, so that one item's problem does not fail its batch. */
 export function attempt<Result>(work: () => Result): Result | Problem {
   try {
     return work();
@@ -68,6 +68,7 @@ export function attempt<Result>(work: () => Result): Result | Problem {
   }
 }
 
+/** For `catch`: gives a `Problem` back, and throws anything else on. */
 export function asProblem(error: unknown): Problem {
   if (error instanceof Problem) return error;
   throw error;

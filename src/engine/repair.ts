@@ -1,6 +1,6 @@
 import type { Shape } from "../schema/shape.ts";
 import { groupBy } from "../values/collections.ts";
-import { Decimal } from "../values/decimal.ts";
+import { Decimal, isDecimalText } from "../values/decimal.ts";
 import { canonicalJson, mapChildren } from "../values/json.ts";
 import { parseJsonOrThrow } from "../values/parse-json.ts";
 import { getAt, setAt, toPointer } from "../values/pointer.ts";
@@ -46,5 +46,5 @@ function toJson(value: unknown, shape: Shape): unknown {
     return mapChildren(value, (child, step) => toJson(child, branch.child(step)));
   }
   const digits = value.toString();
-  return shape.admits("string") || shape.isOpen ? digits : parseJsonOrThrow(digits);
+  return shape.admits("string") || shape.isOpen || !isDecimalText(digits) ? digits : parseJsonOrThrow(digits);
 }

@@ -3,6 +3,7 @@ import { keepShape } from "../values/keep-shape.ts";
 import { LIMITS } from "../values/limits.ts";
 import { type Field, type Path, type Position, readField, selectFields } from "../values/path.ts";
 import type { Controls } from "./controls.ts";
+import { Problem } from "./problem.ts";
 import type { Missing, Resolved } from "./references.ts";
 import type { Failure, Scope } from "./rule.ts";
 import type { SourceText } from "./source-text.ts";
@@ -22,8 +23,9 @@ export interface Facts {
   privateKeys: unknown[];
   /** The items that paths through lists name. Several rules tend to go through the same ones. */
   selections: Map<string, readonly Field[]>;
-  /** The copy of the value that functions get, made on first use. */
-  frozen?: unknown;
+  /** The copies that functions get, made on first use. */
+  frozen: unknown;
+  frozenContext: unknown;
 }
 
 type Memory = { key: unknown; result: unknown; older: Memory } | undefined;
@@ -48,6 +50,7 @@ export class RuleRun implements Scope {
   /** The reference that the rule asked for and did not get. */
   missedReference: string | undefined;
   missedSource = false;
+  hasErred = false;
 
   constructor(facts: Facts, hidesReferences: boolean) {
     this.#facts = facts;
@@ -76,7 +79,8 @@ export class RuleRun implements Scope {
   }
 
   get context(): unknown {
-    return this.#trusted().context;
+    this.#facts.frozenContext ??= frozenCopy(this.#facts.context);
+    return this.#trusted().frozenContext;
   }
 
   get tenant(): string {
@@ -126,7 +130,7 @@ export class RuleRun implements Scope {
   }
 
   #rootOf({ root, steps }: Path): unknown {
-    if (root === "context") return this.context;
+    if (root === "context") return this.#trusted().context;
     if (root === "refs") {
       this.#record(steps[0] as string);
       return this.#facts.references.records;
@@ -152,8 +156,11 @@ export class RuleRun implements Scope {
 
   /** The ids of a reference that name no record. */
   missing(name: string): Missing[] {
-    this.readsValue = true;
-    return this.#facts.references.missing.filter((missing) => missing.name === name);
+    const found = this.#facts.references.missing.filter((missing) => missing.name === name);
+    // An id that has no place in the output came from the context.
+    if (found.some(({ failure }) => failure.path === "")) this.readsTrusted = true;
+    else this.readsValue = true;
+    return found;
   }
 
   /** Where the output names a record that was selected by this path. */
@@ -175,6 +182,23 @@ export class RuleRun implements Scope {
     // Past the limit, only what can still change the outcome is kept.
     const matters = failure.fix || (!failure.isDoubt && this.failures.at(-1)?.isDoubt);
     if (this.failures.length <= LIMITS.findings || matters) this.failures.push(failure);
+  }
+
+  /** Notes an error at one field, so that the rule goes on to the others: a reviewer may waive the error, but only there. */
+  caught(error: unknown, path: string): void {
+    if (error instanceof Problem) throw error;
+    if (error === STOP) return;
+    // The error's message may quote anything that the rule read, so only its name is shown.
+    const actual = error instanceof Error ? error.name : typeof error;
+    this.hasErred = true;
+    this.fail({
+      code: "RULE_ERROR",
+      path,
+      message: "The rule threw an error.",
+      expected: "a result",
+      actual,
+      isDoubt: true,
+    });
   }
 
   cite(path: string, { start, end }: { start: number; end: number }): void {

@@ -56,7 +56,7 @@ export function runRules(contract: Contract, facts: Facts, timer?: RuleTimer): R
     // A repair can still clear what blocked, so stopping early must not skip it.
     const isDue = !(contract.stopAtFirst && hasBlocked) || authorizes || rule.severity === "repair";
     const stopTimer = isDue ? timer?.(rule) : undefined;
-    const outcome = isDue ? execute(rule, run, contract) : "skip";
+    const outcome = isDue ? execute(rule, run, contract, isShadow) : "skip";
     stopTimer?.();
     const hasFailed = run.failures.length > 0;
     const exemption =
@@ -78,14 +78,12 @@ export function runRules(contract: Contract, facts: Facts, timer?: RuleTimer): R
   return round;
 }
 
-function execute(rule: Rule, run: RuleRun, contract: Contract): Outcome {
-  let error: unknown;
-  let hasThrown = false;
+function execute(rule: Rule, run: RuleRun, contract: Contract, isShadow: boolean): Outcome {
   try {
     rule.check(run);
-  } catch (thrown) {
-    if (thrown instanceof Problem) throw thrown;
-    [error, hasThrown] = [thrown, true];
+  } catch (error) {
+    // A rule in shadow changes nothing, so it cannot refuse the request either.
+    run.caught(isShadow && error instanceof Problem ? new RangeError() : error, "");
   }
   if (run.missedSource) {
     run.fail({
@@ -98,13 +96,8 @@ function execute(rule: Rule, run: RuleRun, contract: Contract): Outcome {
     // Nothing else would stop the output, and an authorization that was not checked has not been given.
     if (rule.kind === "authorize" && isOptional) run.fail(NOT_AUTHORIZED);
     if (run.failures.length === 0) return "skip";
-  } else if (hasThrown) {
-    // The error's message may quote anything that the rule read, so only its name is shown.
-    const actual = error instanceof Error ? error.name : typeof error;
-    run.fail({ code: "RULE_ERROR", message: "The rule threw an error.", expected: "a result", actual });
-    return "error";
   }
-  return run.failures.length > 0 ? "fail" : "pass";
+  return run.hasErred ? "error" : run.failures.length > 0 ? "fail" : "pass";
 }
 
 export const NOT_AUTHORIZED: Failure = {

@@ -12,7 +12,7 @@ export type Role = (typeof ROLES)[number];
 export const KEY_PREFIX = "assay_";
 
 /** A key as it is stored. Keys are long and random, so one fast hash protects them. */
-export const keyEntrySchema = z.strictObject({
+const keyEntrySchema = z.strictObject({
   hash: z.string().regex(/^[0-9a-f]{64}$/),
   tenant: z.string().regex(NAME_PATTERN, 'A tenant is letters, digits, "-" and "_".'),
   role: z.enum(ROLES),

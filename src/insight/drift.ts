@@ -3,7 +3,7 @@ import { total } from "../values/collections.ts";
 import { type Bin, countOf, type Distribution, emptyDistribution, type Fields, sortedBins } from "./distribution.ts";
 import { chiSquareIsSignificant, ksTest, populationStability, type Table } from "./significance.ts";
 
-export const MIN_VALUES = 100;
+const MIN_VALUES = 100;
 export const MARGIN_PREFIX = "margin:";
 
 // With enough traffic any difference is significant, so an alert also needs a size that matters.

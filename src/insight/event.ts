@@ -22,7 +22,7 @@ export const seriesSchema = z.object({
 });
 
 /** The results of the verdicts of one series in one minute. Everything in it adds up, so it can be split and merged. */
-export const eventSchema = z.object({
+const eventSchema = z.object({
   id: z.string().min(1).max(64),
   tenant: z.string().min(1).max(64),
   contract: z.string().min(1).max(64),

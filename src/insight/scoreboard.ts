@@ -13,9 +13,9 @@ export interface Score {
   wronglyStopped: number;
 }
 
-export const emptyScore = (): Score => ({ outputs: 0, stopped: 0, wrong: 0, caught: 0, right: 0, wronglyStopped: 0 });
+const emptyScore = (): Score => ({ outputs: 0, stopped: 0, wrong: 0, caught: 0, right: 0, wronglyStopped: 0 });
 
-export function addToScore(score: Score, label: Label, isStopped: boolean): void {
+function addToScore(score: Score, label: Label, isStopped: boolean): void {
   score.outputs++;
   if (label) score[label]++;
   if (!isStopped) return;

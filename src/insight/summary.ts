@@ -1,4 +1,5 @@
 import * as z from "zod";
+import type { Outcome } from "../engine/rule.ts";
 import { DECISIONS } from "../engine/verdict.ts";
 import { upsert } from "../values/collections.ts";
 import { addCount, type Counts } from "./distribution.ts";
@@ -34,7 +35,6 @@ export const summarySchema = z.object({
 
 export type Summary = z.infer<typeof summarySchema>;
 export type RuleStats = z.infer<typeof ruleStatsSchema>;
-type OutcomeName = "pass" | "fail" | "error" | "skip" | "exempt" | "repaired";
 
 export function decisionsIn(counts: Counts): Summary["decisions"] {
   return Object.fromEntries(
@@ -67,7 +67,7 @@ export function summarise(counts: Counts): Summary {
 
   for (const [key, count] of Object.entries(counts)) {
     const [type, name = "", second = "", third = "", outcome] = key.split("|");
-    if (type === "rule") Object.assign(statsOf(name, third), { severity: second })[outcome as OutcomeName] += count;
+    if (type === "rule") Object.assign(statsOf(name, third), { severity: second })[outcome as Outcome] += count;
     else if (type === "code") addCount(statsOf(name, second).codes, third, count);
     else if (type === "wouldStop") statsOf(name, "shadow").wouldStop = count;
     else if (type === "check")

@@ -6,13 +6,14 @@ export function messagesOf(conversation: unknown): Body[] {
 
 /** The text of the last user message. Earlier ones may be examples, whose values must not count as evidence. */
 export function sourceOf(conversation: unknown): string | undefined {
-  const textIn = ({ content }: Body): string =>
-    textOf(content) ??
-    objectsIn(content)
-      .flatMap((part) => textOf(part.text) ?? [])
-      .join("\n");
-  return messagesOf(conversation)
-    .filter(({ role }) => role === "user")
-    .map(textIn)
-    .findLast(Boolean);
+  // Anthropic sends a tool's result as a user message.
+  const isToolResult = ({ content }: Body): boolean => {
+    const parts = objectsIn(content);
+    return parts.length > 0 && parts.every(({ type }) => type === "tool_result");
+  };
+  const content = messagesOf(conversation).findLast(
+    (message) => message.role === "user" && !isToolResult(message),
+  )?.content;
+  const parts = objectsIn(content).flatMap((part) => textOf(part.text) ?? []);
+  return (textOf(content) ?? parts.join("\n")) || undefined;
 }

@@ -1,7 +1,7 @@
 import type { Rule, Scope } from "../engine/rule.ts";
 import { NOT_AUTHORIZED } from "../engine/run-rules.ts";
 import { createRule, type RuleOptions } from "./create-rule.ts";
-import { asBoolean } from "./predicates.ts";
+import { asBoolean, type Predicate, toPredicate } from "./predicates.ts";
 
 export type TrustedScope<S extends Scope> = Pick<S, "context" | "refs" | "tenant" | "now">;
 
@@ -14,7 +14,10 @@ export function authorize<S extends Scope>(
   test: (scope: TrustedScope<S>) => boolean,
   options: Omit<RuleOptions<S>, "severity" | "otherwise"> = {},
 ): Rule {
-  return createRule(id, { ...options, severity: "block" }, { kind: "authorize", level: "L5" }, (run) => {
+  const given = options.when && toPredicate(options.when);
+  // An output must not escape the check by leaving a field empty.
+  const when: Predicate | undefined = given && { ...given, test: (run, at) => given.test(run, at) !== false };
+  return createRule(id, { ...options, when, severity: "block" }, { kind: "authorize", level: "L5" }, (run) => {
     const { context, refs, tenant, now } = run;
     if (!asBoolean(test({ context, refs, tenant, now } as TrustedScope<S>))) run.fail(NOT_AUTHORIZED);
   });

@@ -1,14 +1,32 @@
 import { combine, parseJoin, partnersOf } from "../engine/join.ts";
 import type { Rule, Scope } from "../engine/rule.ts";
+import { upsert } from "../values/collections.ts";
 import { unknownChoice } from "../values/options.ts";
 import { fieldRule, type RuleOptions } from "./create-rule.ts";
-import { operand } from "./operand.ts";
+import { dependsOn, operand } from "./operand.ts";
 import type { Comparable, On, PathTo } from "./paths.ts";
 import { OPERATORS, type Operator } from "./predicates.ts";
+import { FEW, setOf } from "./value-set.ts";
 
 export interface CompareOptions<S extends Scope> extends RuleOptions<S> {
   /** Compare each item with its partner in another list. An item with no partner fails. */
   on?: On<S>;
+}
+
+type Decisive = (value: unknown) => unknown[];
+
+/** Of many bounds, the few that decide for a value, so that comparing two lists stays linear. */
+function decisive(operator: Operator, bounds: unknown[]): Decisive {
+  if (operator === "!=") {
+    const { has } = setOf(bounds);
+    return (value) => (has(value) ? [value] : []);
+  }
+  const [first] = bounds;
+  const other =
+    operator === "="
+      ? bounds.find((each) => !OPERATORS["="](first, each))
+      : bounds.reduce((tightest, each) => (OPERATORS[operator](each, tightest) ? each : tightest), first);
+  return () => [first, other].filter((each) => each !== undefined);
 }
 
 /** One field against another, a number or a computed value. Numbers compare by value, and times by instant. */
@@ -23,7 +41,10 @@ export function compare<S extends Scope>(
   const holds = OPERATORS[operator];
   const join = parseJoin(options.on);
   const reads = [...right.paths, ...(join ? [join.from, join.to] : [])];
-  const mistakes = [unknownChoice("its operator", operator, Object.keys(OPERATORS))];
+  const mistakes = [
+    unknownChoice("its operator", operator, Object.keys(OPERATORS)),
+    other === undefined && "it has nothing to compare with.",
+  ];
   return fieldRule(id, path, options, { kind: "compare", level: "L4", reads, mistakes }, (value, run, at) => {
     const partners = join && partnersOf(run, join, at);
     if (join && partners?.length === 0) {
@@ -33,7 +54,17 @@ export function compare<S extends Scope>(
         expected: "a matching item",
       };
     }
-    const bounds = partners?.flatMap((partner) => right.values(run, combine(at, partner.at))) ?? right.values(run, at);
+    const boundsOf = (): unknown[] =>
+      partners?.flatMap((partner) => right.values(run, combine(at, partner.at))) ?? right.values(run, at);
+    const shared = dependsOn(right.paths, at) ? [] : (partners ?? right.values(run, at));
+    const bounds =
+      shared.length > FEW
+        ? upsert(
+            run.once(decisive, () => new Map<unknown[], Decisive>()),
+            shared,
+            () => decisive(operator, boundsOf()),
+          )(value)
+        : boundsOf();
     const bound = bounds.find((each) => !holds(value, each));
     if (bound === undefined) return undefined;
     const message = `Expected ${path} ${operator} ${right.label}.`;

@@ -24,7 +24,7 @@ export interface RuleOptions<S> {
 interface Kind extends Pick<Rule, "kind" | "guards" | "learns"> {
   level: Level;
   severity?: Severity;
-  /** The paths that it reads beside its subjects. */
+  /** Its subject first: the path whose items it goes through. */
   reads?: Path[];
   mistakes?: (string | false | undefined)[];
 }
@@ -34,6 +34,10 @@ export type Applies = (at: Position) => boolean;
 
 const ALWAYS: Applies = () => true;
 
+/** Whether each item of the subject gives the other path one field. */
+const goesThrough = (subject: Path | undefined, other: Path): boolean =>
+  other.lists.every((list) => subject?.lists.includes(list));
+
 export function createRule<S>(
   id: string,
   options: RuleOptions<S>,
@@ -42,7 +46,12 @@ export function createRule<S>(
 ): Rule {
   const when = options.when && toPredicate(options.when);
   const paths = [...(kind.reads ?? []), ...(when?.paths ?? [])];
-  const isPerItem = when?.subjects.some(({ lists }) => kind.reads?.[0]?.lists.includes(lists[0] ?? ""));
+  const subject = kind.reads?.[0];
+  const isPerItem = when?.subjects.some(({ lists }) => lists.length > 0);
+  const stray = when?.subjects.find((path) => !goesThrough(subject, path));
+  const strayList =
+    stray &&
+    `its \`when\` reads "${stray.text}", whose list the rule does not go through. Use \`rule.some\`, or \`where\` in a count.`;
   return {
     id,
     kind: kind.kind,
@@ -53,7 +62,7 @@ export function createRule<S>(
     owner: options.owner,
     expires: options.expires,
     paths,
-    mistakes: [...optionMistakes(kind.kind, options), ...(kind.mistakes ?? [])].filter(
+    mistakes: [...optionMistakes(kind.kind, options), strayList, ...(kind.mistakes ?? [])].filter(
       (mistake) => typeof mistake === "string",
     ),
     guards: kind.guards,
@@ -80,18 +89,20 @@ export function fieldRule<S>(
 ): Rule {
   const paths = toList(subjects).map(parsePath);
   const when = options.when && toPredicate(options.when);
-  // Whichever subject shares a list with `when` goes first, since that decides whether `when` is asked per item.
-  const sharesList = ({ lists }: Path): number =>
-    Number(when?.subjects.some((other) => lists.includes(other.lists[0] ?? "")) ?? 0);
-  const reads = [...paths.toSorted((a, b) => sharesList(b) - sharesList(a)), ...(kind.reads ?? [])];
+  const linesUp = (path: Path): number => Number(when?.subjects.every((other) => goesThrough(path, other)) ?? 0);
+  const reads = [...paths.toSorted((a, b) => linesUp(b) - linesUp(a)), ...(kind.reads ?? [])];
   return createRule(id, options, { ...kind, reads }, (run, applies) => {
     for (const path of paths) {
       for (const { value, at } of run.select(path)) {
-        const failure = (kind.seesAbsent || !isAbsent(value)) && applies(at) && test(value, run, at, path);
-        if (!failure) continue;
-        const canFix = failure.fixedValue !== undefined && path.root === "value";
-        const fix = canFix ? { steps: stepsOf(path, at), value: failure.fixedValue } : undefined;
-        run.fail({ path: pointerOf(path, at), actual: value, ...failure, fix });
+        try {
+          const failure = (kind.seesAbsent || !isAbsent(value)) && applies(at) && test(value, run, at, path);
+          if (!failure) continue;
+          const canFix = failure.fixedValue !== undefined && path.root === "value";
+          const fix = canFix ? { steps: stepsOf(path, at), value: failure.fixedValue } : undefined;
+          run.fail({ path: pointerOf(path, at), actual: value, ...failure, fix });
+        } catch (error) {
+          run.caught(error, pointerOf(path, at));
+        }
       }
     }
   });

@@ -1,10 +1,26 @@
 import type { Rule, Scope } from "../engine/rule.ts";
+import type { RuleRun } from "../engine/rule-run.ts";
 import { type OneOrMany, toList } from "../values/collections.ts";
 import { frozenCopy, isObject } from "../values/json.ts";
+import { innermostList, NO_ITEM, type Path, type Position, pointerOf } from "../values/path.ts";
 import { fromPointer } from "../values/pointer.ts";
 import { createRule, fieldRule, type RuleOptions } from "./create-rule.ts";
 import type { PathTo, ValueAt } from "./paths.ts";
 import { type Condition, toPredicate } from "./predicates.ts";
+
+/** One position for each item, and one for each list that has none: the clauses about other fields still count. */
+function positionsIn(run: RuleRun, path: Path): Position[] {
+  const [list, outerPath] = [path.lists.at(-1), innermostList(path)];
+  if (list === undefined) return [undefined];
+  return positionsIn(run, outerPath).flatMap((outer) => {
+    const items = run.read(outerPath, outer);
+    return (Array.isArray(items) && items.length > 0 ? [...items.keys()] : [NO_ITEM]).map((index) => ({
+      list,
+      index,
+      outer,
+    }));
+  });
+}
 
 /** A predicate is not false. One that runs through a list is tested on each item. */
 export function assert<S extends Scope>(id: string, condition: Condition<S>, options: RuleOptions<S> = {}): Rule {
@@ -12,10 +28,14 @@ export function assert<S extends Scope>(id: string, condition: Condition<S>, opt
   const [deepest] = predicate.subjects.toSorted((a, b) => b.lists.length - a.lists.length);
   const reads = [...toList(deepest), ...predicate.paths];
   return createRule(id, options, { kind: "assert", level: "L4", reads }, (run, applies) => {
-    for (const { at } of deepest?.lists.length ? run.select(deepest) : [{ at: undefined }]) {
-      if (!applies(at) || predicate.test(run, at) !== false) continue;
-      const { clause, path, actual } = predicate.explain(run, at);
-      run.fail({ code: "CONDITION_FALSE", path, message: `This must hold: ${clause}.`, expected: clause, actual });
+    for (const at of deepest ? positionsIn(run, deepest) : [undefined]) {
+      try {
+        if (!applies(at) || predicate.test(run, at) !== false) continue;
+        const { clause, path, actual } = predicate.explain(run, at);
+        run.fail({ code: "CONDITION_FALSE", path, message: `This must hold: ${clause}.`, expected: clause, actual });
+      } catch (error) {
+        run.caught(error, at && deepest ? pointerOf(deepest, at) : "");
+      }
     }
   });
 }

@@ -121,7 +121,7 @@ export function floatTrace<S extends Scope>(
   });
 }
 
-export interface DriftOptions<S extends Scope> extends RuleOptions<S> {
+export interface UnitDriftOptions<S extends Scope> extends RuleOptions<S> {
   trusted: Amount<S>;
   /** The default is 100, 1,000 and 1,000,000. */
   factors?: readonly number[];
@@ -130,7 +130,7 @@ export interface DriftOptions<S extends Scope> extends RuleOptions<S> {
 }
 
 /** The value is not a trusted one in the wrong unit, such as cents for dollars. */
-export function unitDrift<S extends Scope>(id: string, path: NumberPath<S>, options: DriftOptions<S>): Rule {
+export function unitDrift<S extends Scope>(id: string, path: NumberPath<S>, options: UnitDriftOptions<S>): Rule {
   const { factors = [100, 1_000, 1_000_000], within = 0.01 } = options;
   const trusted = operand(options.trusted);
   return fieldRule(id, path, options, { kind: "unitDrift", level: "L4", reads: trusted.paths }, (value, run, at) => {

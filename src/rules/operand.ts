@@ -1,6 +1,6 @@
 import type { RuleRun } from "../engine/rule-run.ts";
 import { isNumberOrItsText, toDecimal } from "../values/compare.ts";
-import { type Decimal, isDecimalText } from "../values/decimal.ts";
+import { Decimal, isDecimalText } from "../values/decimal.ts";
 import { isAbsent } from "../values/json.ts";
 import { indexIn, isSingle, type Path, type Position, parsePath } from "../values/path.ts";
 import { parseTime } from "../values/time.ts";
@@ -88,3 +88,19 @@ export function numberOf(source: Operand, run: RuleRun, at: Position): Decimal |
 
 export const pathsOf = (...operands: ({ paths: Path[] } | undefined)[]): Path[] =>
   operands.flatMap((each) => each?.paths ?? []);
+
+export const sumOf = (values: unknown[]): Decimal => Decimal.sum(values.map(toDecimal));
+
+/** What some operands add up to, less some others. */
+export function balance(added: Operand[], taken: Operand[]): (run: RuleRun, at: Position) => Decimal {
+  const terms = [...added, ...taken].map((term, index) => ({
+    term,
+    paths: term.paths,
+    isTaken: index >= added.length,
+  }));
+  return (run, at) =>
+    terms.reduce((total, each) => {
+      const sum = cachedAcrossItems(run, each, at, () => sumOf(each.term.values(run, at)));
+      return each.isTaken ? total.minus(sum) : total.plus(sum);
+    }, Decimal.ZERO);
+}

@@ -2,7 +2,7 @@ import type { Scope } from "../engine/rule.ts";
 import type { RuleRun } from "../engine/rule-run.ts";
 import { compareValues, sameValue } from "../values/compare.ts";
 import { isAbsent } from "../values/json.ts";
-import { type Field, isSingle, type Path, type Position, parsePath, pointerOf } from "../values/path.ts";
+import { type Field, isSingle, namesNoItem, type Path, type Position, parsePath, pointerOf } from "../values/path.ts";
 import { dependsOn, operand, pathsOf, readOne } from "./operand.ts";
 import type { Comparable, ItemsPath, Literal, PathTo, ValueAt } from "./paths.ts";
 
@@ -92,7 +92,11 @@ function aboutField(
     text: clause,
     paths,
     subjects: [path],
-    test: (run, at) => (isSingle(path, at) ? test(run.read(path, at), run, at) : ofAll(run, at)),
+    test(run, at) {
+      if (!isSingle(path, at)) return ofAll(run, at);
+      const value = run.read(path, at);
+      return value === undefined && namesNoItem(path, at) ? undefined : test(value, run, at);
+    },
     explain(run, at) {
       const fields = run.select(path, at);
       const field: Field | undefined = fields.find((each) => test(each.value, run, each.at) === false) ?? fields[0];
@@ -177,7 +181,9 @@ export function some<S extends Scope>(items: ItemsPath<S>, part: Predicate): Pre
     text,
     paths,
     subjects: part.subjects.filter(({ lists }) => !lists.includes(path.lists.at(-1) ?? "")),
-    test: remembered(paths, (run, at) => run.select(path, at).some((item) => part.test(run, item.at))),
+    test: remembered(paths, (run, at) =>
+      namesNoItem(path, at) ? undefined : run.select(path, at).some((item) => part.test(run, item.at)),
+    ),
     explain: (_, at) => ({ clause: text, path: pointerOf(path, at), actual: "no such item" }),
   };
 }

@@ -3,7 +3,7 @@ import { type OneOrMany, toList } from "../values/collections.ts";
 import { toDecimal } from "../values/compare.ts";
 import { Decimal } from "../values/decimal.ts";
 import { fieldRule, type RuleOptions } from "./create-rule.ts";
-import { numberOf, operand, pathsOf } from "./operand.ts";
+import { balance, numberOf, operand, pathsOf } from "./operand.ts";
 import type { Amount, NumberPath } from "./paths.ts";
 import { type Closeness, checkCloseness } from "./tolerance.ts";
 
@@ -25,6 +25,7 @@ export function product<S extends Scope>(id: string, result: NumberPath<S>, opti
   const formula =
     factors.map(({ label }) => label).join(" × ") + (options.over === undefined ? "" : ` ÷ ${divisor.label}`);
   const message = `${result} does not follow from ${formula}.`;
+  const balanceOf = balance(added, taken);
   const reads = pathsOf(...factors, divisor, ...added, ...taken);
   return fieldRule(id, result, options, { kind: "product", level: "L4", reads, mistakes }, (value, run, at) => {
     let computed = Decimal.of(1);
@@ -36,9 +37,7 @@ export function product<S extends Scope>(id: string, result: NumberPath<S>, opti
     const over = numberOf(divisor, run, at);
     if (over?.isZero()) return { code: "PRODUCT_MISMATCH", message, expected: "a divisor other than zero" };
     if (over) computed = computed.div(over);
-    for (const term of added.flatMap((each) => each.values(run, at))) computed = computed.plus(toDecimal(term));
-    for (const term of taken.flatMap((each) => each.values(run, at))) computed = computed.minus(toDecimal(term));
-    const expected = mismatch(toDecimal(value), computed, run);
+    const expected = mismatch(toDecimal(value), computed.plus(balanceOf(run, at)), run);
     return expected && { code: "PRODUCT_MISMATCH", message, expected };
   });
 }

@@ -2,12 +2,13 @@ import type { Rule, Scope } from "../engine/rule.ts";
 import type { RuleRun } from "../engine/rule-run.ts";
 import { flatten } from "../values/collections.ts";
 import { getKey } from "../values/json.ts";
-import { type Path, type Position, parsePath } from "../values/path.ts";
-import { endOf, isoTime, parseTime, type Time } from "../values/time.ts";
+import { type Path, type Position, parsePath, pointerOf } from "../values/path.ts";
+import { compareTimes, isoTime, parseTime, type Time } from "../values/time.ts";
 import { createRule, fieldRule, type RuleOptions } from "./create-rule.ts";
-import { valueSet } from "./one-of.ts";
 import { type Operand, operand, pathsOf, readOne } from "./operand.ts";
 import type { PathTo, RefsPath, TextPath } from "./paths.ts";
+import { INVALID_TIME } from "./time.ts";
+import { valueSet } from "./value-set.ts";
 
 /** The referenced records exist. Required references are checked anyway; this gives the check an id and a severity. */
 export function exists<S extends Scope>(
@@ -50,9 +51,10 @@ export function covers<S extends Scope>(
         : { code: "NOT_COVERED", message: "No cited record covers this value.", expected: values };
     },
   );
-  const converse = createRule(id, options, { kind: "covers", level: "L5" }, (run) => {
+  const converse = createRule(id, options, { kind: "covers", level: "L5", reads: subject.paths }, (run, applies) => {
     const { has, values } = used(run, undefined);
-    for (const record of values.length > 0 ? run.select(records) : []) {
+    const isDue = values.length > 0 && subject.paths.every((each) => run.select(each).some(({ at }) => applies(at)));
+    for (const record of isDue ? run.select(records) : []) {
       if (flatten(coverage.values(run, record.at)).some(has)) continue;
       const message = "A cited record has no bearing on this output.";
       run.fail({
@@ -97,10 +99,14 @@ export function inForce<S extends Scope>(id: string, options: InForceOptions<S>)
     options,
     { kind: "inForce", level: "L5", reads: [records, ...pathsOf(from, until, when)] },
     (run, applies) => {
-      const moment = options.at ? timeAt(when, run, undefined) : { epochMs: run.nowMs, offsetMinutes: 0 };
+      const text = options.at && readOne(when, run, undefined);
+      const moment = options.at ? parseTime(String(text)) : { epochMs: run.nowMs, offsetMinutes: 0 };
+      if (options.at && text !== undefined && !moment)
+        run.fail({ ...INVALID_TIME, path: when.paths[0] && pointerOf(when.paths[0]), actual: text });
       for (const record of moment ? run.select(records) : []) {
         const [start, end] = [timeAt(from, run, record.at), timeAt(until, run, record.at)];
-        const isOutside = moment && ((start && endOf(moment) < start.epochMs) || (end && moment.epochMs > endOf(end)));
+        const isOutside =
+          moment && ((start && compareTimes(moment, start) < 0) || (end && compareTimes(moment, end) > 0));
         if (!isOutside || !applies(record.at)) continue;
         run.fail({
           code: "NOT_IN_FORCE",

@@ -1,21 +1,13 @@
 import { parseJoin } from "../engine/join.ts";
 import type { Rule, Scope } from "../engine/rule.ts";
-import type { RuleRun } from "../engine/rule-run.ts";
 import { groupBy, type OneOrMany, toList } from "../values/collections.ts";
 import { identityOf, toDecimal } from "../values/compare.ts";
-import { Decimal } from "../values/decimal.ts";
 import { isAbsent } from "../values/json.ts";
-import { innermostList, type Position, parsePath, pointerOf } from "../values/path.ts";
+import { innermostList, parsePath, pointerOf } from "../values/path.ts";
 import { createRule, fieldRule, type RuleOptions } from "./create-rule.ts";
-import { numberOf, type Operand, operand, pathsOf } from "./operand.ts";
+import { balance, numberOf, operand, pathsOf, sumOf } from "./operand.ts";
 import type { Amount, NumberPath, On } from "./paths.ts";
 import { type Closeness, checkCloseness } from "./tolerance.ts";
-
-const add = (values: unknown[], start = Decimal.ZERO): Decimal =>
-  values.reduce<Decimal>((sum, value) => sum.plus(toDecimal(value)), start);
-
-const totalOf = (terms: Operand[], run: RuleRun, at: Position): Decimal =>
-  terms.reduce((sum, term) => add(term.values(run, at), sum), Decimal.ZERO);
 
 export interface SumOptions<S extends Scope> extends Closeness, RuleOptions<S> {
   of: OneOrMany<Amount<S>>;
@@ -26,6 +18,7 @@ export interface SumOptions<S extends Scope> extends Closeness, RuleOptions<S> {
 export function sum<S extends Scope>(id: string, total: NumberPath<S>, options: SumOptions<S>): Rule {
   const [added, taken] = [toList(options.of).map(operand), toList(options.minus).map(operand)];
   const { mistakes, mismatch } = checkCloseness(options);
+  const balanceOf = balance(added, taken);
   const formula = [added.map(({ label }) => label).join(" + "), ...taken.map(({ label }) => label)].join(" - ");
   return fieldRule(
     id,
@@ -33,12 +26,7 @@ export function sum<S extends Scope>(id: string, total: NumberPath<S>, options: 
     options,
     { kind: "sum", level: "L4", reads: pathsOf(...added, ...taken), mistakes },
     (value, run, at) => {
-      const positive = totalOf(added, run, at);
-      const expected = mismatch(
-        toDecimal(value),
-        taken.length > 0 ? positive.minus(totalOf(taken, run, at)) : positive,
-        run,
-      );
+      const expected = mismatch(toDecimal(value), balanceOf(run, at), run);
       return expected && { code: "SUM_MISMATCH", message: `${total} is not the sum of ${formula}.`, expected };
     },
   );
@@ -63,7 +51,7 @@ export function sumBy<S extends Scope>(id: string, totals: NumberPath<S>, option
       const groups = groupBy(run.select(to), ({ value }) => identityOf(value));
       for (const { value, at } of run.select(totalPath)) {
         const key = identityOf(run.select(from, at)[0]?.value);
-        const computed = add((groups.get(key) ?? []).flatMap((item) => terms.values(run, item.at)));
+        const computed = sumOf((groups.get(key) ?? []).flatMap((item) => terms.values(run, item.at)));
         // A second total for the same key has nothing left to add up.
         groups.delete(key);
         const expected = !isAbsent(value) && applies(at) && mismatch(toDecimal(value), computed, run);
@@ -71,8 +59,9 @@ export function sumBy<S extends Scope>(id: string, totals: NumberPath<S>, option
         if (expected)
           run.fail({ code: "SUM_MISMATCH", path: pointerOf(totalPath, at), message, expected, actual: value });
       }
-      for (const [first] of groups.values()) {
-        if (isAbsent(first?.value)) continue;
+      for (const group of groups.values()) {
+        const first = group.find(({ value, at }) => !isAbsent(value) || terms.values(run, at).length > 0);
+        if (!first) continue;
         const message = `No item of ${totals} totals this group.`;
         run.fail({
           code: "NO_PARTNER",
@@ -101,7 +90,7 @@ export function percentages<S extends Scope>(
     (run, applies) => {
       for (const { value, at } of run.select(innermostList(path))) {
         const expected = isAbsent(value) || !applies(at) ? undefined : numberOf(whole, run, at);
-        const actual = expected && mismatch(expected, add(terms.values(run, at)), run);
+        const actual = expected && mismatch(expected, sumOf(terms.values(run, at)), run);
         if (actual)
           run.fail({
             code: "SUM_MISMATCH",

@@ -3,11 +3,10 @@ import type { RuleRun } from "../engine/rule-run.ts";
 import type { OneOrMany } from "../values/collections.ts";
 import type { Position } from "../values/path.ts";
 import {
-  DAY,
+  compareTimes,
   type Duration,
   durationMs,
   endOf,
-  floorTo,
   isoTime,
   MINUTE,
   parseTime,
@@ -20,7 +19,7 @@ import type { TextPath } from "./paths.ts";
 
 type TimeTest = (time: Time, run: RuleRun, at: Position) => FieldFailure | undefined;
 
-const INVALID_TIME: FieldFailure = {
+export const INVALID_TIME: FieldFailure = {
   code: "INVALID_TIME",
   message: "The value is not a real date, or a time with its offset.",
   expected: "YYYY-MM-DD or YYYY-MM-DDThh:mm:ss±hh:mm",
@@ -66,12 +65,8 @@ export function after<S extends Scope>(
 ): Rule {
   const other = operand(earlier);
   const test = against(other, (time, start, text) => {
-    // Against a date, a time counts as the day that its own clock shows.
-    const isByDay = time.offsetMinutes === undefined || start.offsetMinutes === undefined;
-    const [end = 0, begin = 0] = [time, start].map(({ epochMs, offsetMinutes = 0 }) =>
-      isByDay ? floorTo(epochMs + offsetMinutes * MINUTE, DAY) : epochMs,
-    );
-    if (options.strict ? end > begin : end >= begin) return undefined;
+    const order = compareTimes(time, start);
+    if (options.strict ? order > 0 : order >= 0) return undefined;
     const words = options.strict ? "after" : "not before";
     return { code: "OUT_OF_ORDER", message: `${later} must be ${words} ${earlier}.`, expected: `${words} ${text}` };
   });

@@ -7,7 +7,7 @@ import { ExactNumber } from "../values/json.ts";
 import { parseTime } from "../values/time.ts";
 
 /** A field that reads its input into canonical form. `read` gives undefined for what it does not accept. */
-export function canonicalField<Value, Input = string>(
+function canonicalField<Value, Input = string>(
   expected: string,
   jsonSchema: z.GlobalMeta,
   read: (input: unknown) => Value | undefined,

@@ -1,19 +1,11 @@
 import { type OutputUnit, Validator } from "@cfworker/json-schema";
 import { groupBy } from "../values/collections.ts";
-import { Decimal } from "../values/decimal.ts";
-import { ExactNumber, isObject, mapChildren } from "../values/json.ts";
+import { ExactNumber, isObject } from "../values/json.ts";
 import { findInJson, fromPointer, getAt, type Step } from "../values/pointer.ts";
-import { FORMATS, sortUnordered } from "./fields.ts";
+import { canonicalizer, forValidator, hasCanonicalForms, withFloats } from "./json-canonical.ts";
 import { isTooLargeToExplain, type Parsed, type Schema, type SchemaIssue, schemaIssue } from "./schema.ts";
 import { type SchemaNode, Shape } from "./shape.ts";
 
-const BOUNDS: Record<string, (value: Decimal, bound: number) => boolean> = {
-  minimum: (value, bound) => value.gte(bound),
-  maximum: (value, bound) => value.lte(bound),
-  exclusiveMinimum: (value, bound) => value.gt(bound),
-  exclusiveMaximum: (value, bound) => value.lt(bound),
-  multipleOf: (value, bound) => value.div(bound).round(0).times(bound).eq(value),
-};
 /** These only say that something further down failed. */
 const SUMMARY_KEYWORDS = new Set(
   "properties patternProperties additionalProperties unevaluatedProperties items prefixItems additionalItems unevaluatedItems allOf if $ref".split(
@@ -24,17 +16,14 @@ const SUMMARY_KEYWORDS = new Set(
 export function fromJsonSchema(json: SchemaNode): Schema {
   const draft = String(json.$schema).includes("draft-07") ? "7" : "2020-12";
   // The validator annotates the schema that it is given.
-  const validator = (shortCircuit: boolean): Validator => new Validator(structuredClone(json), { draft, shortCircuit });
+  const validator = (shortCircuit: boolean): Validator => new Validator(forValidator(json), { draft, shortCircuit });
   const [quick, thorough] = [validator(true), validator(false)];
   const shape = Shape.of(json);
   const isDangling = (reference: unknown): boolean =>
     typeof reference === "string" && /^#(?:\/|$)/.test(reference) && getAt(json, fromPointer(reference)) === undefined;
   const dangling = findInJson(json, (node) => isObject(node) && isDangling(node.$ref));
   if (dangling) throw new TypeError(`The $ref at /${dangling.join("/")} leads nowhere.`);
-  const hasCanonicalForms = findInJson(
-    json,
-    (node) => isObject(node) && (FORMATS.has(node.format) || "x-unordered" in node),
-  );
+  const [needsCanonical, canonical] = [hasCanonicalForms(json), canonicalizer(json, draft)];
 
   function parse(input: unknown): Parsed {
     const hasLongNumbers = findInJson(input, (value) => value instanceof ExactNumber);
@@ -45,47 +34,10 @@ export function fromJsonSchema(json: SchemaNode): Schema {
       const causes = rootCauses(errors);
       return { issues: (causes.length > 0 ? causes : errors).map((error) => convert(input, error, shape)) };
     }
-    if (!hasLongNumbers && !hasCanonicalForms) return { value: input };
-
-    const issues: SchemaIssue[] = [];
-    const canonical = (value: unknown, here: Shape, steps: Step[]): unknown => {
-      if (value === null || here.nodes.length === 0) return value;
-      const field = FORMATS.get(here.keyword("format"))?.safeParse(value);
-      if (field) {
-        const message = field.error?.issues[0]?.message;
-        if (message) issues.push(schemaIssue(input, steps, "INVALID_VALUE", message, here.keyword("format")));
-        const broken = field.data instanceof Decimal && brokenBound(field.data, here);
-        if (broken) issues.push(schemaIssue(input, steps, "INVALID_VALUE", "The number is out of bounds.", broken));
-        return field.data;
-      }
-      // The validator saw a rounded number, so its word on the real one counts for nothing.
-      const isConstrained = !here.isOpen || Object.keys(BOUNDS).some((name) => here.keyword(name) !== undefined);
-      if (value instanceof ExactNumber && isConstrained) {
-        issues.push(schemaIssue(input, steps, "NUMBER_TOO_PRECISE", "", "number"));
-      }
-      const branch = here.narrowedTo(value);
-      const copy = mapChildren(value, (child, step) => canonical(child, branch.child(step), [...steps, step]));
-      return Array.isArray(copy) && here.keyword("x-unordered") ? sortUnordered(copy) : copy;
-    };
-    const value = canonical(input, shape, []);
-    return issues.length > 0 ? { issues } : { value };
+    return hasLongNumbers || needsCanonical ? canonical(input, plain) : { value: input };
   }
 
   return { json, shape, hasDefaults: false, parse, has: (steps) => shape.has(steps) };
-}
-
-/** The validator applies bounds to floats only, and a decimal may come as text. */
-function brokenBound(value: Decimal, shape: Shape): string | undefined {
-  const [name] =
-    Object.entries(BOUNDS).find(
-      ([keyword, holds]) =>
-        typeof shape.keyword(keyword) === "number" && !holds(value, shape.keyword(keyword) as number),
-    ) ?? [];
-  return name && `${name} ${shape.keyword(name)}`;
-}
-
-function withFloats(value: unknown): unknown {
-  return value instanceof ExactNumber ? Number(value.digits) : mapChildren(value, withFloats);
 }
 
 /** Errors come parents first. Of a failed union, keep the one branch that was plainly meant, or else the union. */

@@ -4,10 +4,20 @@ import { fromPointer, getAt, type Step } from "../values/pointer.ts";
 
 export type SchemaNode = Record<string, unknown>;
 
+/** Gives the one of these schemas that a value fits, if any. */
+export type Choose = (branches: SchemaNode[]) => SchemaNode | undefined;
+
 const nodesIn = (value: unknown): SchemaNode[] => (Array.isArray(value) ? value.filter(isObject) : []);
 const typesOf = (node: SchemaNode): unknown[] => (node.type === undefined ? [] : [node.type].flat());
 const choicesOf = (node: SchemaNode): unknown[] | undefined =>
   "const" in node ? [node.const] : Array.isArray(node.enum) ? node.enum : undefined;
+
+function schemasOfKey({ properties, patternProperties, additionalProperties }: SchemaNode, key: string): unknown[] {
+  const named: unknown[] = [getKey(properties, key)].filter((schema) => schema !== undefined);
+  for (const [pattern, schema] of isObject(patternProperties) ? Object.entries(patternProperties) : [])
+    if (new RegExp(pattern, "u").test(key)) named.push(schema);
+  return named.length > 0 ? named : [additionalProperties];
+}
 
 /** What a JSON Schema says about one place in a value, with references and unions laid side by side. */
 export class Shape {
@@ -19,28 +29,32 @@ export class Shape {
     this.nodes = nodes;
   }
 
-  static of(root: SchemaNode): Shape {
-    return new Shape(root, []).#expand([root]);
+  static of(root: SchemaNode, choose?: Choose): Shape {
+    return new Shape(root, []).#expand([root], choose);
   }
 
-  #expand(starts: unknown[]): Shape {
+  /** Without a value to choose by, every branch of a union stands. */
+  #expand(starts: unknown[], choose: Choose | undefined): Shape {
     const nodes = new Set(starts.filter(isObject));
     for (const node of nodes) {
       const target = typeof node.$ref === "string" ? getAt(this.#root, fromPointer(node.$ref)) : undefined;
-      if (isObject(target)) nodes.add(target);
-      for (const branches of [node.anyOf, node.oneOf, node.allOf])
-        for (const branch of nodesIn(branches)) nodes.add(branch);
+      const unions = [node.anyOf, node.oneOf].map(nodesIn).filter(({ length }) => length > 0);
+      const conditional = choose && isObject(node.if) && (choose([node.if]) ? node.then : node.else);
+      const branches = choose ? unions.map(choose) : unions.flat();
+      for (const next of [target, ...branches, ...nodesIn(node.allOf), conditional])
+        if (isObject(next)) nodes.add(next);
     }
     return new Shape(this.#root, [...nodes]);
   }
 
-  child(step: Step | PathStep): Shape {
+  child(step: Step | PathStep, choose?: Choose): Shape {
     return this.#expand(
       this.nodes.flatMap((node) => {
-        if (typeof step === "string") return [getKey(node.properties, step) ?? node.additionalProperties];
+        if (typeof step === "string") return schemasOfKey(node, step);
         if (typeof step === "number") return [getKey(node.prefixItems, step) ?? node.items];
         return [node.items, ...nodesIn(node.prefixItems)];
       }),
+      choose,
     );
   }
 

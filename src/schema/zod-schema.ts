@@ -3,30 +3,15 @@ import { ExactNumber, isObject } from "../values/json.ts";
 import { findInJson, type Step } from "../values/pointer.ts";
 import { isTooLargeToExplain, type Parsed, type Schema, type SchemaIssue, schemaIssue } from "./schema.ts";
 import { Shape } from "./shape.ts";
+import { audit } from "./zod-audit.ts";
 import { withStrictObjects } from "./zod-strict.ts";
 
 const STOP_AT_FIRST = { abortEarly: true } as z.core.ParseContext<z.core.$ZodIssue>;
 
 /** Call at module scope: Workers only allow Zod to compile during startup. */
 export function fromZod(source: z.ZodType): Schema {
-  let stripsKeys = false;
-  let takesAnyKey = false;
-  let hasDefaults = false;
-  const json = z.toJSONSchema(source, {
-    io: "input",
-    unrepresentable: "any",
-    override({ zodSchema, jsonSchema }) {
-      const { def } = zodSchema._zod;
-      if (def.type === "catch" || ("coerce" in def && def.coerce)) {
-        throw new TypeError("z.coerce and .catch() change values silently. Use the contract's `repairs` instead.");
-      }
-      hasDefaults ||= def.type === "default" || def.type === "prefault";
-      if (def.type === "object" && !def.catchall) [stripsKeys, jsonSchema.additionalProperties] = [true, false];
-      else if (def.type === "record" || (def.type === "object" && jsonSchema.additionalProperties !== false))
-        takesAnyKey = true;
-    },
-  });
-  const schema = z.compile(stripsKeys ? withStrictObjects(source) : source);
+  const { json, dropsKeys, takesAnyKey, hasDefaults } = audit(source);
+  const schema = z.compile(dropsKeys ? withStrictObjects(source) : source);
   const shape = Shape.of(json);
 
   function parse(input: unknown): Parsed {
@@ -47,7 +32,7 @@ export function fromZod(source: z.ZodType): Schema {
 
   // A transform can give the output other keys than the input has.
   const outputShape = (): Shape => Shape.of(z.toJSONSchema(source, { unrepresentable: "any" }));
-  return { json: { ...json }, shape, hasDefaults, parse, has: (steps) => shape.has(steps) || outputShape().has(steps) };
+  return { json, shape, hasDefaults, parse, has: (steps) => shape.has(steps) || outputShape().has(steps) };
 }
 
 function convert(input: unknown, issue: z.core.$ZodIssue, parent: Step[]): SchemaIssue[] {

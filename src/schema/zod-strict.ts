@@ -1,9 +1,19 @@
 import * as z from "zod";
 import { upsert } from "../values/collections.ts";
+import { isObject } from "../values/json.ts";
+import { rewritesKeys } from "./zod-audit.ts";
 
 const isSchema = (value: unknown): value is z.ZodType => value instanceof z.core.$ZodType;
 
-/** A copy of the schema in which every `z.object` refuses unknown keys instead of dropping them. */
+function withDistinctKeys(keyType: z.core.$ZodType): z.ZodType {
+  const areDistinct = (input: unknown): boolean => {
+    const keys = Object.keys(isObject(input) ? input : {}).map((key) => String(z.safeParse(keyType, key).data ?? key));
+    return new Set(keys).size === keys.length;
+  };
+  return z.unknown().refine(areDistinct, "Two keys are spellings of one.");
+}
+
+/** A copy of the schema in which every `z.object` refuses unknown keys, and every record two spellings of one key. */
 export function withStrictObjects(root: z.ZodType): z.ZodType {
   const copies = new Map<z.ZodType, z.ZodType>();
   const strict = (schema: z.ZodType): z.ZodType => upsert(copies, schema, () => copy(schema));
@@ -32,7 +42,10 @@ export function withStrictObjects(root: z.ZodType): z.ZodType {
       redefine("shape", shape);
       redefine("catchall", def.catchall ?? z.never());
     }
-    return schema.clone(def as unknown as typeof schema.def);
+    const clone = schema.clone(def as unknown as typeof schema.def);
+    return schema instanceof z.ZodRecord && rewritesKeys(schema.def)
+      ? withDistinctKeys(schema.keyType).pipe(clone)
+      : clone;
   }
 
   return strict(root);

@@ -1,4 +1,4 @@
-import { judgeAll } from "../engine/judge.ts";
+import { judgeAll } from "../engine/judge-all.ts";
 import { asProblem, orThrow, Problem } from "../engine/problem.ts";
 import { type CheckedRequest, checkRequest } from "../engine/request.ts";
 import { type Finding, isAccepted, type Verdict } from "../engine/verdict.ts";

@@ -1,6 +1,6 @@
 import type { Judgement } from "../engine/conclude.ts";
 import type { Contract } from "../engine/contract.ts";
-import { judgeAll } from "../engine/judge.ts";
+import { judgeAll } from "../engine/judge-all.ts";
 import { asProblem, Problem } from "../engine/problem.ts";
 import type { CheckedRequest } from "../engine/request.ts";
 import type { Verdict } from "../engine/verdict.ts";

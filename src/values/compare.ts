@@ -1,6 +1,6 @@
 import { Decimal, isDecimalText } from "./decimal.ts";
 import { canonicalJson, ExactNumber } from "./json.ts";
-import { parseTime } from "./time.ts";
+import { compareTimes, parseTime } from "./time.ts";
 
 export function isNumeric(value: unknown): value is Decimal | number | ExactNumber {
   return value instanceof Decimal || typeof value === "number" || value instanceof ExactNumber;
@@ -24,7 +24,7 @@ export function compareValues(left: unknown, right: unknown): number {
     return toDecimal(left).cmp(toDecimal(right));
   if (typeof left !== "string" || typeof right !== "string") throw new TypeError("The values have no order.");
   const [leftTime, rightTime] = [parseTime(left), parseTime(right)];
-  if (leftTime && rightTime) return leftTime.epochMs - rightTime.epochMs;
+  if (leftTime && rightTime) return compareTimes(leftTime, rightTime);
   if (leftTime || rightTime) throw new TypeError("Only one of the values is a time.");
   return left < right ? -1 : Number(left > right);
 }

@@ -42,6 +42,9 @@ export function parsePath(text: string): Path {
   return path;
 }
 
+/** The index that stands in for the items of a list that has none. */
+export const NO_ITEM = -1;
+
 export function indexIn(at: Position, list: string): number | undefined {
   for (let position = at; position; position = position.outer) if (position.list === list) return position.index;
   return undefined;
@@ -53,10 +56,15 @@ export function isSingle({ lists }: Path, at: Position): boolean {
   return true;
 }
 
+export function namesNoItem({ lists }: Path, at: Position): boolean {
+  return lists.some((list) => indexIn(at, list) === NO_ITEM);
+}
+
 /** The value of a path that is single at this position. */
 export function readField({ steps }: Path, root: unknown, at: Position): unknown {
   let value = root;
-  for (const step of steps) value = getKey(value, typeof step === "string" ? step : (indexIn(at, step.list) ?? -1));
+  for (const step of steps)
+    value = getKey(value, typeof step === "string" ? step : (indexIn(at, step.list) ?? NO_ITEM));
   return value;
 }
 
@@ -107,7 +115,7 @@ export function stepsOf(path: Path, at: Position): Step[] {
   const steps: Step[] = [];
   for (const step of path.steps) {
     const resolved = typeof step === "string" ? step : indexIn(at, step.list);
-    if (resolved === undefined) break;
+    if (resolved === undefined || resolved === NO_ITEM) break;
     steps.push(resolved);
   }
   return steps;

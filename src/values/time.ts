@@ -45,6 +45,13 @@ export function parseTime(text: string): Time | undefined {
   return { epochMs, offsetMinutes };
 }
 
+/** Negative, zero or positive. Against a date, a time counts as the day that its own clock shows. */
+export function compareTimes(left: Time, right: Time): number {
+  const isByDay = left.offsetMinutes === undefined || right.offsetMinutes === undefined;
+  const dayOf = ({ epochMs, offsetMinutes = 0 }: Time): number => floorTo(epochMs + offsetMinutes * MINUTE, DAY);
+  return isByDay ? dayOf(left) - dayOf(right) : left.epochMs - right.epochMs;
+}
+
 /** The last moment that a time covers: a date lasts its whole day. */
 export function endOf(time: Time): number {
   return time.offsetMinutes === undefined ? time.epochMs + DAY - 1 : time.epochMs;

@@ -153,3 +153,16 @@ test("keys are added, rotated and revoked, and only their hashes are kept", asyn
   await command("keys revoke acme backend");
   expect(stored()).toEqual([]);
 });
+
+test("a temporary key stays temporary when it is rotated", async () => {
+  const { cwd, command } = inFolder();
+  await command("keys add acme guest --expires 2999-01-01");
+  await command("keys rotate acme guest");
+  expect(JSON.parse(readFileSync(`${cwd}/assay-keys.json`, "utf8")).at(-1).expires).toBe("2999-01-01");
+  await command("keys add acme gone --expires 2001-01-01");
+  expect(await command("keys rotate acme gone")).toMatchObject({
+    code: 2,
+    output: expect.stringContaining("--expires"),
+  });
+  expect((await command("keys rotate acme gone --expires 2999-01-01")).code).toBe(0);
+});

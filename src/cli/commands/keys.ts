@@ -66,14 +66,24 @@ export function keyCommands({ program }: Cli): void {
 
   command("rotate <tenant> <name>", "make a new key, and let the old one run out")
     .option("--overlap <duration>", "how long the old key keeps working", "7d")
-    .action(async (tenant: string, name: string, { file, overlap }: FileOption & { overlap: Duration }) => {
-      const entries = await readKeys(file);
-      const held = heldBy(entries, tenant, name);
-      const { role, region } = held.at(-1) as KeyEntry;
-      const end = Date.now() + durationMs(overlap);
-      for (const entry of held) entry.expires = isoTime(Math.min(end, parseTime(entry.expires ?? "")?.epochMs ?? end));
-      issue(file, entries, { tenant, name, role, region });
-    });
+    .option("--expires <date>", "when the new key stops working (default: when the old one would have)")
+    .action(
+      async (
+        tenant: string,
+        name: string,
+        { file, overlap, ...options }: FileOption & { overlap: Duration; expires?: string },
+      ) => {
+        const entries = await readKeys(file);
+        const held = heldBy(entries, tenant, name);
+        const { role, region, expires } = { ...(held.at(-1) as KeyEntry), ...options };
+        if ((parseTime(expires ?? "")?.epochMs ?? Infinity) <= Date.now())
+          throw new Misuse(`The new key would have expired on ${expires}. Give a later date with --expires.`);
+        const end = Date.now() + durationMs(overlap);
+        for (const entry of held)
+          entry.expires = isoTime(Math.min(end, parseTime(entry.expires ?? "")?.epochMs ?? end));
+        issue(file, entries, { tenant, name, role, region, expires });
+      },
+    );
 
   command("revoke <tenant> <name>", "remove every key of this name").action(
     async (tenant: string, name: string, { file }: FileOption) => {

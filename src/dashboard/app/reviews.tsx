@@ -2,9 +2,10 @@ import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Review, ReviewList } from "../../http/routes/reviews.ts";
 import { stringifyJson } from "../../values/json.ts";
+import { answerIn } from "./answer.ts";
 import { call, useAction, useApi, type View } from "./api.ts";
 import { Alert, Await, Badge, Card, Empty, Select, TextField, when } from "./parts.tsx";
-import { answerIn, VerdictDetails } from "./verdict.tsx";
+import { VerdictDetails } from "./verdict.tsx";
 
 const TONES = { pending: "escalate", approved: "pass", rejected: "block" };
 

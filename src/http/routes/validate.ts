@@ -14,11 +14,6 @@ import { LIMITS } from "../../values/limits.ts";
 import { readText } from "../body.ts";
 import { type Call, contractOf, EVERYONE, type Route } from "../route.ts";
 
-export const batchOf = (request: z.ZodType): z.ZodType =>
-  z.strictObject({ items: z.array(request).max(LIMITS.batchItems) });
-export const resultsOf = (verdict: z.ZodType): z.ZodType =>
-  z.object({ results: z.array(z.union([verdict, problemSchema])) });
-
 const itemsSchema = z.strictObject({ items: z.custom<unknown[]>(Array.isArray, "Expected a list") });
 
 /** The IETF draft asks for a quoted string. Many clients send it bare. */
@@ -62,8 +57,8 @@ export const validateRoutes: Route[] = [
     path: "/v1/contracts/{name}/validate/batch",
     summary: "Judge many outputs, in order",
     roles: EVERYONE,
-    body: batchOf(requestSchema),
-    response: resultsOf(verdictSchema),
+    body: z.strictObject({ items: z.array(requestSchema).max(LIMITS.batchItems) }),
+    response: z.object({ results: z.array(z.union([verdictSchema, problemSchema])) }),
     async handle(call) {
       const contract = contractOf(call);
       if (call.c.req.header("idempotency-key") !== undefined) {

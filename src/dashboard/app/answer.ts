@@ -1,0 +1,21 @@
+import type { ValidationRequest } from "../../engine/request.ts";
+import { selectedCalls, selectedChoice } from "../../engine/selection.ts";
+import { readResponse } from "../../providers/read-response.ts";
+import { parseJson } from "../../values/parse-json.ts";
+import { unwrap } from "../../values/unwrap.ts";
+
+/** The answer that was judged: as a value where it is JSON, and otherwise as its text. */
+export function answerIn(request: ValidationRequest, judgedCallId: string | undefined): unknown {
+  if (!request.response) return parsed(request.output);
+  const choice = selectedChoice(readResponse(request.response).choices, request);
+  const calls = choice ? selectedCalls(choice, { ...request, toolCallId: judgedCallId ?? request.toolCallId }) : [];
+  // A reviewer must never be shown another answer than the judged one, so where that is in doubt they see them all.
+  if (!choice || calls.length > 1) return request.response;
+  return parsed(calls[0]?.input ?? choice.content);
+}
+
+function parsed(answer: unknown): unknown {
+  if (typeof answer !== "string") return answer;
+  const found = unwrap(answer);
+  return parseJson("json" in found ? found.json : answer, () => {}) ?? answer;
+}

@@ -11,19 +11,28 @@ const ROW_NAMES = {
     /^total (?!.*(cost|expense|deferred|market)).*(revenues?|sales)( net)?$/,
     /^(?!.*(cost|expense|deferred|unearned|growth|margin|per |returns|market|gain|loss|tax|administrative)).*\b(revenues?|sales)\b/,
     /^total interest (and \w+ )?income$/,
-    /^(umsatz(erlose)?|chiffre d affaires|ingresos( totales)?|营业(总)?收入)$/,
+    /^(umsatz(erlose)?|chiffre d affaires|ingresos( totales)?|(pendapatan|penjualan)( neto| bersih)?|营业(总)?收入)$/,
   ],
   cost_of_revenue: [
     { cost: /^total costs? of (revenues?|sales|goods sold)$/ },
     { cost: /^costs? of (revenues?|sales|(goods|products) sold)$/ },
   ],
-  gross_profit: [/^(total )?gross (profit|margin)( loss)?$/],
+  gross_profit: [
+    /^(total )?gross (profit|margin)( loss)?$/,
+    /^(bruttoergebnis|marge brute|margen bruto|laba (bruto|kotor)|毛利)$/,
+  ],
   operating_income: [
     { loss: /^(operating loss|loss from operations)$/ },
     /^(total )?operating (income|profit|loss)( loss| income)?$/,
     /^(income|loss)( loss| income)? from operations$/,
   ],
-  net_income: [{ loss: "net loss" }, /^net (income|earnings|profit|loss)( loss| income| earnings)?$/],
+  net_income: [
+    { loss: "net loss" },
+    /^net (income|earnings|profit|loss)( loss| income| earnings)?$/,
+    { loss: /^loss for the (financial )?(year|period)$/ },
+    /^(profit|loss)( loss| profit)? for the (financial )?(year|period)$/,
+    /^(jahresuberschuss|resultat net|resultado del ejercicio|laba (bersih|tahun berjalan)|净利润)$/,
+  ],
 };
 
 export default defineContract({

@@ -1,11 +1,13 @@
 import {
   AMOUNT_PAYABLE,
   currency,
+  DUE_DATE,
   date,
   decimal,
   defineContract,
   defineSource,
   INVOICE_NUMBER,
+  ISSUE_DATE,
   identifier,
   money,
   reference,
@@ -30,11 +32,6 @@ const quote = z.string().describe("The passage that shows the value, word for wo
 const quoted = <Value extends z.ZodType>(value: Value) => z.strictObject({ value, quote });
 
 const bySku = ["lines[].sku", "refs.order.lines[].sku"] as const;
-const INVOICE_DATE = {
-  labels: ["date", "invoice date", "issued", "rechnungsdatum"],
-  not: ["due", "delivery", "order", "lieferdatum"],
-};
-const DUE_DATE = { labels: ["due", "payable by", "pay by", "fällig", "zahlbar bis"] };
 
 export default defineContract({
   name: "invoice-lines",
@@ -60,7 +57,7 @@ export default defineContract({
     rule.cited("number-in-source", "number.value", { labels: INVOICE_NUMBER, within: "number.quote" }),
     rule.cited("order-in-source", "orderId.value", { within: "orderId.quote" }),
     rule.cited("supplier-in-source", "supplierId.value", { within: "supplierId.quote" }),
-    rule.dateInSource("issue-date-in-source", "issueDate.value", { role: INVOICE_DATE, within: "issueDate.quote" }),
+    rule.dateInSource("issue-date-in-source", "issueDate.value", { role: ISSUE_DATE, within: "issueDate.quote" }),
     rule.dateInSource("due-date-in-source", "dueDate.value", { role: DUE_DATE, within: "dueDate.quote" }),
     rule.currencyInSource("currency-in-source", "currency", { of: "total.value" }),
     rule.cited("sku-in-source", "lines[].sku", { within: "lines[].quote" }),

@@ -1,4 +1,4 @@
-import { currency, date, defineContract, money, RECEIPT_TOTAL } from "assay-gate";
+import { currency, date, defineContract, money, RECEIPT_DATE, RECEIPT_TOTAL } from "assay-gate";
 import * as z from "zod";
 
 export default defineContract({
@@ -9,7 +9,7 @@ export default defineContract({
   rules: (rule) => [
     rule.numberInSource("total-is-payable", "total", { role: RECEIPT_TOTAL, currency: "currency" }),
     rule.currencyInSource("currency-is-printed", "currency", { of: "total", mayBeUnstated: true }),
-    rule.dateInSource("date-is-printed", "date"),
+    rule.dateInSource("date-is-printed", "date", { role: RECEIPT_DATE }),
   ],
   watch: ["total", "date"],
 });

@@ -15,7 +15,14 @@ export {
   type Verdict,
 } from "./engine/verdict.ts";
 export type { Role } from "./grounding/role.ts";
-export { AMOUNT_PAYABLE, INVOICE_NUMBER, RECEIPT_TOTAL } from "./grounding/roles.ts";
+export {
+  AMOUNT_PAYABLE,
+  DUE_DATE,
+  INVOICE_NUMBER,
+  ISSUE_DATE,
+  RECEIPT_DATE,
+  RECEIPT_TOTAL,
+} from "./grounding/roles.ts";
 export type { RuleBuilder } from "./rules/builder.ts";
 export { defineContract } from "./rules/define-contract.ts";
 export { defineMachine } from "./rules/machine.ts";

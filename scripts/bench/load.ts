@@ -4,6 +4,7 @@ import { connect } from "node:net";
 export const KEY = "bench-key";
 /** Stands in a request wherever it needs a fresh id. */
 export const FRESH = "############";
+export const KEYED = `idempotency-key: ${FRESH}\r\n`;
 
 export interface Load {
   url: string;

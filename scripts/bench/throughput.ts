@@ -1,6 +1,6 @@
 import { chunk, total } from "../../src/values/collections.ts";
 import { BATCH_KEY, type Contender, claims, drained, SIDE_KEY, startAssay, startBaseline } from "./contenders.ts";
-import { drive, FRESH, KEY, type Load, type Measured, percentile } from "./load.ts";
+import { drive, FRESH, KEY, KEYED, type Load, type Measured, percentile } from "./load.ts";
 
 export interface Rate {
   perSecond: number;
@@ -18,6 +18,7 @@ interface Scenario extends Omit<Load, "url"> {
 const WARM_UP_MS = 3_000;
 
 const validate = (contract: string): string => `/v1/contracts/${contract}/validate`;
+const batchesOf = (requests: object[]): string[] => chunk(requests, 100).map((items) => JSON.stringify({ items }));
 
 function scenarios(isQuick: boolean): Record<string, Scenario> {
   const requests = claims(2_000);
@@ -34,7 +35,7 @@ function scenarios(isQuick: boolean): Record<string, Scenario> {
     "assay batch": {
       ...assay,
       path: `${assay.path}/batch`,
-      bodies: chunk(requests, 100).map((items) => JSON.stringify({ items })),
+      bodies: batchesOf(requests),
       outputs: 100,
       key: BATCH_KEY,
       connections: 8,
@@ -45,7 +46,12 @@ function scenarios(isQuick: boolean): Record<string, Scenario> {
     ...headline,
     echo: { ...baseline, path: "/echo", outputs: 0 },
     "assay cold references": { ...assay, key: SIDE_KEY, path: validate("cold") },
-    "assay Idempotency-Key": { ...assay, key: SIDE_KEY, headers: `idempotency-key: ${FRESH}\r\n` },
+    "assay Idempotency-Key": { ...assay, key: SIDE_KEY, headers: KEYED },
+    "assay batch with keys": {
+      ...headline["assay batch"],
+      key: SIDE_KEY,
+      bodies: batchesOf(requests.map((request) => ({ ...request, idempotencyKey: FRESH }))),
+    },
     "baseline one connection": { ...baseline, connections: 1 },
     "assay one connection": { ...assay, key: SIDE_KEY, connections: 1 },
   };

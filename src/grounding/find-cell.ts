@@ -1,7 +1,7 @@
 import type { SourceText } from "../engine/source-text.ts";
 import { upsert } from "../values/collections.ts";
 import { Decimal } from "../values/decimal.ts";
-import { type Figure, type Grid, gridsIn, normalLabel, type Row } from "./grid.ts";
+import { type Figure, type Grid, gridsIn, normalLabel, type Row, rowLabel } from "./grid.ts";
 import { unaccented } from "./plain-text.ts";
 import type { Grounding } from "./span.ts";
 import { PLANNED, WHOLE_YEAR } from "./table-words.ts";
@@ -48,7 +48,8 @@ function columnsFor({ headers }: Grid, wanted: string): Place | undefined {
   const keyOf = (text: string): string =>
     isYear ? [...new Set(yearsIn(text.replace(/\bfy ?'?(\d\d)\b/, "20$1")))].join() : normalLabel(text);
   const key = keyOf(wanted);
-  for (const row of headers.slice(-MOST_HEADERS).reverse()) {
+  const rows = headers.slice(-MOST_HEADERS).reverse();
+  for (const row of rows) {
     // A header that starts with a year has lost its corner cell, so only its order can be trusted.
     const corner = row[0]?.text ?? "";
     const isShifted =
@@ -56,11 +57,16 @@ function columnsFor({ headers }: Grid, wanted: string): Place | undefined {
       yearsIn(corner).length === 1 &&
       corner.length <= 20 &&
       row.some(({ text }) => keyOf(text) && keyOf(text) !== keyOf(corner));
-    const keys = row.map(({ text }) =>
-      (text === corner && !isShifted) || (isYear && PLANNED.test(unaccented(text))) ? "" : keyOf(text),
-    );
+    // A heading such as "Budget" or "Twelve months" may stand over the year instead of beside it.
+    const isHeaded = (column: number, words: RegExp): boolean =>
+      rows.some(
+        (header) => header[column]?.text !== header[0]?.text && words.test(unaccented(header[column]?.text ?? "")),
+      );
+    const keys = row
+      .map(({ text }) => (text === corner && !isShifted ? "" : keyOf(text)))
+      .map((key, column) => (isYear && key && isHeaded(column, PLANNED) ? "" : key));
     const named = [...keys.keys()].filter((column) => keys[column] === key);
-    const wholeYear = named.filter((column) => WHOLE_YEAR.test(unaccented(row[column]?.text ?? "")));
+    const wholeYear = named.filter((column) => isHeaded(column, WHOLE_YEAR));
     const columns = isYear && wholeYear.length > 0 ? wholeYear : named;
     const distinct = [...new Set(keys)].filter(Boolean);
     const hasOnlyPeers = row.every(({ text }, column) => keys[column] || text === corner || !/[\p{L}%]/u.test(text));
@@ -103,7 +109,7 @@ function rowsNamed(grids: Grid[], names: RowNames): NamedRow[] {
     const matches = grids.flatMap((grid) => {
       const rows =
         typeof name === "string"
-          ? (grid.byLabel.get(normalLabel(name)) ?? [])
+          ? (grid.byLabel.get(rowLabel(name)) ?? [])
           : grid.rows.filter(({ label }) => label.search(name) !== -1);
       // Of several rows with the name, one that adds up those above it is the whole, and they are its parts.
       const whole = rows.findLast(({ isSum }) => isSum);

@@ -2,10 +2,11 @@ import type { SourceText } from "../engine/source-text.ts";
 import { groupBy, upsert } from "../values/collections.ts";
 import { dateTokens } from "./dates.ts";
 import { amountHolders, dateHolders } from "./holders.ts";
-import { mentionsOf } from "./mentions.ts";
+import { labelColumns } from "./layouts.ts";
+import { mentionsOf, type Printed } from "./mentions.ts";
 import { type NumberToken, numberIndex } from "./numbers.ts";
 import { plainText } from "./plain-text.ts";
-import type { Role } from "./role.ts";
+import { labelReader, type Role } from "./role.ts";
 import { type Grounding, inside, type Span } from "./span.ts";
 import { TWO_READINGS, type Weigher, weigh } from "./weigh.ts";
 
@@ -78,26 +79,34 @@ function isAmount(plain: string, { isPercent, looksLikeMoney, start, end }: Numb
   );
 }
 
-const datesByValue = (source: SourceText): Map<string, { token: Span & { values: string[] } }[]> =>
-  groupBy(
-    source.read(dateTokens).flatMap((token) => token.values.map((value) => ({ value, token }))),
+/** Takes any of these dates, whatever its label. */
+function anyDateOf(dates: Printed[]): Weigher {
+  const byValue = groupBy(
+    dates.flatMap((date) => date.values.map((value) => ({ value, date }))),
     ({ value }) => value,
   );
+  return (value, within) => {
+    const candidates = within?.flatMap((span) => inside(dates, span)) ?? byValue.get(value)?.map(({ date }) => date);
+    return anywhere(candidates ?? dates.slice(0, 1), ({ values }) => values, value, within !== undefined);
+  };
+}
+
+const anyPrintedDate = (source: SourceText): Weigher => anyDateOf(source.read(dateTokens));
 
 /** `value` is YYYY-MM-DD. */
 export function findDate(source: SourceText, value: string, { role, within }: Search): Grounding {
-  const tokens = source.read(dateTokens);
-  if (role) {
-    return weigherFor(source, role, "date", () => {
-      const mentions = mentionsOf(source.read(plainText), tokens, role);
-      return weigh(mentions, dateHolders(mentions));
-    })(value, within);
-  }
-  const candidates =
-    within?.flatMap((span) => inside(tokens, span)) ??
-    source
-      .read(datesByValue)
-      .get(value)
-      ?.map(({ token }) => token);
-  return anywhere(candidates ?? tokens.slice(0, 1), ({ values }) => values, value, within !== undefined);
+  if (!role) return source.read(anyPrintedDate)(value, within);
+  return weigherFor(source, role, "date", () => {
+    const plain = source.read(plainText);
+    const mentions = mentionsOf(plain, source.read(dateTokens), role);
+    labelColumns(plain, mentions, labelReader(role));
+    if (role.labels.length > 0 || role.final) return weigh(mentions, dateHolders(mentions));
+    const [eligible, any] = [anyDateOf(mentions.filter(({ kind }) => kind !== "not")), source.read(anyPrintedDate)];
+    return (...query) => {
+      const [found, printed] = [eligible(...query), any(...query)];
+      return found.verdict === "absent" && printed.verdict === "found"
+        ? { verdict: "contradicted", reason: "The value stands only with another label.", rival: found.rival }
+        : found;
+    };
+  })(value, within);
 }

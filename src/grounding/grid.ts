@@ -7,7 +7,7 @@ import { plainText, toPlain, unaccented } from "./plain-text.ts";
 import { scaleInCaption, statedScale } from "./scale.ts";
 import type { Span } from "./span.ts";
 import type { Cell, Table } from "./table.ts";
-import { BARE_TOTAL, PER_SHARE, REMARK } from "./table-words.ts";
+import { BARE_TOTAL, NUMBERING, PER_SHARE, REMARK } from "./table-words.ts";
 import { tablesIn } from "./tables.ts";
 
 export interface Figure extends Span {
@@ -47,6 +47,8 @@ export function normalLabel(text: string): string {
     .replace(/[^\p{L}\p{Nd}]+/gu, " ")
     .trim();
 }
+
+export const rowLabel = (text: string): string => normalLabel(toPlain(text).replace(NUMBERING, ""));
 
 /** Each table as it stands, then each turned on its side, for those whose periods run down the rows. */
 export function gridsIn(source: SourceText): { upright: Grid[]; sideways: () => Grid[] } {
@@ -135,7 +137,7 @@ function toGrid(cells: Cell[][], readCell: CellReader): Grid {
       return figure ? [{ ...figure, column }] : [];
     });
     const labelCell = row.slice(0, figures[0]?.column).find(({ text }) => /\p{L}/u.test(text)) ?? row[0];
-    const label = normalLabel(labelCell?.text ?? "");
+    const label = rowLabel(labelCell?.text ?? "");
     // Under a row of years, figures that look like years are figures.
     const hasYears = grid.headers.some((header) => header.filter(({ text }) => YEAR.test(text)).length > 1);
     const isHeader =

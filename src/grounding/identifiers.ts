@@ -1,5 +1,6 @@
 import type { SourceText } from "../engine/source-text.ts";
 import { canonicalIdentifier } from "../values/identifier.ts";
+import { acrossFrom } from "./columns.ts";
 import { anyOf, plainText, toPlain, UNSPACED } from "./plain-text.ts";
 import { firstIndexFrom, type Span } from "./span.ts";
 
@@ -75,16 +76,32 @@ export function identifierIndex(source: SourceText): IdentifierIndex {
 const NUMBER_WORD = "(?:number|nummer|numéro|número|num|no|nr|n°|nº|id|ref|号码|编号|号)(?![a-z])";
 const NOT_A_DATE_OR_AMOUNT = "(?!\\d{1,4}[./-]\\d\\d?[./-]\\d{2,4}(?!\\d)|[\\d,.]+[.,]\\d\\d(?!\\d)|\\d+ of \\d)";
 
-/** Gives a reader for the ids that follow one of these labels, as in "Invoice no. B-2210". */
+/** Gives a reader for the ids that follow one of these labels, as in "Invoice no. B-2210", or stand under it. */
 export function labelledIdentifiers(labels: readonly string[]): (source: SourceText) => Span[] {
   const label = `(?<![a-z-])(?:${anyOf(labels.map(toPlain))})(?:[ -]?${NUMBER_WORD}[.:#\\s]{0,12}|[ :#]{1,12})`;
   const pattern = new RegExp(
     `${label}${NOT_A_DATE_OR_AMOUNT}((?:(?!for|of|on|to|vom|du|de|del)[a-z]{1,3} )?[a-z/_-]{0,20}\\d[\\w/-]{0,60})`,
     "g",
   );
-  return (source) =>
-    [...source.read(plainText).matchAll(pattern)].map(({ 0: whole, 1: id = "", index }) => ({
-      start: index + whole.length - id.length,
-      end: index + whole.length,
-    }));
+  const heading = new RegExp(
+    `(?<![a-z-])(?:${anyOf(labels.map(toPlain))})[ -]?(?:${NUMBER_WORD}|#)[.:]?(?=  |\\s?[\\t|\\r\\n])`,
+    "g",
+  );
+  const isId = new RegExp(`^${NOT_A_DATE_OR_AMOUNT}[a-z/_-]{0,20}\\d[\\w/-]{0,60}$`);
+  return (source) => {
+    const plain = source.read(plainText);
+    const below = [...plain.matchAll(heading)].flatMap(({ index }) => {
+      const cell = acrossFrom(plain, index, 1);
+      return cell && isId.test(plain.slice(cell.start, cell.end)) ? { cell, label: index } : [];
+    });
+    // The last heading of a line is followed by the first value of the next, which is not its own.
+    const headings = new Set(below.map(({ label }) => label));
+    const beside = [...plain.matchAll(pattern)]
+      .filter(({ index }) => !headings.has(index))
+      .map(({ 0: whole, 1: id = "", index }) => ({
+        start: index + whole.length - id.length,
+        end: index + whole.length,
+      }));
+    return [...beside, ...below.map(({ cell }) => cell)];
+  };
 }

@@ -1,9 +1,12 @@
 // The layouts in which a label does not come just before its value.
+import { acrossFrom } from "./columns.ts";
 import { isCurrencySign } from "./locales.ts";
 import type { Mention } from "./mentions.ts";
 import type { LabelReader } from "./role.ts";
 
 export const LABEL_LENGTH = 80;
+/** Such a table stands at the head of a document. */
+const MOST_HEADED = 50;
 export const isOnlyLabel = (line: string): boolean =>
   line.length <= LABEL_LENGTH && line.trim().split(/\s+/).length <= 6;
 
@@ -57,5 +60,13 @@ export function labelStacks(plain: string, mentions: Mention[], kindOf: LabelRea
     // With fewer labels than values, all that is known is that the last label is not the first value's.
     for (const [at, mention] of mentions.slice(first, last + 1).entries())
       mention.kind = labels.length === last - first + 1 ? kinds[at] : undefined;
+  }
+}
+
+/** Values that each fill a cell under a heading. Not for amounts: a column of those holds the lines, not the total. */
+export function labelColumns(plain: string, mentions: Mention[], kindOf: LabelReader): void {
+  for (const mention of mentions.slice(0, MOST_HEADED)) {
+    const heading = acrossFrom(plain, mention.start, -1);
+    if (heading) Object.assign(mention, { kind: kindOf(plain.slice(heading.start, heading.end)), isInRow: false });
   }
 }

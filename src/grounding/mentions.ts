@@ -32,7 +32,7 @@ export function mentionsOf(plain: string, values: Printed[], role: Role): Mentio
     return known.get(label);
   };
   const mentions: Mention[] = [];
-  let isInBreakdown = false;
+  let [isInBreakdown, isRateLine] = [false, false];
   let previous: Mention | undefined;
   for (const printed of [...values, { start: plain.length + 1, end: 0, values: [] }]) {
     const lines = plain.slice(previous?.end ?? 0, printed.start).split(/\r\n?|\n|\f/);
@@ -45,13 +45,23 @@ export function mentionsOf(plain: string, values: Printed[], role: Role): Mentio
     if (previous && [...kindsAbove, kind][0] === "change") previous.isNearChange = true;
     isInBreakdown ||= kind === "breakdown" || kindsAbove.includes("breakdown");
     if (kind === "final") isInBreakdown = false;
+    // "19% net 40.00 tax 7.60 gross 47.60" is the breakdown of one rate.
+    if (!continuesLine) isRateLine = kind === "partial" && own.includes("%") && !CLAUSE_END.test(own);
 
     const isNearChange = kind === "change" || kindsAbove.at(-1) === "change" || previous?.kind === "change";
-    const mention: Mention = { ...printed, kind, isInRow: false, isInBreakdown, isNearChange };
+    const mention: Mention = {
+      ...printed,
+      kind,
+      isInRow: false,
+      isInBreakdown: isInBreakdown || (isRateLine && continuesLine),
+      isNearChange,
+    };
     if (!kind && !hasWord(own)) {
       if (previous && continuesLine) {
         kind = previous.kind;
-        if (printed.values.length > 0 && !printed.isBare && !previous.isBare)
+        // A total that stands under both debit and credit is still the one total.
+        const isEcho = !previous.isInRow && printed.values.join() === previous.values.join();
+        if (printed.values.length > 0 && !printed.isBare && !previous.isBare && !isEcho)
           [mention.isInRow, previous.isInRow] = [true, true];
       } else if (!/\d/.test(own) && isOnlyLabel(above.at(-1) ?? "")) kind = kindsAbove.at(-1);
     }

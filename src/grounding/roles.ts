@@ -63,9 +63,9 @@ export const AMOUNT_PAYABLE: Role = {
     "数量, 承前页, 过次页, 本页",
   ),
   tendered: words(
-    "cash, tender, tendered, paid, payment, pay, received, accepted, card, credit, debit, visa, master, mastercard, amex",
+    "cash, tender, tendered, paid, payment, payments, pay, received, accepted, card, credit, debit, visa, master, mastercard, amex",
     "bar, gegeben, bezahlt, karte, kartenzahlung",
-    "espèces, reçu, payé, carte, cb",
+    "espèces, reçu, payé, carte, cb, titre restaurant",
     "efectivo, entregado, pagado, tarjeta",
     "tunai, bayar, bayaran, dibayar, pembayaran, diterima",
     "现金, 实收, 收款, 支付, 已付",
@@ -96,3 +96,53 @@ export const INVOICE_NUMBER: readonly string[] = words(
   "invois, faktur",
   "发票",
 );
+
+/** The day by which an invoice is to be paid. */
+export const DUE_DATE: Role = {
+  labels: words(
+    "due, due date, date due, payable by, pay by, pay before",
+    "fällig, fälligkeit, fälligkeitsdatum, zahlbar bis, bis zum, bis spätestens, zahlungsziel",
+    "échéance, date d'échéance, date limite, payer avant",
+    "vencimiento, fecha de vencimiento, vence",
+    "jatuh tempo, tanggal jatuh tempo, tarikh akhir",
+    "到期, 付款期限",
+  ),
+  not: words("discount, valid, delivery", "skonto, gültig, lieferung", "escompte", "descuento", "diskon", "折扣"),
+};
+
+/** The day on which an invoice was made out. */
+export const ISSUE_DATE: Role = {
+  final: words(
+    "invoice date, date of invoice, issue date, date of issue, date issued, issued",
+    "rechnungsdatum, belegdatum",
+    "date de facture, date de facturation, date d'émission",
+    "fecha de factura, fecha de emisión",
+    "tarikh invois, tanggal faktur",
+    "开票日期",
+  ),
+  labels: words("date, dated", "datum", "fecha", "tarikh, tanggal", "日期"),
+  not: [
+    ...DUE_DATE.labels,
+    ...words(
+      "delivery, delivered, order, po, ship, shipping, shipped, despatch, dispatch, service, supply, payment",
+      "lieferdatum, leistungsdatum, bestelldatum, bestellung",
+      "livraison, commande",
+      "entrega, pedido",
+      "pengiriman, penghantaran, pesanan",
+      "交货, 订单",
+    ),
+  ],
+};
+
+/** A receipt seldom labels its own date, so this only rules out the deadlines that are printed on it. */
+export const RECEIPT_DATE: Role = {
+  labels: [],
+  not: words(
+    "expire, expires, expiry, expiration, valid until, valid till, valid thru, valid through, exchange by, return by, returns by, use by, best before",
+    "gültig bis, umtausch bis",
+    "valable jusqu'au, expire le",
+    "válido hasta, caduca",
+    "berlaku hingga, berlaku sampai, sah sehingga, kedaluwarsa",
+    "有效期",
+  ),
+};

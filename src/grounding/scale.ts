@@ -3,8 +3,9 @@ import { anyOf, UNSPACED, unaccented } from "./plain-text.ts";
 import { EXCEPT, SCALE_OF_SHARES, STATES_SCALE } from "./table-words.ts";
 
 const LETTER = `[\\p{L}--[${UNSPACED}]]`;
+const CURRENCY = "(?:[$€£]|eur|usd|gbp|chf|sek|nok|dkk|pln|czk|aud|cad)";
 const STATEMENT = new RegExp(
-  `(?<!${LETTER})(?:(?<!\\d[ .]?)(${anyOf([...MAGNITUDES.keys()].filter((word) => word !== "mil"))})(?!${LETTER})|(?<![\\d,.]|\\d )'?(000(?:[,']000)?)'?s?(?![\\d,.])|[$€£]([km])\\b|\\b(t|k|m)(?:eur|usd|€|\\$))`,
+  `(?<!${LETTER})(?:(?<!\\d[ .]?)(${anyOf([...MAGNITUDES.keys()].filter((word) => word !== "mil"))})(?!${LETTER})|(?<![\\d,.]|\\d )'?(000(?:[,']000)?)'?s?(?![\\d,.])|(?<![a-z]{3})${CURRENCY} ?([km])\\b|\\b(t|k|m)${CURRENCY})`,
   "v",
 );
 const EXCEPTION = new RegExp(`${EXCEPT}[^)]*`, "g");

@@ -18,7 +18,7 @@ export const PLANNED = new RegExp(
 
 const QUARTER = word("q[1-4]|quarters?", "quartal", "trimestre", "kuartal|triwulan", "季度");
 const YEAR = word(
-  "fy|(?:full|fiscal)[ -]year|year ended",
+  "fy|(?:full|fiscal)[ -]year|(?:for the )?(?:fiscal )?years? ended|(?:for the )?(?:twelve|12) months",
   "gesamtjahr|geschaftsjahr",
   "exercice",
   "ejercicio",
@@ -27,7 +27,7 @@ const YEAR = word(
 );
 
 /** The column of a whole year, where its quarters stand beside it. */
-export const WHOLE_YEAR = new RegExp(`^(?!.*${QUARTER})[\\d 年]*${YEAR}`);
+export const WHOLE_YEAR = new RegExp(`^(?!.*${QUARTER})(?:\\d{4}[ 年]*)?${YEAR}`);
 
 /** Takes what follows out of a stated scale. */
 export const EXCEPT = word("except", "au(?:ss|ß)er", "sauf", "excepto", "kecuali");
@@ -57,3 +57,6 @@ export const SCALE_OF_SHARES = /(?<!and (?:number of )?)\b(?:shares?|units)(?: a
 export const STATES_SCALE = new RegExp(
   anyWord("\\bin |, except |\\bof (?:u\\.?s\\.? )?(?:dollars|euros|pounds)", "\\ben ", "\\bdalam ", "单", "[($€£]"),
 );
+
+/** The numbering before a row's name. */
+export const NUMBERING = /^\s*(?:(?:\d\d?|[ivx]{1,4})[.)] |[一二三四五六七八九十]、|[加减]:)/;

@@ -20,6 +20,9 @@ describe("a receipt", () => {
       "54",
       "64",
     ],
+    ["Room 300.00 / Deposit cash 100.00 / Card 200.00 / Total 300.00 300.00", "en-MY", "MYR", "300", "200"],
+    ["Total TTC 22,00 € / TVA 10% HT 10,00 TVA 1,00 TTC 11,00 / CB 15,00", "fr-FR", "EUR", "22", "11"],
+    ["Room $80.00 / Tax $8.00 / Total Charges: $88.00 / Total Payments: ($88.00)", "en-US", "USD", "88", "80"],
     ["Total £120.00 / Total includes VAT of £20.00", "en-GB", "GBP", "120", "20"],
     ["Subtotal / Tax / Total / 20.00 / 1.60 / 21.60", "en-US", "USD", "21.6", "20"],
     [

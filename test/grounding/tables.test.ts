@@ -48,6 +48,24 @@ describe.each([
     "a table with a nameless total",
     markdown([ROWS[0], ["Revenues:", "", ""], ROWS[1], ROWS[2], ["", "9,250", "8,200"], ROWS[4]]),
   ],
+  [
+    "a table with quarters beside its years",
+    markdown([
+      ["", "Three months ended", "Twelve months ended", "Twelve months ended"],
+      ...ROWS.map(([label, ...years], index) => [label, index ? "2,300" : "2026", ...years]),
+    ]),
+  ],
+  [
+    "a table with a budget beside its years",
+    markdown([
+      ["", "Budget", "Actual", "Actual"],
+      ...ROWS.map(([label, ...years], index) => [label, index ? "2,300" : "2026", ...years]),
+    ]),
+  ],
+  [
+    "a table with numbered rows",
+    markdown(ROWS.map(([label, ...years], index) => [label && `${index}. ${label}`, ...years])),
+  ],
   ["a table under dated headers", markdown([["", "May 31,", "May 31,"], ["", "FY26", "FY25"], ...ROWS.slice(1)])],
 ])("%s", (_, source) => {
   test("passes the right figures, with their place", () => {
@@ -81,6 +99,10 @@ test("a row with a gap is read by its place, and escalates where spaces do not s
   expect(decisions(lines(rows, aligned))).toEqual(["BLOCK", "PASS"]);
   for (const gap of [" ", "  "])
     expect(decisions(lines(rows, (row) => row.filter(Boolean).join(gap)))).toEqual(["ESCALATE", "ESCALATE"]);
+});
+
+test.each(["SEK m", "EURm", "MSEK", "$ m"])("%s states millions", (corner) => {
+  expect(check(`| ${corner} | 2026 |\n| Revenue | 925 |`, 2026, "925", "millions").decision).toBe("PASS");
 });
 
 test("the scale of shares is not that of amounts", () => {

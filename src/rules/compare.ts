@@ -14,6 +14,7 @@ export interface CompareOptions<S extends Scope> extends RuleOptions<S> {
 }
 
 type Decisive = (value: unknown) => unknown[];
+const byList = (): Map<unknown[], Decisive> => new Map();
 
 /** Of many bounds, the few that decide for a value, so that comparing two lists stays linear. */
 function decisive(operator: Operator, bounds: unknown[]): Decisive {
@@ -54,17 +55,12 @@ export function compare<S extends Scope>(
         expected: "a matching item",
       };
     }
-    const boundsOf = (): unknown[] =>
-      partners?.flatMap((partner) => right.values(run, combine(at, partner.at))) ?? right.values(run, at);
-    const shared = dependsOn(right.paths, at) ? [] : (partners ?? right.values(run, at));
-    const bounds =
-      shared.length > FEW
-        ? upsert(
-            run.once(decisive, () => new Map<unknown[], Decisive>()),
-            shared,
-            () => decisive(operator, boundsOf()),
-          )(value)
-        : boundsOf();
+    const shared = partners ?? right.values(run, at);
+    const all = (): unknown[] => partners?.flatMap((partner) => right.values(run, combine(at, partner.at))) ?? shared;
+    const isReused = shared.length > FEW && !dependsOn(right.paths, at);
+    const bounds = isReused
+      ? upsert(run.once(decisive, byList), shared, () => decisive(operator, all()))(value)
+      : all();
     const bound = bounds.find((each) => !holds(value, each));
     if (bound === undefined) return undefined;
     const message = `Expected ${path} ${operator} ${right.label}.`;

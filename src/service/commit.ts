@@ -7,7 +7,8 @@ import { isAccepted, type Verdict } from "../engine/verdict.ts";
 import type { ReadTimes } from "../store/balances.ts";
 import { claimAll } from "../store/claims.ts";
 import type { Access } from "../store/env.ts";
-import type { Attempt, ClaimRequest, ClaimResult } from "../store/ledger.ts";
+import type { ClaimRequest, ClaimResult } from "../store/ledger.ts";
+import type { Attempt } from "../store/receipts.ts";
 import { callReviews, type NewReview } from "../store/reviews.ts";
 import { stringifyJson } from "../values/json.ts";
 

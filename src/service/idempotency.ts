@@ -5,7 +5,7 @@ import type { Verdict } from "../engine/verdict.ts";
 import { callGrouped, callObject } from "../store/call.ts";
 import { recoverAcceptances } from "../store/claims.ts";
 import type { Access } from "../store/env.ts";
-import type { Attempt, Recovery } from "../store/ledger.ts";
+import type { Attempt, Recovery } from "../store/receipts.ts";
 import type { Binding } from "../store/retries.ts";
 import { callReviews } from "../store/reviews.ts";
 import { hashParts } from "../values/hash.ts";

@@ -5,7 +5,7 @@ import { type Finding, isAccepted, type Verdict } from "../engine/verdict.ts";
 import { SHOWN_HOLDS_KEPT } from "../store/balances.ts";
 import { recoverAcceptances } from "../store/claims.ts";
 import type { Access } from "../store/env.ts";
-import type { Attempt } from "../store/ledger.ts";
+import type { Attempt } from "../store/receipts.ts";
 import { ReferenceReader } from "../store/reference-reader.ts";
 import { type Act, callReviews, type ReviewStatus, type StoredReview } from "../store/reviews.ts";
 import { stringifyJson } from "../values/json.ts";

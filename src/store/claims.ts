@@ -1,7 +1,8 @@
 import { asProblem, Problem } from "../engine/problem.ts";
 import { callGrouped, callObject } from "./call.ts";
 import type { Access } from "./env.ts";
-import type { ClaimRequest, ClaimResult, Recovery, Settlement, StoredClaim } from "./ledger.ts";
+import type { ClaimRequest, ClaimResult, Settlement, StoredClaim } from "./ledger.ts";
+import type { Recovery } from "./receipts.ts";
 
 const KEY = /^(\d{1,3}-\d{1,3})-[0-9a-f]{32}$/;
 const NO_SUCH_CLAIM = "There is no claim with this key.";

@@ -7,8 +7,9 @@ import type { Env } from "./env.ts";
 import { commitOrReset, GroupCommit } from "./group-commit.ts";
 import { JOURNAL_TABLE, Journal } from "./journal.ts";
 import { JournaledTable } from "./journaled-table.ts";
+import { type Receipt, Receipts, type Recovery } from "./receipts.ts";
 import { SqlObject } from "./sql-object.ts";
-import { type NamedText, TEXTS_TABLE, Texts } from "./texts.ts";
+import { TEXTS_TABLE, Texts } from "./texts.ts";
 
 const MIGRATIONS = [
   `CREATE TABLE claims (key TEXT PRIMARY KEY, token TEXT NOT NULL, status TEXT NOT NULL, created INTEGER NOT NULL,
@@ -30,27 +31,13 @@ export type StoredClaim = {
   outcome: string | null;
 };
 
-/** One try at something that may be tried again after a crash. */
-export interface Attempt {
-  number: number;
-  /** Until when an acceptance can be recovered. */
-  keepUntil: number;
-}
-
-export interface Recovery {
-  token: string;
-  /** The attempt that takes over if there was no acceptance. Without one, the ledger is only read. */
-  attempt?: Attempt;
-}
-
 export interface ClaimRequest {
   key: string;
   /** The verdict's id. A repeated call with the same token finds its own claim. */
   token: string;
   /** Without terms, the ledger only says whether the operation was claimed. */
   terms?: { holds: Hold[]; readAt: ReadTimes; retentionMs: number | undefined };
-  /** The accepted verdict, stored with the claim so that a later attempt can recover it. */
-  receipt?: Attempt & { verdict: string };
+  receipt?: Receipt;
 }
 
 export type ClaimResult =
@@ -69,7 +56,7 @@ export interface Settlement {
 
 /** One shard of a tenant's claims, with the holds that they place. Nothing awaits between a check and its write. */
 export class Ledger extends SqlObject {
-  readonly #texts = new Texts(this.ctx.storage.sql, this.pruneAfter);
+  readonly #receipts = new Receipts(new Texts(this.ctx.storage.sql, this.pruneAfter));
   readonly #balances = new Balances(this.ctx.storage.sql, this.pruneAfter);
   readonly #claims = new JournaledTable<StoredClaim>(this.ctx.storage.sql, "claims", [
     "key",
@@ -104,20 +91,20 @@ export class Ledger extends SqlObject {
     this.#balances.table.preload(
       flatten(requests.map(({ terms }) => terms?.holds.map(({ balance }) => balance) ?? [])),
     );
-    const isSuperseded = this.#supersession(requests.filter(({ receipt }) => receipt));
-    const receipts: NamedText[] = [];
+    const isSuperseded = this.#receipts.supersession(requests.filter(({ receipt }) => receipt));
+    const receipts: [string, Receipt][] = [];
     const results = requests.map(
       (request): ClaimResult =>
         request.receipt && isSuperseded(request.token, request.receipt)
           ? { result: "superseded" }
           : this.#claim(request, now, receipts),
     );
-    this.#texts.putAll(receipts);
+    this.#receipts.store(receipts);
     this.#journal.commit();
     return results;
   }
 
-  #claim({ key, token, terms, receipt }: ClaimRequest, now: number, receipts: NamedText[]): ClaimResult {
+  #claim({ key, token, terms, receipt }: ClaimRequest, now: number, receipts: [string, Receipt][]): ClaimResult {
     const known = this.#find(key, now);
     if (known && known.token === token) return { result: "claimed" };
     if (known && known.status !== "released") return { result: "duplicate", token: known.token, status: known.status };
@@ -143,7 +130,7 @@ export class Ledger extends SqlObject {
       outcome: null,
     });
     for (const quote of quotes) quote.take();
-    if (receipt) receipts.push({ name: `verdict:${token}`, text: receipt.verdict, expires: receipt.keepUntil });
+    if (receipt) receipts.push([token, receipt]);
     return { result: "claimed" };
   }
 
@@ -182,25 +169,8 @@ export class Ledger extends SqlObject {
     });
   }
 
-  /** The verdict that each token was accepted with. Where there is none, attempts before the given one can no longer claim. */
   recoverAll(wanted: Recovery[]): (string | undefined)[] {
-    const stored = this.#texts.getAll(wanted.map(({ token }) => `verdict:${token}`));
-    const verdicts = wanted.map(({ token }) => stored.get(`verdict:${token}`));
-    const unclaimed = wanted.filter(({ attempt }, index) => attempt && verdicts[index] === undefined);
-    const isSuperseded = this.#supersession(unclaimed);
-    const marks = unclaimed.flatMap(({ token, attempt }) =>
-      attempt && !isSuperseded(token, attempt)
-        ? { name: `attempt:${token}`, text: String(attempt.number), expires: attempt.keepUntil }
-        : [],
-    );
-    this.atomically(() => this.#texts.putAll(marks));
-    return verdicts;
-  }
-
-  /** Tells, for these tokens, whether a later attempt has taken over. */
-  #supersession(tokens: { token: string }[]): (token: string, attempt: Attempt) => boolean {
-    const latest = this.#texts.getAll(tokens.map(({ token }) => `attempt:${token}`));
-    return (token, { number }) => Number(latest.get(`attempt:${token}`) ?? 0) > number;
+    return this.atomically(() => this.#receipts.recover(wanted));
   }
 
   protected tidy(now: number): number | undefined {

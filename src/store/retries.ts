@@ -4,7 +4,7 @@ import type { Env } from "./env.ts";
 import { commitOrReset, GroupCommit } from "./group-commit.ts";
 import { JOURNAL_TABLE, Journal } from "./journal.ts";
 import { JournaledTable } from "./journaled-table.ts";
-import type { Attempt } from "./ledger.ts";
+import type { Attempt } from "./receipts.ts";
 import { SqlObject } from "./sql-object.ts";
 import { type NamedText, TEXTS_TABLE, Texts } from "./texts.ts";
 

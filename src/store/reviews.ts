@@ -2,7 +2,7 @@ import { retryable } from "cloudflare:durable-objects";
 import { DAY } from "../values/time.ts";
 import { callObject } from "./call.ts";
 import type { Access, Env } from "./env.ts";
-import type { Attempt } from "./ledger.ts";
+import type { Attempt } from "./receipts.ts";
 import { SqlObject } from "./sql-object.ts";
 import { TEXTS_TABLE, Texts } from "./texts.ts";
 

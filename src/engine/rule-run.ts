@@ -28,7 +28,7 @@ export interface Facts {
   frozenContext: unknown;
 }
 
-type Memory = { key: unknown; result: unknown; older: Memory } | undefined;
+type Memory = { key: unknown; result: unknown; hasThrown: boolean; older: Memory } | undefined;
 
 /** Ends a rule that needs something which is not there. The run records why, so catching it changes nothing. */
 const STOP = new Error("The rule cannot run.");
@@ -172,10 +172,19 @@ export class RuleRun implements Scope {
 
   /** Computes something once for this run, so that checking each item of a list stays linear. */
   once<Result>(key: unknown, compute: () => Result): Result {
-    for (let known = this.#memory; known; known = known.older) if (known.key === key) return known.result as Result;
-    const result = compute();
-    this.#memory = { key, result, older: this.#memory };
-    return result;
+    let known = this.#memory;
+    while (known && known.key !== key) known = known.older;
+    if (!known) {
+      known = { key, result: undefined, hasThrown: false, older: undefined };
+      try {
+        known.result = compute();
+      } catch (error) {
+        [known.result, known.hasThrown] = [error, true];
+      }
+      [known.older, this.#memory] = [this.#memory, known];
+    }
+    if (known.hasThrown) throw known.result;
+    return known.result as Result;
   }
 
   fail(failure: Failure): void {

@@ -2,6 +2,7 @@
 import { checkSourceLimit } from "../engine/source-text.ts";
 import type { Span } from "./span.ts";
 import type { Cell, Table } from "./table.ts";
+import { NOTE_COLUMN, YEAR } from "./table-words.ts";
 
 const LONGEST_LINE = 400;
 /** Headers before the first row of figures, and headings between two rows. */
@@ -11,7 +12,6 @@ const FIGURE = /^(?:[$€£] ?)?(?:\(?[$€£]?-?\d[\d.,' \u202f]*\)?%?(?<![.,])
 const MARK = /^(?:\(?\d\d?\)?|(?:19|20)\d\d)$/;
 /** Dot leaders, rules, a currency sign that stands apart from its figure, and a year's footnote. */
 const LAYOUT = /(?:\. ?){3,}|[-=_]{4,}|(?<!\S)[$€£](?= +[\d(-])|(?<=\b(?:19|20)\d\d ?)\(\d\)/g;
-const YEAR = /^(?:19|20)\d\d$/;
 
 interface Line {
   start: number;
@@ -79,30 +79,53 @@ function columnsOf(complete: Line[], width: number): Span[] | undefined {
 const shifted = ({ start, end }: Span, by: number): Span => ({ start: start - by, end: end - by });
 const isNear = (a: Span, b: Span): boolean => a.start <= b.end && b.start <= a.end;
 
+interface Layout {
+  width: number;
+  columns: Span[] | undefined;
+  hasNotes: boolean;
+}
+
+const startsWithMark = ({ cells, figures }: Line): boolean => figures > 0 && MARK.test(cells.at(-figures)?.text ?? "");
+
+/** Whether a row's last figures are, beyond doubt, one for each column. */
+function isComplete(line: Line, { width, hasNotes }: Omit<Layout, "columns">): boolean {
+  if (line.figures === width) return !(hasNotes && startsWithMark(line));
+  const [mark, next] = line.cells.slice(-line.figures);
+  const mayBeOneNumber =
+    next?.start === (mark?.end ?? 0) + 1 && /^\d+ \d{3}(?![\d,]\d\d)/.test(`${mark?.text} ${next.text}`);
+  return line.figures === width + 1 && startsWithMark(line) && !mayBeOneNumber;
+}
+
 /** A label and one cell for each column, by their order if there are as many, or else by their places. */
-function rowOf({ cells, start, figures }: Line, width: number, columns: Span[] | undefined): Cell[] | undefined {
+function rowOf(line: Line, layout: Layout): Cell[] | undefined {
+  const [{ cells, start, figures }, { width, columns, hasNotes }] = [line, layout];
   const blank = { text: "", start, end: start };
   const [first = blank, ...rest] = cells;
-  const isComplete = figures === width || (figures === width + 1 && MARK.test(cells.at(-figures)?.text ?? ""));
   const headsEachColumn = cells.length === width + 1 || (cells.length === width && (!columns || YEAR.test(first.text)));
-  if (figures ? isComplete : headsEachColumn) return [cells.length > width ? first : blank, ...cells.slice(-width)];
+  if (figures ? isComplete(line, layout) : headsEachColumn)
+    return [cells.length > width ? first : blank, ...cells.slice(-width)];
   if (!figures && rest.length === 0) return cells;
   const row = columns?.map((column) => cells.findLast((cell) => isNear(shifted(cell, start), column)) ?? blank);
-  if (!row || rest.some((cell) => FIGURE.test(cell.text) && !row.includes(cell))) return undefined;
+  const isNote = (cell: Cell): boolean => hasNotes && cell.end - start < (columns?.[0]?.start ?? 0);
+  if (!row || rest.some((cell) => FIGURE.test(cell.text) && !row.includes(cell) && !isNote(cell))) return undefined;
   return [row.includes(first) ? blank : first, ...row];
+}
+
+function layoutOf(headers: Line[], rows: Line[]): Layout {
+  const fewest = rows.reduce((least, { figures }) => Math.min(least, figures), Infinity);
+  const width = rows.reduce((most, line) => Math.max(most, line.figures - Number(startsWithMark(line))), fewest);
+  const hasNotes = headers.some(({ cells }) => cells.some(({ text }) => NOTE_COLUMN.test(text)));
+  const complete = rows.filter((line) => isComplete(line, { width, hasNotes }));
+  return { width, hasNotes, columns: columnsOf(complete, width) };
 }
 
 /** It has no rows if a figure cannot be placed: without that row, one with a like name could stand in for it. */
 function toTable(headers: Line[], body: Line[]): Table {
-  const counts = body.filter(({ figures }) => figures > 0);
-  const sureCount = ({ cells, figures }: Line): number => figures - Number(MARK.test(cells.at(-figures)?.text ?? ""));
-  const fewest = counts.reduce((least, { figures }) => Math.min(least, figures), Infinity);
-  const width = counts.reduce((most, line) => Math.max(most, sureCount(line)), fewest);
-  const columns = columnsOf(
-    counts.filter(({ figures }) => figures === width),
-    width,
+  const layout = layoutOf(
+    headers,
+    body.filter(({ figures }) => figures > 0),
   );
-  const place = (lines: Line[]): (Cell[] | undefined)[] => lines.map((line) => rowOf(line, width, columns));
+  const place = (lines: Line[]): (Cell[] | undefined)[] => lines.map((line) => rowOf(line, layout));
   const [head, rows] = [place(headers), place(body)];
   const isClear = !rows.includes(undefined) && head.some((row) => row?.slice(1).some(({ text }) => text));
   const [start, end] = [headers[0]?.start ?? 0, body.at(-1)?.cells.at(-1)?.end ?? 0];

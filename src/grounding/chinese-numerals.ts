@@ -9,11 +9,14 @@ const DIGIT = `[${DIGITS.join("")}]`;
 const UNIT = `[${Object.keys({ ...UNITS, ...MYRIADS }).join("")}]`;
 const FIGURE = "\\d{1,12}(?:,\\d{3}){0,3}(?:\\.\\d{1,6})?";
 const CENTS = `(?:零?${DIGIT}[角毛分]){1,2}`;
+/** After 元, a lone digit counts tenths. */
+const AFTER_YUAN = `[元圆圓](?:${CENTS}|${DIGIT}(?!\\p{sc=Han}))?`;
 
 /** 壹仟贰佰元整, 一千二百, 叁元伍角, 1.2万 or 3亿5000万. */
 export const CHINESE_NUMBER = [
-  `(?:(?:${FIGURE}|${DIGIT}{1,2})${UNIT}{1,2}|[十拾]${UNIT}?){1,12}(?:${DIGIT}{1,2}|\\d{1,4}(?![\\d.,]))?(?:[元圆圓](?:${CENTS})?)?`,
-  `${DIGIT}[元圆圓](?:${CENTS})?`,
+  `(?:(?:${FIGURE}|${DIGIT}{1,2})${UNIT}{1,2}|[十拾]${UNIT}?){1,12}(?:${DIGIT}{1,2}|\\d{1,4}(?![\\d.,]))?(?:${AFTER_YUAN})?`,
+  `${DIGIT}${AFTER_YUAN}`,
+  `\\d{1,12}元(?:\\d[角毛分]){1,2}`,
   CENTS,
 ].join("|");
 
@@ -39,7 +42,7 @@ export function readChineseNumber(text: string): Decimal {
       total = total.lt(myriad) ? total.plus(group).times(myriad) : total.plus(group.times(myriad));
       section = Decimal.ZERO;
     }
-    [digit, impliedUnit] = [undefined, (unit ?? myriad ?? 10) / 10];
+    [digit, impliedUnit] = [undefined, (unit ?? myriad ?? (fraction ? 10 : 1)) / 10];
   }
   return settle();
 }

@@ -11,7 +11,7 @@ export interface DateToken extends Span {
 }
 
 const GAP = "[ \\u202f,./'-]{0,3}";
-const DAY = "(\\d{1,2})(?:st|nd|rd|th|er|°|o)?";
+const DAY = "(\\d{1,2})(?:(?:st|nd|rd|th|er|°|o)(?![ck]t))?";
 const MONTH = "(\\p{L}{3,10})";
 // A time may follow the year with no space, as a scan often has it.
 const YEAR = "((?:19|20)\\d\\d|\\d\\d(?![\\d:]))(?:(?!\\d)|(?=\\d\\d?:))";
@@ -31,7 +31,7 @@ const NAMED_FORMS: [RegExp, DayOrder][] = [
   [/(?<!\d)(\d{4}|\d\d) ?[年년] ?(\d{1,2}) ?[月월] ?(\d{1,2})(?!\d) ?[日号일]?/gu, "ymd"],
 ];
 const NUMERIC = new RegExp(
-  `(?<!\\d[./-]?)(\\d{4}|\\d\\d?) ?([./-]) ?(\\d\\d?) ?\\2 ?(?:${YEAR}|(\\d\\d?)(?!\\d))(?!\\2\\d)`,
+  `(?:(?<!\\d[./-]?)|(?<=[./]\\d{2,4}-)(?=\\d\\d?[./]))(\\d{4}|\\d\\d?) ?([./-]) ?(\\d\\d?) ?\\2 ?(?:${YEAR}|(\\d\\d?)(?!\\d))(?!\\2\\d)`,
   "g",
 );
 const COMPACT = /(?<![\d.,/-])\d{8}(?=(?:[t/-]?(?:[01]\d|2[0-3])[0-5]\d(?:[0-5]\d)?)?(?!\d|[.,/-]\d))/g;
@@ -110,10 +110,14 @@ export function dateTokens(source: SourceText): DateToken[] {
     if (values.length > 0) tokens.push({ start, end, values });
   }
   let reached = 0;
+  const hasFullYear = ({ start, end }: Span): boolean => /\d{4}/.test(text.slice(start, end));
   return tokens
     .sort((a, b) => a.start - b.start)
-    .filter(({ start, end }) => {
-      const isClear = start >= reached;
+    .filter((token, index) => {
+      const [{ start, end }, next] = [token, tokens[index + 1]];
+      // In "table 4 Jan 15, 2027", 15 is not the year.
+      const givesWay = next && next.start < end && !hasFullYear(token) && hasFullYear(next);
+      const isClear = start >= reached && !givesWay;
       if (isClear) reached = end;
       return isClear;
     });

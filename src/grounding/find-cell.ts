@@ -4,7 +4,7 @@ import { Decimal } from "../values/decimal.ts";
 import { type Figure, type Grid, gridsIn, normalLabel, type Row, rowLabel } from "./grid.ts";
 import { unaccented } from "./plain-text.ts";
 import type { Grounding } from "./span.ts";
-import { PLANNED, WHOLE_YEAR } from "./table-words.ts";
+import { PART_OF_YEAR, PLANNED, WHOLE_YEAR } from "./table-words.ts";
 import { TWO_READINGS } from "./weigh.ts";
 
 /** The names of a row, best first. A pattern is tried on labels in lower case and without punctuation. */
@@ -62,11 +62,14 @@ function columnsFor({ headers }: Grid, wanted: string): Place | undefined {
       rows.some(
         (header) => header[column]?.text !== header[0]?.text && words.test(unaccented(header[column]?.text ?? "")),
       );
-    const keys = row
-      .map(({ text }) => (text === corner && !isShifted ? "" : keyOf(text)))
-      .map((key, column) => (isYear && key && isHeaded(column, PLANNED) ? "" : key));
+    const years = row.map(({ text }) => (text === corner && !isShifted ? "" : keyOf(text)));
+    // Over all the columns, such a word is part of a name, as in "Health plans".
+    const isName = years.every((year, column) => !year || isHeaded(column, PLANNED));
+    const isPlanned = (column: number): boolean =>
+      isName ? PLANNED.test(unaccented(row[column]?.text ?? "")) : isHeaded(column, PLANNED);
+    const keys = years.map((key, column) => (isYear && isPlanned(column) ? "" : key));
     const named = [...keys.keys()].filter((column) => keys[column] === key);
-    const wholeYear = named.filter((column) => isHeaded(column, WHOLE_YEAR));
+    const wholeYear = named.filter((column) => isHeaded(column, WHOLE_YEAR) && !isHeaded(column, PART_OF_YEAR));
     const columns = isYear && wholeYear.length > 0 ? wholeYear : named;
     const distinct = [...new Set(keys)].filter(Boolean);
     const hasOnlyPeers = row.every(({ text }, column) => keys[column] || text === corner || !/[\p{L}%]/u.test(text));

@@ -2,7 +2,7 @@ import type { SourceText } from "../engine/source-text.ts";
 import { groupBy, upsert } from "../values/collections.ts";
 import { dateTokens } from "./dates.ts";
 import { amountHolders, dateHolders } from "./holders.ts";
-import { labelColumns } from "./layouts.ts";
+import { labelColumns, lineBefore } from "./layouts.ts";
 import { mentionsOf, type Printed } from "./mentions.ts";
 import { type NumberToken, numberIndex } from "./numbers.ts";
 import { plainText } from "./plain-text.ts";
@@ -93,20 +93,32 @@ function anyDateOf(dates: Printed[]): Weigher {
 
 const anyPrintedDate = (source: SourceText): Weigher => anyDateOf(source.read(dateTokens));
 
+/** Any date but those that directly follow a wrong label. */
+function unlessRuledOut(source: SourceText, role: Role): Weigher {
+  const [plain, kindOf] = [source.read(plainText), labelReader(role)];
+  const isEligible = ({ start }: Span): boolean =>
+    kindOf(
+      lineBefore(plain, start)
+        .split(/[\d!;]/)
+        .at(-1) ?? "",
+    ) !== "not";
+  const eligible = anyDateOf(source.read(dateTokens).filter(isEligible));
+  return (value, within) => {
+    const found = eligible(value, within);
+    return found.verdict === "absent" && source.read(anyPrintedDate)(value, within).verdict === "found"
+      ? { verdict: "contradicted", reason: "The value stands only with another label.", rival: found.rival }
+      : found;
+  };
+}
+
 /** `value` is YYYY-MM-DD. */
 export function findDate(source: SourceText, value: string, { role, within }: Search): Grounding {
   if (!role) return source.read(anyPrintedDate)(value, within);
   return weigherFor(source, role, "date", () => {
+    if (role.labels.length === 0 && !role.final) return unlessRuledOut(source, role);
     const plain = source.read(plainText);
     const mentions = mentionsOf(plain, source.read(dateTokens), role);
     labelColumns(plain, mentions, labelReader(role));
-    if (role.labels.length > 0 || role.final) return weigh(mentions, dateHolders(mentions));
-    const [eligible, any] = [anyDateOf(mentions.filter(({ kind }) => kind !== "not")), source.read(anyPrintedDate)];
-    return (...query) => {
-      const [found, printed] = [eligible(...query), any(...query)];
-      return found.verdict === "absent" && printed.verdict === "found"
-        ? { verdict: "contradicted", reason: "The value stands only with another label.", rival: found.rival }
-        : found;
-    };
+    return weigh(mentions, dateHolders(mentions));
   })(value, within);
 }

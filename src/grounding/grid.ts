@@ -7,7 +7,7 @@ import { plainText, toPlain, unaccented } from "./plain-text.ts";
 import { scaleInCaption, statedScale } from "./scale.ts";
 import type { Span } from "./span.ts";
 import type { Cell, Table } from "./table.ts";
-import { BARE_TOTAL, NUMBERING, PER_SHARE, REMARK } from "./table-words.ts";
+import { BARE_TOTAL, NUMBERING, PER_SHARE, REMARK, YEAR } from "./table-words.ts";
 import { tablesIn } from "./tables.ts";
 
 export interface Figure extends Span {
@@ -33,7 +33,6 @@ export interface Grid {
   scale: number | undefined;
 }
 
-const YEAR = /^(?:19|20)\d\d$/;
 const FOOTNOTE = new RegExp(`\\((?:[a-z]|\\d\\d?|${REMARK}[^()]*)\\)|\\[\\w\\w?\\]`, "g");
 const BRACKETS = /\([^()]*\)/;
 const CAPTION_LENGTH = 600;

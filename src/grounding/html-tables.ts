@@ -1,4 +1,6 @@
 import { checkSourceLimit } from "../engine/source-text.ts";
+import { getKey } from "../values/json.ts";
+import { toPlain } from "./plain-text.ts";
 import type { Cell, Table } from "./table.ts";
 
 const TAG = /<(\/?)(table|tr|td|th)\b([^<>]*)>/g;
@@ -7,20 +9,24 @@ const ENTITIES: Record<string, string> = {
   minus: "-",
   ndash: "-",
   mdash: "-",
-  "#8722": "-",
-  "#8211": "-",
-  "#8212": "-",
-  "#36": "$",
-  "#40": "(",
-  "#41": ")",
+  dollar: "$",
+  lpar: "(",
+  rpar: ")",
 };
 const WIDEST_SPAN = 50;
+
+function characterOf(entity = ""): string {
+  const code = entity.startsWith("#") ? Number(`0${entity.slice(1)}`) : Number.NaN;
+  // As in browsers, 150 and 151 are the dashes of Windows-1252.
+  if (code === 150 || code === 151) return "-";
+  return code <= 0xffff ? toPlain(String.fromCharCode(code)) : ((getKey(ENTITIES, entity) as string | undefined) ?? "");
+}
 
 function cellAt(text: string, start: number, end: number): Cell {
   const blanked = text
     .slice(start, end)
     .replace(/<sup\b[^<>]*>[^<>]*<\/sup>|<[^<>]*>|&(#?\w{1,8});/g, (markup, name) =>
-      (ENTITIES[name] ?? "").padStart(markup.length),
+      characterOf(name).padStart(markup.length),
     );
   const from = start + blanked.length - blanked.trimStart().length;
   return { text: blanked.trim(), start: from, end: from + blanked.trim().length };

@@ -10,6 +10,13 @@ const MOST_HEADED = 50;
 export const isOnlyLabel = (line: string): boolean =>
   line.length <= LABEL_LENGTH && line.trim().split(/\s+/).length <= 6;
 
+/** What stands before an offset on its line. */
+export const lineBefore = (plain: string, at: number): string =>
+  plain
+    .slice(Math.max(0, at - LABEL_LENGTH), at)
+    .split(/[\r\n]/)
+    .at(-1) ?? "";
+
 const wordAfter = (plain: string, at: number): string =>
   /^(?: [\p{L}€$£]+){1,3}/u
     .exec(plain.slice(at, at + 30))?.[0]
@@ -67,6 +74,9 @@ export function labelStacks(plain: string, mentions: Mention[], kindOf: LabelRea
 export function labelColumns(plain: string, mentions: Mention[], kindOf: LabelReader): void {
   for (const mention of mentions.slice(0, MOST_HEADED)) {
     const heading = acrossFrom(plain, mention.start, -1);
-    if (heading) Object.assign(mention, { kind: kindOf(plain.slice(heading.start, heading.end)), isInRow: false });
+    // In two columns of names and values, the line above is no heading.
+    const beside = lineBefore(plain, mention.start);
+    if (heading && !kindOf(beside) && !beside.includes(":"))
+      Object.assign(mention, { kind: kindOf(plain.slice(heading.start, heading.end)), isInRow: false });
   }
 }

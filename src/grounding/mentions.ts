@@ -31,7 +31,7 @@ export function mentionsOf(plain: string, values: Printed[], role: Role): Mentio
     if (!known.has(label)) known.set(label, read(label));
     return known.get(label);
   };
-  const mentions: Mention[] = [];
+  const [mentions, echoed]: [Mention[], Mention[]] = [[], []];
   let [isInBreakdown, isRateLine] = [false, false];
   let previous: Mention | undefined;
   for (const printed of [...values, { start: plain.length + 1, end: 0, values: [] }]) {
@@ -56,13 +56,15 @@ export function mentionsOf(plain: string, values: Printed[], role: Role): Mentio
       isInBreakdown: isInBreakdown || (isRateLine && continuesLine),
       isNearChange,
     };
+    if (kind || hasWord(own) || !continuesLine) echoed.length = 0;
     if (!kind && !hasWord(own)) {
       if (previous && continuesLine) {
         kind = previous.kind;
+        const isPeer = printed.values.length > 0 && !printed.isBare && !previous.isBare;
         // A total that stands under both debit and credit is still the one total.
         const isEcho = !previous.isInRow && printed.values.join() === previous.values.join();
-        if (printed.values.length > 0 && !printed.isBare && !previous.isBare && !isEcho)
-          [mention.isInRow, previous.isInRow] = [true, true];
+        if (isPeer && isEcho) echoed.push(previous);
+        else if (isPeer) for (const each of [...echoed.splice(0), previous, mention]) each.isInRow = true;
       } else if (!/\d/.test(own) && isOnlyLabel(above.at(-1) ?? "")) kind = kindsAbove.at(-1);
     }
     mention.kind = kind;

@@ -27,7 +27,7 @@ export interface NumberToken extends Span, Digits {
 }
 
 const NUMBER = new RegExp(
-  `(?<chinese>${CHINESE_NUMBER})|(?<euros>\\d+€\\d\\d(?![.,]?\\d))|(?<spaced>[1-9]\\d{0,2}(?:(?: |${NARROW_SPACE}{1,8})\\d{3}){1,10}(?:[.,]\\d+)?(?![.,]?\\d))|\\d+(?:[.,']\\d+)*|(?<![\\p{L}\\d.])\\.\\d\\d(?![.,]?\\d)`,
+  `(?<chinese>${CHINESE_NUMBER})|(?<euros>(?:[1-9]\\d{0,2}(?:[. ${NARROW_SPACE}]\\d{3}){1,5}|\\d+)€\\d\\d(?![.,]?\\d))|(?<spaced>[1-9]\\d{0,2}(?:(?: |${NARROW_SPACE}{1,8})\\d{3}){1,10}(?:[.,]\\d+)?(?![.,]?\\d))|\\d+(?:[.,']\\d+)*|(?<![\\p{L}\\d.])\\.\\d\\d(?![.,]?\\d)`,
   "gu",
 );
 const SIGN = `(?:${anyOf(CURRENCY_SIGNS.keys())}|[a-z]{3})`;

@@ -37,6 +37,9 @@ function cutsNumber(text: string, at: number): boolean {
   return INSIDE_NUMBER.test(text);
 }
 
+/** What any quote may take, however much the others took. */
+const FREE_STEPS = 20_000;
+
 export interface QuoteIndex {
   /** Where the quote stands in the source, at most `limit` times. */
   find(quote: string, limit?: number): Span[];
@@ -55,6 +58,9 @@ export function quoteIndex({ text }: SourceText): QuoteIndex {
     [pieces[count], starts[count], ends[count]] = [number, start, end];
     count++;
   });
+
+  // Only a source that repeats one phrase endlessly gets near this bound, which all its quotes share.
+  let stepsLeft = 50 * count;
 
   function find(quote: string, limit = 1): Span[] {
     const wanted: number[] = [];
@@ -75,9 +81,9 @@ export function quoteIndex({ text }: SourceText): QuoteIndex {
         !cutsNumber(text, span.end)
       )
         spans.push(span);
-      // Only a source that repeats one phrase endlessly gets near this bound.
-      if (spans.length === limit || steps > 50 * count) break;
+      if (spans.length === limit || steps > Math.max(stepsLeft, FREE_STEPS)) break;
     }
+    stepsLeft -= Math.max(0, steps - FREE_STEPS);
     return spans;
   }
   return { find };

@@ -16,8 +16,19 @@ export const PLANNED = new RegExp(
   ),
 );
 
-const QUARTER = word("q[1-4]|quarters?", "quartal", "trimestre", "kuartal|triwulan", "季度");
-const YEAR = word(
+export const YEAR = /^(?:19|20)\d\d$/;
+
+export const PART_OF_YEAR = new RegExp(
+  word(
+    "q[1-4]|h[12]|quarters?|(?:three|six|nine) months",
+    "quartal|halbjahr",
+    "trimestre|semestre",
+    "kuartal|triwulan",
+    "季度|半年",
+  ),
+);
+
+const FULL_YEAR = word(
   "fy|(?:full|fiscal)[ -]year|(?:for the )?(?:fiscal )?years? ended|(?:for the )?(?:twelve|12) months",
   "gesamtjahr|geschaftsjahr",
   "exercice",
@@ -27,7 +38,7 @@ const YEAR = word(
 );
 
 /** The column of a whole year, where its quarters stand beside it. */
-export const WHOLE_YEAR = new RegExp(`^(?!.*${QUARTER})(?:\\d{4}[ 年]*)?${YEAR}`);
+export const WHOLE_YEAR = new RegExp(`^(?:\\d{4}[ 年]*)?${FULL_YEAR}`);
 
 /** Takes what follows out of a stated scale. */
 export const EXCEPT = word("except", "au(?:ss|ß)er", "sauf", "excepto", "kecuali");
@@ -60,3 +71,6 @@ export const STATES_SCALE = new RegExp(
 
 /** The numbering before a row's name. */
 export const NUMBERING = /^\s*(?:(?:\d\d?|[ivx]{1,4})[.)] |[一二三四五六七八九十]、|[加减]:)/;
+
+/** The heading of a column that refers to the notes. */
+export const NOTE_COLUMN = new RegExp(`${word("notes?", "anhang", "notas?", "catatan", "附注")}$`);

@@ -9,8 +9,11 @@ const delimitedBy =
   (text) =>
     text.includes(delimiter) ? delimitedTables(text, delimiter) : [];
 
-/** Commas come last, since they also group thousands. */
-const READERS = [htmlTables, ...["|", "\t", ";"].map(delimitedBy), alignedTables, delimitedBy(",")];
+/** A number after a comma that neither groups thousands nor belongs to a date. */
+const CSV_FIGURE = /[^\d\s], *"?[$€£(-]{0,2}(?!(?:19|20)\d\d *$)\d[\d.,]{0,30}\)?"? *(?:,|$)/m;
+const unlessCsv = (text: string): Table[] => (CSV_FIGURE.test(text) ? [] : alignedTables(text));
+
+const READERS = [htmlTables, ...["|", "\t", ";"].map(delimitedBy), unlessCsv, delimitedBy(",")];
 
 /** Every table in the source: HTML, Markdown, or lines of delimited or aligned text. */
 export function tablesIn(source: SourceText): Table[] {

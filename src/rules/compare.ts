@@ -1,7 +1,8 @@
 import { combine, parseJoin, partnersOf } from "../engine/join.ts";
 import type { Rule, Scope } from "../engine/rule.ts";
-import { upsert } from "../values/collections.ts";
+import { groupBy, upsert } from "../values/collections.ts";
 import { unknownChoice } from "../values/options.ts";
+import { parseTime } from "../values/time.ts";
 import { fieldRule, type RuleOptions } from "./create-rule.ts";
 import { dependsOn, operand } from "./operand.ts";
 import type { Comparable, On, PathTo } from "./paths.ts";
@@ -23,11 +24,15 @@ function decisive(operator: Operator, bounds: unknown[]): Decisive {
     return (value) => (has(value) ? [value] : []);
   }
   const [first] = bounds;
-  const other =
+  const tightest = (list: unknown[]): unknown =>
+    list.reduce((best, each) => (OPERATORS[operator](each, best) ? each : best));
+  // Against a date, a time counts by its own clock, so only times of one offset have one order.
+  const offsetOf = (bound: unknown): unknown => typeof bound === "string" && parseTime(bound)?.offsetMinutes;
+  const few =
     operator === "="
-      ? bounds.find((each) => !OPERATORS["="](first, each))
-      : bounds.reduce((tightest, each) => (OPERATORS[operator](each, tightest) ? each : tightest), first);
-  return () => [first, other].filter((each) => each !== undefined);
+      ? [first, bounds.find((each) => !OPERATORS["="](first, each))].filter((each) => each !== undefined)
+      : [...groupBy(bounds, offsetOf).values()].map(tightest);
+  return () => few;
 }
 
 /** One field against another, a number or a computed value. Numbers compare by value, and times by instant. */

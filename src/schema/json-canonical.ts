@@ -16,7 +16,7 @@ const BOUNDS: Record<string, (value: Decimal, bound: number) => boolean> = {
 };
 /** A `Shape` does not follow these. */
 const UNFOLLOWED =
-  "not if contains dependentSchemas dependencies unevaluatedItems unevaluatedProperties additionalItems $id $anchor $dynamicRef".split(
+  "not if oneOf contains dependentSchemas dependencies unevaluatedItems unevaluatedProperties additionalItems $id $anchor $dynamicRef".split(
     " ",
   );
 
@@ -24,13 +24,18 @@ const UNFOLLOWED =
 export function forValidator(json: SchemaNode): SchemaNode {
   const isUnfollowed = (node: unknown, { length: depth }: readonly Step[]): boolean =>
     isObject(node) &&
-    (Array.isArray(node.items) || UNFOLLOWED.some((name) => name in node && (name !== "$id" || depth > 0)));
+    (Array.isArray(node.items) ||
+      (typeof node.$ref === "string" && !/^#(?:\/|$)/.test(node.$ref)) ||
+      UNFOLLOWED.some((name) => name in node && (name !== "$id" || depth > 0)));
   const copy = (node: unknown): unknown =>
     isObject(node) && node.uniqueItems === true
       ? mapChildren({ ...node, uniqueItems: undefined, "x-unique": true }, copy)
       : mapChildren(node, copy);
   return findInJson(json, isUnfollowed) ? structuredClone(json) : (copy(json) as SchemaNode);
 }
+
+const hasRepeats = (list: unknown): boolean =>
+  Array.isArray(list) && new Set(list.map(canonicalJson)).size < list.length;
 
 export function withFloats(value: unknown): unknown {
   return value instanceof ExactNumber ? Number(value.digits) : mapChildren(value, withFloats);
@@ -52,7 +57,12 @@ export function canonicalizer(json: SchemaNode, draft: SchemaDraft): (input: unk
     (plain: unknown): Choose =>
     (branches) => {
       const valid = branches.filter((branch) => validate(plain, branch, { draft }, lookup).valid);
-      return valid.find(({ format }) => FORMATS.get(format)?.safeParse(plain).success !== false) ?? valid[0];
+      const fits = (branch: SchemaNode): boolean => {
+        const shape = Shape.of(root, undefined, branch);
+        const hasFormat = FORMATS.get(shape.keyword("format"))?.safeParse(plain).success !== false;
+        return hasFormat && !(shape.keyword("x-unique") && hasRepeats(plain));
+      };
+      return (valid.length > 1 && valid.find(fits)) || valid[0];
     };
 
   return (input, plainInput) => {
@@ -79,7 +89,7 @@ export function canonicalizer(json: SchemaNode, draft: SchemaDraft): (input: unk
         return canonical(child, plainChild, here.child(step, chooser(plainChild)), [...steps, step]);
       });
       if (!Array.isArray(copy)) return copy;
-      if (here.keyword("x-unique") && issues.length === 0 && new Set(copy.map(canonicalJson)).size < copy.length)
+      if (here.keyword("x-unique") && issues.length === 0 && hasRepeats(copy))
         report(steps, "The list has an item twice.", "uniqueItems true");
       return here.keyword("x-unordered") ? sortUnordered(copy) : copy;
     }

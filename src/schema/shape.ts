@@ -29,8 +29,8 @@ export class Shape {
     this.nodes = nodes;
   }
 
-  static of(root: SchemaNode, choose?: Choose): Shape {
-    return new Shape(root, []).#expand([root], choose);
+  static of(root: SchemaNode, choose?: Choose, start: SchemaNode = root): Shape {
+    return new Shape(root, []).#expand([start], choose);
   }
 
   /** Without a value to choose by, every branch of a union stands. */

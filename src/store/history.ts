@@ -8,6 +8,7 @@ export const HISTORY_TABLES = `
   CREATE TABLE learning (name TEXT PRIMARY KEY, quantile REAL NOT NULL, days REAL NOT NULL, learned_at INTEGER NOT NULL, learned TEXT) WITHOUT ROWID;`;
 
 const MOST_GROUPS = 1_000;
+const LONGEST_WINDOW = 90 * DAY;
 /** About a second of CPU. The limits learned longest ago go first, and the rest wait for the next turn. */
 const ROWS_A_TURN = 3_000;
 
@@ -71,8 +72,10 @@ export class History {
 
   #learnOne({ name, quantile, days }: Plan, now: number): { learned: string | undefined; rows: number } {
     const first = floorTo(now - days * DAY, DAY);
-    this.#sql.exec("DELETE FROM history WHERE name = ? AND day < ?", name, first);
     const { values, rows } = this.#between(name, first, now);
+    // Another version of the contract may learn this limit from more days.
+    const keptFrom = values ? floorTo(now - LONGEST_WINDOW, DAY) : first;
+    this.#sql.exec("DELETE FROM history WHERE name = ? AND day < ?", name, keptFrom);
     const learned = values && JSON.stringify({ limit: quantileOf(values, quantile), count: countOf(values) });
     if (learned) this.#sql.exec("UPDATE learning SET learned_at = ?, learned = ? WHERE name = ?", now, learned, name);
     else this.#sql.exec("DELETE FROM learning WHERE name = ?", name);

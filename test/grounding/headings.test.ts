@@ -17,6 +17,8 @@ const passes = (source) => (output) => check(output, { source }).decision === "P
 describe.each([
   "Invoice no. 7051\nCustomer C-3\nInvoice date: 2027-01-05  Despatch date: 2027-01-04\nPayment due: 2027-02-04",
   "Rechnung Nr. 7051\nKunde C-3\nDatum: 2027-01-05\nLieferdatum: 2027-01-04\nBitte zahlen Sie bis zum 2027-02-04.",
+  "Invoice no.:  7051\nCustomer:  Acme\nInvoice date:  2027-01-05\nTerms:  Due on receipt\nDelivery date:  2027-01-04\nPay:  By transfer\nDue date:  2027-02-04",
+  "| Field | Value |\n|---|---|\n| Invoice date | 2027-01-05 |\n| Due date | 2027-02-04 |\n| Invoice no. 7051 | |",
   "Invoice #   Date   Customer #   Ship date   Due date\n7051   2027-01-05   C-3   2027-01-04   2027-02-04",
   "| Customer | Ship date | Due | Date | Invoice no. |\n|---|---|---|---|---|\n| C-3 | 2027-01-04 | 2027-02-04 | 2027-01-05 | 7051 |",
   "Customer\tShip date\tDue\tDate\tInvoice no.\r\nC-3\t2027-01-04\t2027-02-04\t2027-01-05\t7051",
@@ -33,6 +35,10 @@ describe.each([
 
 test("a receipt's date is not that of a deadline on it", () => {
   const dates = ["2027-01-05", "2027-01-12", "2027-06-30"].map((sold) => ({ sold }));
-  const source = "2027-01-05 19:42\nExchange by 2027-01-12\nPoints expire\n2027-06-30";
+  const source = "2027-01-05 19:42\nExchange by 2027-01-12\nCashier:  Anna\nPoints expire:  2027-06-30";
   expect(dates.map(passes(source))).toEqual([true, false, false]);
+});
+
+test.each(["Expiry 12/28\n", "Expiry: 12/28  Date: ", "Points never expire!\n"])("but it may follow %j", (before) => {
+  expect(passes(`${before}2027-01-05`)({ sold: "2027-01-05" })).toBe(true);
 });

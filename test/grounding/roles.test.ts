@@ -18,6 +18,7 @@ const EITHER = [
   ["Total 50.00 / Discount 6.00 / Total 44.00", "44", ["50", "6"]],
   ["Total excl. VAT 40.00 / Total VAT 4.00 / Total incl. VAT 44.00", "44", ["40", "4"]],
   ["Total 44.00 / Tax summary / A 10% 40.00 4.00 / Total 40.00 4.00", "44", ["40", "4"]],
+  ["Tea 40.00 40.00 4.00 44.00 / Total 40.00 40.00 4.00 44.00 / Amount due 44.00", "44", ["40", "4"]],
   ["Total qty 3 / TOTAL 44.00", "44", ["3"]],
   ["Nettobetrag 40,00 / zzgl. 10 % MwSt. 4,00 / Gesamtbetrag 44,00 EUR", "44", ["40", "4"]],
   ["Total HT 40,00 € / TVA 10 % 4,00 € / Total TTC 44,00 €", "44", ["40", "4"]],
@@ -81,4 +82,8 @@ test("a contract brings its own vocabulary", () => {
   const deposit = inRole({ labels: ["Kaution"], not: ["Miete"] });
   const source = "Miete 900,00 / Kaution 2.700,00";
   expect([deposit("2700", source).decision, deposit("900", source).decision]).toEqual(["PASS", "BLOCK"]);
+});
+
+test("two equal figures at the start of a row of totals are not the total", () => {
+  expect(bill("50", "Total  50.00  50.00  100.00").decision).not.toBe("PASS");
 });

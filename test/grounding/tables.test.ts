@@ -20,6 +20,14 @@ const aligned = ([label, ...cells]) => label.padEnd(24) + cells.map((cell) => ce
 describe.each([
   ["Markdown", markdown(ROWS)],
   ["CSV", lines(ROWS, (row) => row.map((cell) => `"${cell}"`).join(","))],
+  ["a table under a name with a budget's word", markdown([["", "Health plans", "Health plans"], ...ROWS])],
+  [
+    "a table with a quarter under its fiscal year",
+    markdown([
+      ["", "Fiscal year", "Fiscal year", "Fiscal year"],
+      ...ROWS.map(([label, ...years], index) => [label, index ? "2,300" : "Q4 2026", ...years]),
+    ]),
+  ],
   ["tab-separated text", lines(ROWS, (row) => row.join("\t"))],
   ["text aligned by spaces", lines(ROWS, aligned)],
   ["text with single spaces", lines(ROWS, (row) => row.join(" ").trim())],
@@ -103,6 +111,35 @@ test("a row with a gap is read by its place, and escalates where spaces do not s
 
 test.each(["SEK m", "EURm", "MSEK", "$ m"])("%s states millions", (corner) => {
   expect(check(`| ${corner} | 2026 |\n| Revenue | 925 |`, 2026, "925", "millions").decision).toBe("PASS");
+});
+
+test.each([
+  "Item, 2026, 2025\nRevenue, 925, 820\nCosts, 400, 390",
+  "Annual report 2026\nPage 1\nItem,FY 2026,FY 2025\nRevenue,925,820\nPage 2",
+])("%j is read as CSV", (source) => {
+  expect([2026, 2025].map((year) => check(source, year, "925", "none").decision)).toEqual(["PASS", "BLOCK"]);
+});
+
+test("a note's number is not a figure, nor the start of a figure a note", () => {
+  const rows = [
+    ["", "Note", "2026", "2025"],
+    ["Other income", "5", "120", ""],
+    ...ROWS.slice(1).map(([label, ...years]) => [label, "", ...years]),
+  ];
+  const decisions = (source) =>
+    [
+      [2026, "120"],
+      [2026, "5"],
+      [2025, "120"],
+    ].map((figure) => check(source, ...figure, "thousands", "other income").decision);
+  expect(decisions(lines(rows, aligned))).toEqual(["PASS", "BLOCK", "BLOCK"]);
+  expect(decisions(lines(rows, (row) => row.filter(Boolean).join(" ")))).not.toContain("PASS");
+  expect(check("EUR 2026 2025\nRevenue 1 200 950\nCosts 700 600", 2026, "200", "none").decision).toBe("ESCALATE");
+});
+
+test.each(["&#x2212;", "&#45;", "&#8722;", "&minus;", "&#150;"])("%s is a minus sign", (minus) => {
+  const source = `<table><tr><td><td>2026<tr><td>Revenue<td>${minus}1,200</table>`;
+  expect(["-1200", "1200"].map((value) => check(source, 2026, value, "none").decision)).toEqual(["PASS", "BLOCK"]);
 });
 
 test("the scale of shares is not that of amounts", () => {

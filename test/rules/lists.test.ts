@@ -94,3 +94,16 @@ test.each(Object.keys(OPERATORS))("%s against a list, short or long, holds if it
     }),
   );
 });
+
+test("a function that throws is called once, not for each item", () => {
+  let calls = 0;
+  const check = ruledBy((rule) => rule.compare("a", "lines[].amount", "<=", () => void calls++));
+  expect([codes(check({ lines: amounts(1, 2) })), calls]).toEqual([["RULE_ERROR", "RULE_ERROR"], 1]);
+});
+
+test("among many dates, a time still counts as a time", () => {
+  const bounds = [...Array(20).fill("2027-02-01"), "2027-01-05T08:00:00Z", "2027-01-05"];
+  const check = ruledBy((rule) => rule.compare("a", "lines[].sku", "<=", "groups[].sku"));
+  const at = (sku) => check({ lines: [{ sku }], groups: bounds.map((bound) => ({ sku: bound })) }).decision;
+  expect([at("2027-01-05T10:00:00Z"), at("2027-01-05T07:00:00Z")]).toEqual(["BLOCK", "PASS"]);
+});

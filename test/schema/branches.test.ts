@@ -41,10 +41,19 @@ test.each([
 test.each([
   ["plainly", { type: "array", uniqueItems: true }],
   ["in a union", { anyOf: [{ type: "null" }, { type: "array", uniqueItems: true }] }],
+  ["behind a full address", { $id: "urn:ids", $ref: "urn:ids#/$defs/ids", $defs: { ids: { uniqueItems: true } } }],
   ["by negation", { not: { not: { uniqueItems: true } } }],
 ])("unique items can be asked for %s", (_, schema) => {
   expect(outcome(schema, [1, "1", { a: 1, b: 2 }])).toHaveLength(3);
   expect(outcome(schema, [{ a: 1, b: 2 }, 3, { b: 2, a: 1 }])).toEqual(["INVALID_VALUE"]);
+});
+
+test("a branch does not fit if its format or its uniqueness fails, even behind a reference", () => {
+  const $defs = { amount, code: { type: "string", format: "currency" } };
+  expect(
+    outcome({ $defs, items: { anyOf: [{ $ref: "#/$defs/amount" }, { $ref: "#/$defs/code" }] } }, ["eur", "5"]),
+  ).toEqual(["EUR", "5.00"]);
+  expect(outcome({ anyOf: [{ uniqueItems: true }, { maxItems: 2 }] }, ["a", "a"])).toEqual(["a", "a"]);
 });
 
 test("no key is dropped behind a pipe, or merged with another", () => {

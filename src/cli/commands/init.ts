@@ -52,8 +52,8 @@ export function initCommand({ program }: Cli): void {
         basename(directory)
           .toLowerCase()
           .replace(/[^a-z\d]+/g, "-")
-          .replace(/^-|-$/g, "")
-          .slice(0, 40) || "assay";
+          .slice(0, 40)
+          .replace(/^-|-$/g, "") || "assay";
       const key = newKey();
       const keys = JSON.stringify([entryFor(key, { tenant: "demo", role: "admin", name: "local" })]);
       const files: Record<string, () => string> = {

@@ -1,5 +1,6 @@
 import type { Catalog } from "../../engine/catalog.ts";
 import type { Controls, Override } from "../../engine/controls.ts";
+import { attempt, Problem } from "../../engine/problem.ts";
 import type { RuleTimer } from "../../engine/run-rules.ts";
 import { isAccepted } from "../../engine/verdict.ts";
 import { addCount, type Counts } from "../../insight/distribution.ts";
@@ -103,7 +104,9 @@ export function replayCommand({ program, loadCatalog, exit }: Cli): void {
       for (const file of files) {
         const result = await eachReplayLine(file, (line, id) => {
           const { verdict, model } = judgeLine(contractFor(catalog, line, options.contract), line, settings);
-          const before = earlier && judgeLine(contractFor(earlier, line, options.contract), line, plain).verdict;
+          // A contract that is new has no earlier decision.
+          const was = earlier && attempt(() => contractFor(earlier, line, options.contract));
+          const before = was && !(was instanceof Problem) ? judgeLine(was, line, plain).verdict : undefined;
           const isStopped = !isAccepted(verdict);
           const causes = (of = verdict): string =>
             [...new Set(stoppingFindings(of).map(({ rule }) => rule))].join(", ");

@@ -16,6 +16,7 @@ const ROW_NAMES = {
   cost_of_revenue: [
     { cost: /^total costs? of (revenues?|sales|goods sold)$/ },
     { cost: /^costs? of (revenues?|sales|(goods|products) sold)$/ },
+    { cost: /^costs? of (revenues?|sales|(goods|products) sold) (including|excluding|exclusive of) / },
   ],
   gross_profit: [
     /^(total )?gross (profit|margin)( loss)?$/,
@@ -24,11 +25,12 @@ const ROW_NAMES = {
   operating_income: [
     { loss: /^(operating loss|loss from operations)$/ },
     /^(total )?operating (income|profit|loss)( loss| income)?$/,
-    /^(income|loss)( loss| income)? from operations$/,
+    /^(income|earnings|profit|loss)( loss| income)? from operations$/,
   ],
   net_income: [
     { loss: "net loss" },
     /^net (income|earnings|profit|loss)( loss| income| earnings)?$/,
+    /^net (income|earnings)( loss)? attributable to (?!.*(non ?controlling|minority|participating))/,
     { loss: /^loss for the (financial )?(year|period)$/ },
     /^(profit|loss)( loss| profit)? for the (financial )?(year|period)$/,
     /^(jahresuberschuss|resultat net|resultado del ejercicio|laba (bersih|tahun berjalan)|净利润)$/,

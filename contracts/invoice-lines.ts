@@ -10,6 +10,7 @@ import {
   ISSUE_DATE,
   identifier,
   money,
+  OTHER_NUMBERS,
   reference,
 } from "assay-gate";
 import * as z from "zod";
@@ -54,7 +55,11 @@ export default defineContract({
   context: z.strictObject({ actor: z.string(), maxTaxRate: decimal().prefault("0.27") }),
   references: { order: reference(supplierOrders, "orderId.value") },
   rules: (rule) => [
-    rule.cited("number-in-source", "number.value", { labels: INVOICE_NUMBER, within: "number.quote" }),
+    rule.cited("number-in-source", "number.value", {
+      labels: INVOICE_NUMBER,
+      not: OTHER_NUMBERS,
+      within: "number.quote",
+    }),
     rule.cited("order-in-source", "orderId.value", { within: "orderId.quote" }),
     rule.cited("supplier-in-source", "supplierId.value", { within: "supplierId.quote" }),
     rule.dateInSource("issue-date-in-source", "issueDate.value", { role: ISSUE_DATE, within: "issueDate.quote" }),

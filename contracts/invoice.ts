@@ -6,6 +6,7 @@ import {
   INVOICE_NUMBER,
   identifier,
   money,
+  OTHER_NUMBERS,
   reference,
 } from "assay-gate";
 import * as z from "zod";
@@ -52,7 +53,12 @@ export default defineContract({
       rule.assert("model-is-sure", ready, { severity: "escalate" }),
       rule.required("ready-is-complete", ["invoice_id", "po_id", "total", "currency", "evidence"], { when: checked }),
       rule.quoted("evidence-in-source", "evidence", { when: checked }),
-      rule.cited("number-in-evidence", "invoice_id", { labels: INVOICE_NUMBER, within: "evidence", when: checked }),
+      rule.cited("number-in-evidence", "invoice_id", {
+        labels: INVOICE_NUMBER,
+        not: OTHER_NUMBERS,
+        within: "evidence",
+        when: checked,
+      }),
       rule.cited("order-in-evidence", "po_id", { within: "evidence", when: checked }),
       rule.compare("number-is-not-the-order", "invoice_id", "!=", "po_id", { when: checked }),
       rule.currencyInSource("currency-in-evidence", "currency", { of: "total", within: "evidence", when: checked }),

@@ -20,6 +20,7 @@ export {
   DUE_DATE,
   INVOICE_NUMBER,
   ISSUE_DATE,
+  OTHER_NUMBERS,
   RECEIPT_DATE,
   RECEIPT_TOTAL,
 } from "./grounding/roles.ts";

@@ -31,7 +31,7 @@ export function currencyTokens(source: SourceText): CurrencyToken[] {
       (source.text.slice(start, end) === sign || !/\d/.test(text.slice(Math.max(0, start - 2), end + 3)));
     if (!codes || isWord) continue;
     const isBesideAmount =
-      /^\.?[ \u202f]?-?\d+[.,']\d/.test(text.slice(end, end + 16)) ||
+      /^[.)]?:?[ \u202f]?-?\d+[.,']\d/.test(text.slice(end, end + 16)) ||
       /\d[.,]\d+[ \u202f]?$/.test(text.slice(Math.max(0, start - 8), start));
     tokens.push({
       start,
@@ -53,7 +53,7 @@ function marksOf(source: SourceText, amount: string): CurrencyToken[] {
     .flatMap(({ start, end }) => {
       const near = inside(source.read(currencyTokens), { start: start - 8, end: end + 10 });
       const touches = (mark: Span): boolean =>
-        /^[ \u202f.,:-]{0,3}$/.test(mark.end <= start ? text.slice(mark.end, start) : text.slice(end, mark.start));
+        /^[ \u202f.,:)-]{0,3}$/.test(mark.end <= start ? text.slice(mark.end, start) : text.slice(end, mark.start));
       const leading = near.filter((mark) => mark.end <= start && touches(mark));
       // A mark between two amounts belongs to the later one.
       return leading.length > 0

@@ -60,6 +60,8 @@ export function amountHolders(mentions: Mention[], role: Role): Holders {
   tail.forEach((sum, index) => {
     const continues = (result: Mention): boolean =>
       mayHold(result) &&
+      // A tax table takes the total apart again.
+      !(result.isInRow && isNamed(sum) && !sum.isInRow && sizeOf(result).lt(sizeOf(sum))) &&
       (isNamed(result) ||
         (result.kind !== "partial" &&
           result.kind !== "change" &&

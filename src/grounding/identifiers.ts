@@ -33,11 +33,11 @@ export function identifierIndex(source: SourceText): IdentifierIndex {
     firstWithText.set(text, token);
   }
 
-  /** Digits continue across a space only in short groups, as in an IBAN. Otherwise they are the next number. */
+  /** Digits continue across a space only in short groups, as in an IBAN or a SIRET. Otherwise they are the next number. */
   function continues(token: number): boolean {
     if (token + 1 === starts.length || /[\r\n]/.test(plain.slice(ends[token], starts[token + 1]))) return false;
     const [left, right] = [textOf(token), textOf(token + 1)];
-    return !/\d$/.test(left) || !/^\d/.test(right) || (left.length <= 4 && right.length <= 4);
+    return !/\d$/.test(left) || !/^\d/.test(right) || (left.length <= 4 && right.length <= 5);
   }
 
   function spell(id: string, first: number): Span | undefined {

@@ -26,8 +26,10 @@ export interface NumberToken extends Span, Digits {
   ifSplit?: string;
 }
 
+/** Cents as a scan may have them: 31.OO, and 103. 55 at the end of a line. */
+const SCANNED = "\\d{1,9}(?:,\\d{3}){0,3}\\.(?:o[o\\d]|\\do| \\d\\d(?= *(?:[\\r\\n]|$)))(?![a-z\\d])";
 const NUMBER = new RegExp(
-  `(?<chinese>${CHINESE_NUMBER})|(?<euros>(?:[1-9]\\d{0,2}(?:[. ${NARROW_SPACE}]\\d{3}){1,5}|\\d+)€\\d\\d(?![.,]?\\d))|(?<spaced>[1-9]\\d{0,2}(?:(?: |${NARROW_SPACE}{1,8})\\d{3}){1,10}(?:[.,]\\d+)?(?![.,]?\\d))|\\d+(?:[.,']\\d+)*|(?<![\\p{L}\\d.])\\.\\d\\d(?![.,]?\\d)`,
+  `(?<chinese>${CHINESE_NUMBER})|(?<euros>(?:[1-9]\\d{0,2}(?:[. ${NARROW_SPACE}]\\d{3}){1,5}|\\d+)€\\d\\d(?![.,]?\\d))|(?<scanned>${SCANNED})|(?<spaced>[1-9]\\d{0,2}(?:(?: |${NARROW_SPACE}{1,8})\\d{3}){1,10}(?:[.,]\\d+)?(?![.,]?\\d))|\\d+(?:[.,']\\d+)*|(?<![\\p{L}\\d.])\\.\\d\\d(?![.,]?\\d)`,
   "gu",
 );
 const SIGN = `(?:${anyOf(CURRENCY_SIGNS.keys())}|[a-z]{3})`;
@@ -92,6 +94,7 @@ export function scanNumbers(text: string, conventions: Conventions | undefined):
     if (raw.length > LIMITS.numberDigits) continue;
     if (groups?.chinese) add(tokenAt(text, start, end, { value: readChineseNumber(raw).toString() }));
     else if (groups?.euros) add(tokenAt(text, start, end, readDigits(raw.replace("€", ","))));
+    else if (groups?.scanned) add(tokenAt(text, start, end, readDigits(raw.replaceAll("o", "0").replace(" ", ""))));
     else if (!groups?.spaced) add(tokenAt(text, start, end, readDigits(raw)));
     else {
       groupsOtherwise ??= /\d[.,']\d{3}[.,]\d/.test(text);
@@ -99,6 +102,13 @@ export function scanNumbers(text: string, conventions: Conventions | undefined):
     }
   }
   return tokens;
+}
+
+/** "3 545,00" is three at 545 if their product is the next amount of the line. */
+function isCountAndPrice([count, price, more]: (NumberToken | undefined)[], rest: string): boolean {
+  const next = /^[^\d\r\n]{1,8}(\d{1,3}(?:\s?\d{3})*[.,]\d\d)(?!\d)/.exec(rest)?.[1];
+  const amount = next && readDigits(next.replace(/\s/g, ""))?.value;
+  return Boolean(count && price && !more && amount && Decimal.of(count.value).times(price.value).eq(amount));
 }
 
 /** "1 234,50" is one number, but "2 100.00 200.00" is a quantity and two prices. */
@@ -111,10 +121,11 @@ function spacedTokens(
 ): (NumberToken | undefined)[] {
   const end = start + raw.length;
   const whole = tokenAt(text, start, end, readDigits(raw.replace(/\s+/g, " ")));
-  if (!raw.includes(" ") || conventions?.groupsWithSpaces) return [whole];
+  if (!raw.includes(" ")) return [whole];
   const parts = [...raw.matchAll(/[^ ]+/g)].map(({ 0: part, index }) =>
     tokenAt(text, start + index, start + index + part.length, readDigits(part)),
   );
+  if (conventions?.groupsWithSpaces) return isCountAndPrice(parts, text.slice(end, end + 40)) ? parts : [whole];
   const head = text.slice(Math.max(0, start - 12), start);
   const hasNeighbour = /\d +$/.test(head) || /^ +\d/.test(text.slice(end, end + 4));
   if (!whole || groupsOtherwise || hasNeighbour || /[.,]\d{3}$/.test(raw)) return parts;

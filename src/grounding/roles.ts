@@ -90,19 +90,29 @@ export const RECEIPT_TOTAL: Role = { ...AMOUNT_PAYABLE, isReceipt: true, cashRou
 /** What stands before an invoice's own number. */
 export const INVOICE_NUMBER: readonly string[] = words(
   "invoice, bill",
-  "rechnung, rechnungs, rechnungsnummer",
+  "rechnung, rechnungs, rechnungsnummer, beleg",
   "facture",
   "factura",
   "invois, faktur",
   "发票",
 );
 
+/** What stands before the numbers that are mistaken for it. */
+export const OTHER_NUMBERS: readonly string[] = words(
+  "customer, client, account, delivery, delivery note, order, quote, contract, vat, tax, phone, tel",
+  "kunde, kunden, lieferschein, bestell, bestellung, auftrag, auftrags, angebot, steuer",
+  "livraison, commande, devis, siret",
+  "cliente, albarán, pedido, cif, nif",
+  "pelanggan, pesanan",
+  "客户, 订单, 送货单, 合同",
+);
+
 /** The day by which an invoice is to be paid. */
 export const DUE_DATE: Role = {
   labels: words(
     "due, due date, date due, payable by, pay by, pay before",
-    "fällig, fälligkeit, fälligkeitsdatum, zahlbar bis, bis zum, bis spätestens, zahlungsziel",
-    "échéance, date d'échéance, date limite, payer avant",
+    "fällig, fälligkeit, fälligkeitsdatum, zahlbar, bis zum, bis spätestens, zahlungsziel",
+    "échéance, date d'échéance, date limite, payer avant, règlement",
     "vencimiento, fecha de vencimiento, vence",
     "jatuh tempo, tanggal jatuh tempo, tarikh akhir",
     "到期, 付款期限",
@@ -121,6 +131,8 @@ export const ISSUE_DATE: Role = {
     "开票日期",
   ),
   labels: words("date, dated", "datum", "fecha", "tarikh, tanggal", "日期"),
+  // As in "Berlin, den 3. März" and "Facture 17 du 12/02/2027".
+  vague: words("invoice", "rechnung, den", "facture", "factura"),
   not: [
     ...DUE_DATE.labels,
     ...words(
@@ -129,7 +141,7 @@ export const ISSUE_DATE: Role = {
       "livraison, commande",
       "entrega, pedido",
       "pengiriman, penghantaran, pesanan",
-      "交货, 订单",
+      "交货, 送货, 订单",
     ),
   ],
 };

@@ -73,6 +73,8 @@ export function quoted<S extends Scope>(id: string, paths: OneOrMany<TextPath<S>
 export interface CitationOptions<S extends Scope> extends GroundingOptions<S> {
   /** What the source calls this number, such as "invoice". The id must then have a digit, and be the one so called. */
   labels?: readonly string[];
+  /** Labels that make it another number, such as "customer". They count where none of `labels` is found. */
+  not?: readonly string[];
 }
 
 /** The id or name occurs in the source as a whole, whatever its case and spacing. */
@@ -81,7 +83,7 @@ export function cited<S extends Scope>(
   paths: OneOrMany<PathTo<S, string | number>>,
   options: CitationOptions<S> = {},
 ): Rule {
-  const labelled = options.labels && labelledIdentifiers(options.labels);
+  const [labelled, mislabelled] = [options.labels, options.not].map((labels) => labels && labelledIdentifiers(labels));
   return groundingRule(id, "cited", paths, options, [], (value, run, _at, within) => {
     const { find } = run.document.read(identifierIndex);
     const text = String(value);
@@ -90,12 +92,13 @@ export function cited<S extends Scope>(
         ? undefined
         : (within ?? [undefined]).map((place) => find(text, place)).find(Boolean);
     const named = span && labelled ? run.document.read(labelled) : [];
-    if (
-      named.length === 0 ||
-      named.some(({ start }) => find(text, { start, end: start + 2 * text.length })?.start === start)
-    )
-      return foundAt(span, "id", within);
-    return { verdict: "doubtful", reason: "The source gives another id under this label.", rival: named[0] };
+    const isAt = ({ start }: Span): boolean => find(text, { start, end: start + 2 * text.length })?.start === start;
+    if (named.length > 0 && !named.some(isAt))
+      return { verdict: "doubtful", reason: "The source gives another id under this label.", rival: named[0] };
+    const other = span && mislabelled && named.length === 0 && run.document.read(mislabelled).some(isAt);
+    return other
+      ? { verdict: "doubtful", reason: "The id stands with another label.", rival: span }
+      : foundAt(span, "id", within);
   });
 }
 

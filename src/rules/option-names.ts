@@ -40,7 +40,7 @@ const OWN = {
   sequence: ["machine", "from"],
   covers: ["by"],
   inForce: ["from", "until", "at"],
-  cited: ["within", "labels"],
+  cited: ["within", "labels", "not"],
   numberInSource: ["within", "role", "currency"],
   dateInSource: ["within", "role"],
   currencyInSource: ["within", "of", "mayBeUnstated"],

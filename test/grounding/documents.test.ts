@@ -23,6 +23,7 @@ describe("a receipt", () => {
     ["Room 300.00 / Deposit cash 100.00 / Card 200.00 / Total 300.00 300.00", "en-MY", "MYR", "300", "200"],
     ["Total TTC 22,00 € / TVA 10% HT 10,00 TVA 1,00 TTC 11,00 / CB 15,00", "fr-FR", "EUR", "22", "11"],
     ["Room $80.00 / Tax $8.00 / Total Charges: $88.00 / Total Payments: ($88.00)", "en-US", "USD", "88", "80"],
+    ["TOTAL 12,10 / IVA BASE CUOTA / 10% 6,00 0,60 / 10% 5,00 0,50 / TOTAL 11,00 1,10", "es-ES", "EUR", "12.1", "11"],
     ["Total £120.00 / Total includes VAT of £20.00", "en-GB", "GBP", "120", "20"],
     ["Subtotal / Tax / Total / 20.00 / 1.60 / 21.60", "en-US", "USD", "21.6", "20"],
     [
@@ -169,4 +170,10 @@ test.each([
 ])("a source too dense for memory is refused (%#)", (contract, name, piece, what) => {
   const request = { ...example(name), source: piece.repeat(200_001) };
   expect(() => judge(contract, request)).toThrow(`limit of 200000 ${what}`);
+});
+
+test("a currency in brackets marks the amount after it", () => {
+  const read = (currency) =>
+    judge(receipt, { source: "Total (MYR) 43.90", output: { total: 43.9, currency, date: null } });
+  expect(["MYR", "SGD"].map(read).map(passes)).toEqual([true, false]);
 });

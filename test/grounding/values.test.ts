@@ -32,6 +32,9 @@ describe("numbers", () => {
     ["1234.5", "Total 1 234€50", "1 234€50"],
     ["12.5", "合计 十二元五", "十二元五"],
     ["12.5", "合计12元5角", "12元5角"],
+    ["31", "TOTAL : 31.OO", "31.OO"],
+    ["103.55", "TOTAL 103. 55\nVISA", "103. 55"],
+    ["55", "See page 103. 55 items came.", "55"],
     ["1234.5", "CHF 1’234.50", "1’234.50"],
     ["123456", "₹1,23,456", "1,23,456"],
     ["19", "😀 19,00 €", "19,00"],
@@ -203,4 +206,13 @@ test.each([
   ["2027-01-31", "01.01.2027-31.01.2027", "31.01.2027"],
 ])("%s is in %j", (day, source, evidence) => {
   expect(ground({ day }, source)).toBe(evidence);
+});
+
+test("where spaces group digits, only their product shows a count and a price to be two numbers", () => {
+  expect(ground({ n: "545" }, "Pompe 3 545,00 1 635,00", "fr-FR")).toBe("545,00");
+  expect(ground({ n: "545" }, "Pompe 3 545,00 7 090,00", "fr-FR")).toBe("BLOCK");
+});
+
+test("an id may be printed in groups", () => {
+  expect(ground({ id: "81234567800021" }, "SIRET 812 345 678 00021")).toBe("812 345 678 00021");
 });

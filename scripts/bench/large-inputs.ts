@@ -72,6 +72,13 @@ function supplierInvoice(count: number, kilobytes: number): LargeInput {
   };
 }
 
+function statement(length: number, lineOf: (cells: string[]) => string): LargeInput {
+  const expenses = times(length, (index) => [`Expense line ${index}`, priceOf(index), priceOf(index + 1)]);
+  const rows = [["", "2026", "2025"], ...expenses, ["Revenue", "9,250", "8,100"]];
+  const output = { metric: "revenue", figures: [{ year: 2026, value: 9250, scale: "thousands" }] };
+  return { request: { output, source: `(in thousands)\n${rows.map(lineOf).join("\n")}` } };
+}
+
 /** By contract and usual size. Each makes an input that many times as large. */
 export const LARGE_INPUTS: Record<string, (factor: number) => LargeInput> = {
   "any-json: 20 KB, fenced": (factor) => ({
@@ -164,10 +171,10 @@ export const LARGE_INPUTS: Record<string, (factor: number) => LargeInput> = {
       source: prose(10 * factor),
     },
   }),
-  "financial-figures: 10 KB table": (factor) => {
-    const source = `(in thousands)\n| | 2026 | 2025 |\n${times(250 * factor, (index) => `| Expense line ${index} | ${priceOf(index)} | ${priceOf(index + 1)} |\n`).join("")}| Revenue | 9,250 | 8,100 |`;
-    return {
-      request: { output: { metric: "revenue", figures: [{ year: 2026, value: 9250, scale: "thousands" }] }, source },
-    };
-  },
+  "financial-figures: 10 KB table": (factor) => statement(250 * factor, (cells) => `| ${cells.join(" | ")} |`),
+  "financial-figures: 10 KB aligned by spaces": (factor) =>
+    statement(
+      250 * factor,
+      ([label = "", ...figures]) => label.padEnd(19) + figures.map((cell) => cell.padStart(10)).join(""),
+    ),
 };

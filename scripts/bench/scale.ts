@@ -35,6 +35,8 @@ async function atEachSize(
 }
 
 async function measureRoutes(table: Record<string, Row>): Promise<void> {
+  // Left alone, V8 lets garbage pile up. Under a cap of half an isolate's memory, an input that needs more crashes the run.
+  process.env.MINIFLARE_WORKERD_V8_FLAGS = "--max-old-space-size=56 --max-semi-space-size=4";
   const worker = await startWorker({
     main: "test/support/worker.ts",
     keys: { [KEY]: { tenant: "bench", role: "admin", name: "bench" } },
@@ -144,7 +146,7 @@ async function measureCommands(table: Record<string, Row>): Promise<void> {
     (): void => {
       const { status, stderr } = spawnSync(
         process.execPath,
-        ["--max-old-space-size=200", join(ROOT, "dist/src/bin.js"), ...args],
+        ["--max-old-space-size=560", join(ROOT, "dist/src/bin.js"), ...args],
         { cwd: folder, stdio: ["ignore", "ignore", "pipe"] },
       );
       if (status !== 0) throw new Error(`assay ${args.join(" ")}: ${stderr}`);

@@ -125,6 +125,7 @@ function toTable(headers: Line[], body: Line[]): Table {
     headers,
     body.filter(({ figures }) => figures > 0),
   );
+  checkSourceLimit(layout.width * body.length, "table cells");
   const place = (lines: Line[]): (Cell[] | undefined)[] => lines.map((line) => rowOf(line, layout));
   const [head, rows] = [place(headers), place(body)];
   const isClear = !rows.includes(undefined) && head.some((row) => row?.slice(1).some(({ text }) => text));

@@ -19,6 +19,7 @@ const STEPS = [
   "ASSAY_SETTINGS.controls",
   "ASSAY_EVENTS.send",
 ];
+const VALIDATE = "/v1/contracts/payout/validate";
 const MODES = ["fail", "fail", "lose-reply", "lose-reply", "late", "slow"];
 
 const random = seeded(1);
@@ -30,6 +31,8 @@ const worker = await startWorker({
 });
 const heap = await watchHeap(worker);
 const counts = { requests: 0, faults: 0, acceptances: 0, duplicates: 0, overspends: 0, releases: 0 };
+
+type Fault = { status?: number; code?: string };
 
 /** As a careful caller does: the same request until there is an answer. One try in twenty meets a fault. */
 async function call<Answer>(method: string, path: string, body?: object): Promise<Answer> {
@@ -43,11 +46,12 @@ async function call<Answer>(method: string, path: string, body?: object): Promis
       body: JSON.stringify(body),
       headers: { authorization: `Bearer ${KEY}`, ...fault },
     });
-    const answer = (await response.json()) as Answer & { code?: string };
+    const answer = (await response.json()) as Answer & Fault & { results?: Fault[] };
+    const { status, code } = answer.results?.find((result) => result.code) ?? answer;
     [counts.requests, counts.faults] = [counts.requests + 1, counts.faults + Number(fault !== undefined)];
     // After a release whose reply was lost, another lane may have claimed the operation.
-    if (response.ok || (tries > 0 && path.endsWith("/release") && answer.code === "CONFLICT")) return answer;
-    if (response.status !== 503 && answer.code !== "IN_FLIGHT") throw new Error(JSON.stringify(answer));
+    if (!code || (tries > 0 && path.endsWith("/release") && code === "CONFLICT")) return answer;
+    if (status !== 503 && code !== "IN_FLIGHT") throw new Error(JSON.stringify(answer));
     await sleep(50);
   }
   throw new Error(`${path} never answered.`);
@@ -56,11 +60,18 @@ async function call<Answer>(method: string, path: string, body?: object): Promis
 /** Lanes race for the operations of one wallet. Then its claims and what is left of it are checked. */
 async function raceFor(wallet: string): Promise<void> {
   await call("PUT", "/v1/references/wallet", { records: [{ id: wallet, left: WALLET_SIZE }] });
-  const pay = (number: string, amount: number): Promise<Verdict> =>
-    call("POST", "/v1/contracts/payout/validate", {
-      output: { wallet, number, amount },
-      idempotencyKey: crypto.randomUUID(),
-    });
+  const keyed = (number: string, amount: number): object => ({
+    output: { wallet, number, amount },
+    idempotencyKey: crypto.randomUUID(),
+  });
+  const pay = async (number: string, amount: number): Promise<Verdict> => {
+    if (random() < 0.8) return call("POST", VALIDATE, keyed(number, amount));
+    // Payouts of nothing make a commit large enough for the journal, and leave the books as they are.
+    const items = [keyed(number, amount), ...Array.from({ length: 7 }, () => keyed(crypto.randomUUID(), 0))];
+    const { results } = await call<{ results: [Verdict, ...Verdict[]] }>("POST", `${VALIDATE}/batch`, { items });
+    if (results.slice(1).some(({ decision }) => decision !== "PASS")) throw new Error("A new operation was stopped.");
+    return results[0];
+  };
   const standing = new Map<string, { verdict: Verdict; amount: number }>();
   const left = (): number => [...standing.values()].reduce((rest, { amount }) => rest - amount, WALLET_SIZE);
 

@@ -146,7 +146,7 @@ async function measureCommands(table: Record<string, Row>): Promise<void> {
     (): void => {
       const { status, stderr } = spawnSync(
         process.execPath,
-        ["--max-old-space-size=560", join(ROOT, "dist/src/bin.js"), ...args],
+        ["--max-old-space-size=200", join(ROOT, "dist/src/bin.js"), ...args],
         { cwd: folder, stdio: ["ignore", "ignore", "pipe"] },
       );
       if (status !== 0) throw new Error(`assay ${args.join(" ")}: ${stderr}`);

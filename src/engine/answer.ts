@@ -10,6 +10,8 @@ import { selectedCalls, selectedChoice } from "./selection.ts";
 type Selected = ParsedAnswer & { toolCallId?: string };
 export type Answer = Selected & { state: ResponseState; model: string | undefined };
 
+const NO_RESPONSE = { state: "unknown", model: undefined } as const;
+
 const STOPS = {
   refused: ["REFUSED", "The model or a filter refused to answer."],
   incomplete: ["INCOMPLETE", "The model did not finish its answer."],
@@ -29,9 +31,7 @@ function stateIssue(
 /** Finds the one answer in a request and parses it, or says why there is none. */
 export function readAnswer(contract: Contract, request: CheckedRequest): Answer {
   if (isAbsent(request.response)) {
-    const parsed = parseAnswer(request.output, request.flaw, contract);
-    if (parsed.issue) return { state: "unknown", model: undefined, issue: parsed.issue };
-    return { state: "unknown", model: undefined, json: parsed.json, repairs: parsed.repairs };
+    return Object.assign(parseAnswer(request.output, request.flaw, contract), NO_RESPONSE);
   }
   const { model, choices } = readResponse(request.response, request.httpStatus ?? undefined);
   const choice = selectedChoice(choices, request);

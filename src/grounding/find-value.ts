@@ -1,5 +1,5 @@
 import type { SourceText } from "../engine/source-text.ts";
-import { groupBy, upsert } from "../values/collections.ts";
+import { upsert } from "../values/collections.ts";
 import { dateTokens } from "./dates.ts";
 import { amountHolders, dateHolders } from "./holders.ts";
 import { labelColumns, lineBefore } from "./layouts.ts";
@@ -8,7 +8,7 @@ import { type NumberToken, numberIndex } from "./numbers.ts";
 import { plainText } from "./plain-text.ts";
 import { labelReader, type Role } from "./role.ts";
 import { type Grounding, inside, type Span } from "./span.ts";
-import { TWO_READINGS, type Weigher, weigh } from "./weigh.ts";
+import { byReading, OTHER_LABEL, TWO_READINGS, type Weigher, weigh } from "./weigh.ts";
 
 export interface Search {
   role: Role | undefined;
@@ -81,12 +81,9 @@ function isAmount(plain: string, { isPercent, looksLikeMoney, start, end }: Numb
 
 /** Takes any of these dates, whatever its label. */
 function anyDateOf(dates: Printed[]): Weigher {
-  const byValue = groupBy(
-    dates.flatMap((date) => date.values.map((value) => ({ value, date }))),
-    ({ value }) => value,
-  );
+  const byValue = byReading(dates);
   return (value, within) => {
-    const candidates = within?.flatMap((span) => inside(dates, span)) ?? byValue.get(value)?.map(({ date }) => date);
+    const candidates = within?.flatMap((span) => inside(dates, span)) ?? byValue.get(value);
     return anywhere(candidates ?? dates.slice(0, 1), ({ values }) => values, value, within !== undefined);
   };
 }
@@ -106,7 +103,7 @@ function unlessRuledOut(source: SourceText, role: Role): Weigher {
   return (value, within) => {
     const found = eligible(value, within);
     return found.verdict === "absent" && source.read(anyPrintedDate)(value, within).verdict === "found"
-      ? { verdict: "contradicted", reason: "The value stands only with another label.", rival: found.rival }
+      ? { verdict: "contradicted", reason: OTHER_LABEL, rival: found.rival }
       : found;
   };
 }

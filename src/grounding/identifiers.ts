@@ -74,20 +74,19 @@ export function identifierIndex(source: SourceText): IdentifierIndex {
 }
 
 const NUMBER_WORD = "(?:number|nummer|numéro|número|num|no|nr|n°|nº|id|ref|号码|编号|号)(?![a-z])";
+const ID = "[a-z/_-]{0,20}\\d[\\w/-]{0,60}";
 const NOT_A_DATE_OR_AMOUNT = "(?!\\d{1,4}[./-]\\d\\d?[./-]\\d{2,4}(?!\\d)|[\\d,.]+[.,]\\d\\d(?!\\d)|\\d+ of \\d)";
 
 /** Gives a reader for the ids that follow one of these labels, as in "Invoice no. B-2210", or stand under it. */
 export function labelledIdentifiers(labels: readonly string[]): (source: SourceText) => Span[] {
-  const label = `(?<![a-z-])(?:${anyOf(labels.map(toPlain))})(?:[ -]?${NUMBER_WORD}[.:#\\s]{0,12}|[ :#]{1,12})`;
+  const name = `(?<![a-z-])(?:${anyOf(labels.map(toPlain))})`;
+  const label = `${name}(?:[ -]?${NUMBER_WORD}[.:#\\s]{0,12}|[ :#]{1,12})`;
   const pattern = new RegExp(
-    `${label}${NOT_A_DATE_OR_AMOUNT}((?:(?!for|of|on|to|vom|du|de|del)[a-z]{1,3} )?[a-z/_-]{0,20}\\d[\\w/-]{0,60})`,
+    `${label}${NOT_A_DATE_OR_AMOUNT}((?:(?!for|of|on|to|vom|du|de|del)[a-z]{1,3} )?${ID})`,
     "g",
   );
-  const heading = new RegExp(
-    `(?<![a-z-])(?:${anyOf(labels.map(toPlain))})[ -]?(?:${NUMBER_WORD}|#)[.:]?(?=  |\\s?[\\t|\\r\\n])`,
-    "g",
-  );
-  const isId = new RegExp(`^${NOT_A_DATE_OR_AMOUNT}[a-z/_-]{0,20}\\d[\\w/-]{0,60}$`);
+  const heading = new RegExp(`${name}[ -]?(?:${NUMBER_WORD}|#)[.:]?(?=  |\\s?[\\t|\\r\\n])`, "g");
+  const isId = new RegExp(`^${NOT_A_DATE_OR_AMOUNT}${ID}$`);
   return (source) => {
     const plain = source.read(plainText);
     const below = [...plain.matchAll(heading)].flatMap(({ index }) => {

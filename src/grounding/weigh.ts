@@ -1,11 +1,19 @@
-import { groupBy } from "../values/collections.ts";
+import { groupBy, upsert } from "../values/collections.ts";
 import { type Holders, isNamed, isSum, readingOf } from "./holders.ts";
-import type { Mention } from "./mentions.ts";
+import type { Mention, Printed } from "./mentions.ts";
 import { contains, type Grounding, type Span } from "./span.ts";
 
 export const TWO_READINGS = "The source can be read in two ways. Send `context.locale`.";
+export const OTHER_LABEL = "The value stands only with another label.";
 
 export type Weigher = (value: string, within: Span[] | undefined) => Grounding;
+
+/** Each value, with all that can be read as it. */
+export function byReading<Item extends Printed>(items: Item[]): Map<string, Item[]> {
+  const index = new Map<string, Item[]>();
+  for (const item of items) for (const value of item.values) upsert(index, value, () => []).push(item);
+  return index;
+}
 
 /** The mention that shows a value's role best: the last one with a right label. */
 const clearest = (mentions: Mention[]): Mention | undefined => {
@@ -15,15 +23,12 @@ const clearest = (mentions: Mention[]): Mention | undefined => {
 
 /** Judges values against the mentions that hold a role. */
 export function weigh(mentions: Mention[], { holders, unrounded }: Holders): Weigher {
-  const byValue = groupBy(
-    mentions.flatMap((mention) => mention.values.map((value) => ({ value, mention }))),
-    ({ value }) => value,
-  );
+  const byValue = byReading(mentions);
   const distinct = [...groupBy(holders, readingOf).values()].flatMap((group) => clearest(group) ?? []);
   const holds = new Set([...holders, ...unrounded]);
 
   return (value, within) => {
-    const printed = (byValue.get(value) ?? []).map(({ mention }) => mention);
+    const printed = byValue.get(value) ?? [];
     const holding = printed.filter((mention) => holds.has(mention));
     const rival = distinct.findLast(({ values }) => !values.includes(value));
     if (printed.length === 0) return { verdict: "absent", reason: "The value is not in the source.", rival };
@@ -36,7 +41,7 @@ export function weigh(mentions: Mention[], { holders, unrounded }: Holders): Wei
           reason: "The value is in the source, but no label gives it this role.",
           rival: unlabelled,
         };
-      return { verdict: "contradicted", reason: "The value stands only with another label.", rival: printed[0] };
+      return { verdict: "contradicted", reason: OTHER_LABEL, rival: printed[0] };
     }
     const isUnrounded = holding.some((mention) => unrounded.includes(mention));
     if (rival && !isUnrounded)

@@ -3,6 +3,7 @@ import type { Outcome } from "../engine/rule.ts";
 import { DECISIONS } from "../engine/verdict.ts";
 import { upsert } from "../values/collections.ts";
 import { addCount, type Counts } from "./distribution.ts";
+import { failureRate } from "./failure-rate.ts";
 
 export const decisionsSchema = z.record(z.enum(DECISIONS), z.int()).meta({ id: "Decisions" });
 
@@ -77,10 +78,7 @@ export function summarise(counts: Counts): Summary {
   }
   for (const [name, duration] of Object.entries(durations))
     duration.meanMs = (counts[`ms|${name}|sum`] ?? 0) / (duration.count || 1);
-  for (const stats of rules.values()) {
-    const failures = stats.fail + stats.error;
-    stats.failureRate = failures / (failures + stats.pass + stats.exempt + stats.repaired || 1);
-  }
+  for (const stats of rules.values()) stats.failureRate = failureRate([stats]);
   return {
     total,
     decisions,

@@ -35,7 +35,7 @@ function decisive(operator: Operator, bounds: unknown[]): Decisive {
   return () => few;
 }
 
-/** One field against another, a number or a computed value. Numbers compare by value, and times by instant. */
+/** One field against another, a number or a computed value. Numbers compare by value, and times as `after` has it. */
 export function compare<S extends Scope>(
   id: string,
   path: PathTo<S>,

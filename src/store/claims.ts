@@ -67,12 +67,12 @@ export async function recoverAcceptances(
   shardCounts: number[],
   wanted: Recovery[],
 ): Promise<Recovered[]> {
-  const found = await askEveryShard(
+  const stored = await askEveryShard(
     access,
     shardCounts,
     wanted.map(({ token }) => ({ token })),
   );
-  const takesOver = (index: number): boolean => found[index] === undefined && wanted[index]?.attempt !== undefined;
+  const takesOver = (index: number): boolean => stored[index] === undefined && wanted[index]?.attempt !== undefined;
   const late = (
     await askEveryShard(
       access,
@@ -80,5 +80,5 @@ export async function recoverAcceptances(
       wanted.filter((_, index) => takesOver(index)),
     )
   ).values();
-  return found.map((verdict, index) => (takesOver(index) ? late.next().value : verdict));
+  return stored.map((verdict, index) => (takesOver(index) ? late.next().value : verdict));
 }

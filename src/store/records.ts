@@ -1,4 +1,5 @@
 import { retryable } from "cloudflare:durable-objects";
+import { selectRows } from "./bulk.ts";
 import type { Env } from "./env.ts";
 import { SqlObject } from "./sql-object.ts";
 
@@ -15,8 +16,7 @@ export class Records extends SqlObject {
   }
 
   read(ids: string[]): string[] {
-    const query = "SELECT json FROM records WHERE id IN (SELECT value FROM json_each(?))";
-    return this.rows<{ json: string }>(query, JSON.stringify(ids)).map(({ json }) => json);
+    return selectRows<[id: string, json: string]>(this.ctx.storage.sql, "records", "id", ids).map(([, json]) => json);
   }
 
   /** A record without JSON is removed. */

@@ -34,7 +34,10 @@ export interface BindRequest {
   owner: string;
 }
 
-/** An acceptance of the first attempt is kept by the ledger alone, so a retry is told where to look for one. */
+/**
+ * An acceptance of the first attempt is kept by the ledger alone, so a retry is told where to look for one.
+ * An object that a deploy has yet to reach does not say.
+ */
 interface Trail {
   verdictId?: string;
   shards?: number;

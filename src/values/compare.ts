@@ -18,7 +18,7 @@ export const isNumberOrItsText = (value: unknown): boolean =>
 
 const mayBeInstant = (text: string): boolean => text.length > 10 && text[10] === "T";
 
-/** Negative, zero or positive. Numbers compare by value, times by instant, other text by code unit. */
+/** Negative, zero or positive. Numbers compare by value, times by `compareTimes`, other text by code unit. */
 export function compareValues(left: unknown, right: unknown): number {
   if (isNumeric(left) || isNumeric(right) || (isNumberOrItsText(left) && isNumberOrItsText(right)))
     return toDecimal(left).cmp(toDecimal(right));

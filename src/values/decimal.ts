@@ -86,14 +86,14 @@ export class Decimal {
 
   plus(other: DecimalLike): Decimal {
     const term = Decimal.of(other);
-    if (term.isZero() || this.isZero()) return term.isZero() ? this : term;
+    if (term.isZero()) return this;
+    if (this.isZero()) return term;
     const ticks = this.#ticks + term.#ticks;
     return Math.abs(ticks) < TOO_MANY_TICKS ? new Decimal(ticks) : Decimal.#long(this.#big.plus(term.#big));
   }
 
   minus(other: DecimalLike): Decimal {
-    const term = Decimal.of(other);
-    return term.isZero() ? this : this.plus(term.neg());
+    return this.plus(Decimal.of(other).neg());
   }
 
   times(other: DecimalLike): Decimal {

@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import type { Decision } from "../../engine/verdict.ts";
 import type { Stats } from "../../http/routes/insight.ts";
+import { failureRate } from "../../insight/failure-rate.ts";
 import type { RuleStats } from "../../insight/summary.ts";
 import { groupBy, total } from "../../values/collections.ts";
 import { useApi, type View } from "./api.ts";
@@ -47,10 +48,9 @@ function Timeline({ stats: { from, to, stepSeconds, timeline } }: { stats: Stats
 }
 
 function Rate({ rules }: { rules: RuleStats[] }): JSX.Element {
-  const failures = total(rules.map(({ fail, error }) => fail + error));
-  const rate = failures / (failures + total(rules.map(({ pass, exempt, repaired }) => pass + exempt + repaired)) || 1);
+  const rate = failureRate(rules);
   return (
-    <td class={failures > 0 ? "rate" : "rate quiet"}>
+    <td class={rate > 0 ? "rate" : "rate quiet"}>
       <span>{percent(rate)}</span>
       <span class="track">
         <i style={{ width: `${100 * Math.sqrt(rate)}%` }} />

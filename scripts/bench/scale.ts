@@ -1,45 +1,35 @@
-import { spawnSync } from "node:child_process";
-import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
 import { createClient } from "../../src/client/index.ts";
 import { distributionOf } from "../../src/insight/distribution.ts";
-import { DAY, floorTo, HOUR } from "../../src/values/time.ts";
-import { ROOT, startWorker } from "../lib/local-worker.ts";
+import { DAY, floorTo, HOUR, isoTime } from "../../src/values/time.ts";
+import { startWorker } from "../lib/local-worker.ts";
 import { DEMO_REFERENCES, pushAll } from "../lib/serve.ts";
 import { claims } from "./contenders.ts";
 import { watchHeap } from "./heap.ts";
 import { LARGE_INPUTS, times } from "./large-inputs.ts";
 import { KEY } from "./load.ts";
+import { measureCommands } from "./scale-commands.ts";
+import { atEachSize, type Row } from "./sizes.ts";
 
-type Row = Record<string, number>;
-const FACTORS = [1, 10, 100];
-
-/** The best of some runs at each size. `prepare` gives the work to time. */
-async function atEachSize(
-  prepare: (factor: number) => Promise<() => unknown> | (() => unknown),
-  runs = 3,
-): Promise<Row> {
-  const row: Row = {};
-  for (const factor of FACTORS) {
-    const work = await prepare(factor);
-    let best = Infinity;
-    for (let run = 0; run < runs; run++) {
-      const start = performance.now();
-      await work();
-      best = Math.min(best, performance.now() - start);
-    }
-    row[`${factor}x`] = Number(best.toPrecision(2));
-  }
-  return row;
+/** A provider that always reads the same receipt. */
+async function startUpstream(): Promise<{ url: string; close(): void }> {
+  const message = { role: "assistant", content: '{"total": "5.00", "currency": "USD", "date": null}' };
+  const answer = JSON.stringify({ object: "chat.completion", choices: [{ index: 0, finish_reason: "stop", message }] });
+  const server = createServer((request, response) => request.resume().on("end", () => response.end(answer)));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, close: () => server.close() };
 }
 
 async function measureRoutes(table: Record<string, Row>): Promise<void> {
   // Left alone, V8 lets garbage pile up. Under a cap of half an isolate's memory, an input that needs more crashes the run.
   process.env.MINIFLARE_WORKERD_V8_FLAGS = "--max-old-space-size=56 --max-semi-space-size=4";
+  const upstream = await startUpstream();
   const worker = await startWorker({
     main: "test/support/worker.ts",
     keys: { [KEY]: { tenant: "bench", role: "admin", name: "bench" } },
+    vars: { ASSAY_OPENAI_URL: upstream.url },
     inspectorPort: 0,
   });
   const heap = await watchHeap(worker);
@@ -47,9 +37,14 @@ async function measureRoutes(table: Record<string, Row>): Promise<void> {
   await pushAll(client, DEMO_REFERENCES);
   const sender = (method: string, path: string, body?: unknown, expected = '"') => {
     const text = JSON.stringify(body);
+    const headers = new Headers(path.includes("/openai/") ? { "assay-key": KEY } : { authorization: `Bearer ${KEY}` });
     return async (): Promise<void> => {
       const answer = await (
-        await fetch(worker.url + path, { method, body: text, headers: { authorization: `Bearer ${KEY}` } })
+        await fetch(worker.url + path, {
+          method,
+          body: text,
+          headers,
+        })
       ).text();
       if (!answer.slice(0, 400).includes(expected) || (expected === '"' && answer.includes("urn:assay:problem")))
         throw new Error(`${path} answered ${answer.slice(0, 600)}`);
@@ -122,6 +117,39 @@ async function measureRoutes(table: Record<string, Row>): Promise<void> {
       return sender("GET", `/v1/contracts/receipt/${route}?window=${Math.round(21.6 * factor)}h`);
     });
   }
+  await add("claim, read, complete and reverse: 10 holds", async (factor) => {
+    const [stock, skus] = [`stock-${factor}`, times(10 * factor, String)];
+    await pushAll(client, { stock: [{ id: stock, lines: skus.map((sku) => ({ sku, left: 9 })) }] });
+    return async () => {
+      const lines = skus.map((sku) => ({ sku, count: 1 }));
+      const { id, claim } = await client.contract("delivery").validate({ output: { stock, number: 1, lines } });
+      await sender("GET", `/v1/claims/${claim?.key}`)();
+      await sender("POST", `/v1/claims/${claim?.key}/complete`, { verdictId: id })();
+      await sender("POST", `/v1/claims/${claim?.key}/release`, { verdictId: id, reversed: true })();
+    };
+  });
+  await pushAll(client, { wallet: [{ id: "W", left: 1e6 }] });
+  await add("escalate, read and approve: 10 KB source", (factor) => async () => {
+    const output = { wallet: "W", number: crypto.randomUUID(), amount: 600 };
+    const { id } = await client.contract("payout").validate({ output, source: "word ".repeat(2_000 * factor) });
+    await sender("GET", `/v1/reviews/${id}`)();
+    await sender("POST", `/v1/reviews/${id}/approve`, { reason: "Seen." })();
+  });
+  await add("add, list and end overrides: 2", (factor) => async () => {
+    const path = "/v1/contracts/refund/overrides";
+    const body = { rule: "amount-positive", action: "shadow", reason: "Trial.", expires: isoTime(Date.now() + HOUR) };
+    const ids: string[] = [];
+    while (ids.length < 2 * factor) ids.push((await client.send<{ id: string }>("POST", path, { body })).id);
+    await sender("GET", path)();
+    for (const id of ids) await sender("DELETE", `${path}/${id}`)();
+  });
+  await add("proxy: 10 KB prompt", (factor) => {
+    const messages = [{ role: "user", content: `${"word ".repeat(2_000 * factor)}\nTotal $5.00` }];
+    return sender("POST", "/v1/contracts/receipt/openai/chat/completions", { model: "m", messages });
+  });
+  const unsized = ["contracts", "contracts/receipt/schema", "contracts/triage/samples", "metrics"];
+  for (const path of unsized) table[`GET /v1/${path}`] = await atEachSize(() => sender("GET", `/v1/${path}`), 3, [1]);
+  table["delete a reference"] = await atEachSize(() => sender("DELETE", "/v1/references/order/O-1"), 3, [1]);
   await add("refusal: 2.1 MB", (factor) => {
     const send = sender(
       "POST",
@@ -132,47 +160,9 @@ async function measureRoutes(table: Record<string, Row>): Promise<void> {
     // The gate may close the connection while the body is still being sent.
     return () => send().catch((error) => (error instanceof TypeError ? undefined : Promise.reject(error)));
   });
+  upstream.close();
   heap.close();
   await worker.stop();
-}
-
-async function measureCommands(table: Record<string, Row>): Promise<void> {
-  const folder = mkdtempSync(join(tmpdir(), "assay-scale-"));
-  const file = join(folder, "input");
-  const references = ["--references", join(ROOT, "contracts/cases/references.json")];
-  // With this little heap, a command that kept its input would die.
-  const assay =
-    (...args: string[]) =>
-    (): void => {
-      const { status, stderr } = spawnSync(
-        process.execPath,
-        ["--max-old-space-size=200", join(ROOT, "dist/src/bin.js"), ...args],
-        { cwd: folder, stdio: ["ignore", "ignore", "pipe"] },
-      );
-      if (status !== 0) throw new Error(`assay ${args.join(" ")}: ${stderr}`);
-    };
-  const writeLines = (count: number): void => {
-    const block = claims(Math.min(count, 1_000))
-      .map((request) => `${JSON.stringify({ contract: "reimbursement", request })}\n`)
-      .join("");
-    writeFileSync(file, "");
-    for (let written = 0; written < count; written += 1_000) appendFileSync(file, block);
-  };
-  const commands: Record<string, (factor: number) => () => void> = {
-    "assay check: 20 KB": (factor) =>
-      writeFileSync(file, JSON.stringify(times(1_000 * factor, (id) => ({ id, n: 1 })))) ??
-      assay("check", "any-json", file),
-    "assay replay: 10,000 lines": (factor) => writeLines(10_000 * factor) ?? assay("replay", file, ...references),
-    "assay compare: 1,000 lines": (factor) => writeLines(1_000 * factor) ?? assay("compare", file, file, ...references),
-    "assay mutate: 100 lines": (factor) => writeLines(100 * factor) ?? assay("mutate", file, ...references),
-    "assay push --dry-run: 1,000 rows": (factor) =>
-      writeFileSync(
-        file,
-        `id,owner,state,refundable\n${times(1_000 * factor, (index) => `O-${index},a,PAID,"1,0${index % 10}0.50"\n`).join("")}`,
-      ) ?? assay("push", "order", file, "--dry-run"),
-  };
-  for (const [name, prepare] of Object.entries(commands)) table[name] = await atEachSize(prepare, 1);
-  rmSync(folder, { recursive: true });
 }
 
 /** Each contract, route and command at its usual size, and at ten and a hundred times that. */

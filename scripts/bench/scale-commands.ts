@@ -1,0 +1,66 @@
+import { spawnSync } from "node:child_process";
+import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { entryFor } from "../../src/http/keys.ts";
+import { ROOT } from "../lib/local-worker.ts";
+import { claims } from "./contenders.ts";
+import { times } from "./large-inputs.ts";
+import { atEachSize, type Row } from "./sizes.ts";
+
+export async function measureCommands(table: Record<string, Row>): Promise<void> {
+  const folder = mkdtempSync(join(tmpdir(), "assay-scale-"));
+  const file = join(folder, "input");
+  const references = ["--references", join(ROOT, "contracts/cases/references.json")];
+  // With this little heap, a command that kept its input would die.
+  const assay =
+    (...args: string[]) =>
+    (): void => {
+      const { status, stderr } = spawnSync(
+        process.execPath,
+        ["--max-old-space-size=200", join(ROOT, "dist/src/bin.js"), ...args],
+        { cwd: folder, stdio: ["ignore", "ignore", "pipe"] },
+      );
+      if (status !== 0) throw new Error(`assay ${args.join(" ")}: ${stderr}`);
+    };
+  const writeLines = (count: number): void => {
+    const block = claims(Math.min(count, 1_000))
+      .map((request) => `${JSON.stringify({ contract: "reimbursement", request })}\n`)
+      .join("");
+    writeFileSync(file, "");
+    for (let written = 0; written < count; written += 1_000) appendFileSync(file, block);
+  };
+  const withContracts = (count: number): string[] => {
+    const path = join(folder, `contracts-${count}.ts`);
+    const contract = (index: number): string =>
+      `defineContract({ name: "c${index}", version: 1, schema: z.object({ n: money() }), rules: (rule) => [rule.range("r", "n", { max: ${index} })] })`;
+    const imports = 'import { defineContract, money } from "assay-gate"; import * as z from "zod";';
+    writeFileSync(path, `${imports} export default [${times(count, contract)}];`);
+    return ["--contracts", path];
+  };
+  const commands: Record<string, (factor: number) => () => void> = {
+    "assay check: 20 KB": (factor) =>
+      writeFileSync(file, JSON.stringify(times(1_000 * factor, (id) => ({ id, n: 1 })))) ??
+      assay("check", "any-json", file),
+    "assay replay: 10,000 lines": (factor) => writeLines(10_000 * factor) ?? assay("replay", file, ...references),
+    "assay compare: 1,000 lines": (factor) => writeLines(1_000 * factor) ?? assay("compare", file, file, ...references),
+    "assay mutate: 100 lines": (factor) => writeLines(100 * factor) ?? assay("mutate", file, ...references),
+    "assay push --dry-run: 1,000 rows": (factor) =>
+      writeFileSync(
+        file,
+        `id,owner,state,refundable\n${times(1_000 * factor, (index) => `O-${index},a,PAID,"1,0${index % 10}0.50"\n`).join("")}`,
+      ) ?? assay("push", "order", file, "--dry-run"),
+    "assay list: 2 contracts": (factor) => assay("list", ...withContracts(2 * factor)),
+    "assay lint: 2 contracts": (factor) => assay("lint", ...withContracts(2 * factor)),
+    "assay schema: of 2 contracts": (factor) => assay("schema", "c0", ...withContracts(2 * factor)),
+    "assay keys add: to 10 keys": (factor) => {
+      const keys = times(10 * factor, (index) =>
+        entryFor(`${index}`, { tenant: "t", role: "caller", name: `${index}` }),
+      );
+      return writeFileSync(file, JSON.stringify(keys)) ?? assay("keys", "add", "t", "new", "--file", file);
+    },
+  };
+  for (const [name, prepare] of Object.entries(commands)) table[name] = await atEachSize(prepare, 1);
+  table["assay init"] = await atEachSize(() => assay("init", "project"), 1, [1]);
+  rmSync(folder, { recursive: true });
+}

@@ -1,4 +1,5 @@
 import anyJson from "./any-json.ts";
+import bill from "./bill.ts";
 import eInvoice from "./e-invoice.ts";
 import financialFigures from "./financial-figures.ts";
 import invoice from "./invoice.ts";
@@ -8,4 +9,4 @@ import refund from "./refund.ts";
 import reimbursement from "./reimbursement.ts";
 import triage from "./triage.ts";
 
-export default [anyJson, invoice, invoiceLines, reimbursement, refund, triage, receipt, financialFigures, eInvoice];
+export default [anyJson, invoice, invoiceLines, reimbursement, refund, triage, receipt, financialFigures, eInvoice, bill];

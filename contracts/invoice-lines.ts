@@ -6,11 +6,15 @@ import {
   decimal,
   defineContract,
   defineSource,
-  INVOICE_NUMBER,
+  DOCUMENT_NUMBER,
+  AMOUNT_COLUMN,
+  QUANTITY_COLUMN,
+  UNIT_PRICE_COLUMN,
+  SUBTOTAL,
+  TAX,
   ISSUE_DATE,
   identifier,
   money,
-  OTHER_NUMBERS,
   reference,
 } from "assay-gate";
 import * as z from "zod";
@@ -55,22 +59,19 @@ export default defineContract({
   context: z.strictObject({ actor: z.string(), maxTaxRate: decimal().prefault("0.27") }),
   references: { order: reference(supplierOrders, "orderId.value") },
   rules: (rule) => [
-    rule.cited("number-in-source", "number.value", {
-      labels: INVOICE_NUMBER,
-      not: OTHER_NUMBERS,
-      within: "number.quote",
-    }),
+    rule.cited("number-in-source", "number.value", { role: DOCUMENT_NUMBER, within: "number.quote" }),
     rule.cited("order-in-source", "orderId.value", { within: "orderId.quote" }),
     rule.cited("supplier-in-source", "supplierId.value", { within: "supplierId.quote" }),
     rule.dateInSource("issue-date-in-source", "issueDate.value", { role: ISSUE_DATE, within: "issueDate.quote" }),
-    rule.dateInSource("due-date-in-source", "dueDate.value", { role: DUE_DATE, within: "dueDate.quote" }),
+    rule.dateInSource("due-date-in-source", "dueDate.value", { role: DUE_DATE, within: "dueDate.quote", termsFrom: "issueDate.value" }),
     rule.currencyInSource("currency-in-source", "currency", { of: "total.value" }),
     rule.cited("sku-in-source", "lines[].sku", { within: "lines[].quote" }),
-    rule.numberInSource("line-in-source", ["lines[].quantity", "lines[].unitPrice", "lines[].amount"], {
+    rule.rowInSource("line-in-source", "lines[]", {
+      columns: { "lines[].quantity": QUANTITY_COLUMN, "lines[].unitPrice": UNIT_PRICE_COLUMN, "lines[].amount": AMOUNT_COLUMN },
       within: "lines[].quote",
     }),
-    rule.numberInSource("subtotal-in-source", "subtotal.value", { within: "subtotal.quote", currency: "currency" }),
-    rule.numberInSource("tax-in-source", "tax.value", { within: "tax.quote", currency: "currency" }),
+    rule.numberInSource("subtotal-in-source", "subtotal.value", { role: SUBTOTAL, within: "subtotal.quote", currency: "currency" }),
+    rule.numberInSource("tax-in-source", "tax.value", { role: TAX, within: "tax.quote", currency: "currency" }),
     rule.numberInSource("total-is-payable", "total.value", {
       role: AMOUNT_PAYABLE,
       within: "total.quote",

@@ -3,10 +3,9 @@ import {
   currency,
   defineContract,
   defineSource,
-  INVOICE_NUMBER,
+  DOCUMENT_NUMBER,
   identifier,
   money,
-  OTHER_NUMBERS,
   reference,
 } from "assay-gate";
 import * as z from "zod";
@@ -54,8 +53,7 @@ export default defineContract({
       rule.required("ready-is-complete", ["invoice_id", "po_id", "total", "currency", "evidence"], { when: checked }),
       rule.quoted("evidence-in-source", "evidence", { when: checked }),
       rule.cited("number-in-evidence", "invoice_id", {
-        labels: INVOICE_NUMBER,
-        not: OTHER_NUMBERS,
+        role: DOCUMENT_NUMBER,
         within: "evidence",
         when: checked,
       }),

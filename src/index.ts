@@ -23,7 +23,9 @@ export {
   OTHER_NUMBERS,
   RECEIPT_DATE,
   RECEIPT_TOTAL,
-} from "./grounding/roles.ts";
+  AMOUNT_COLUMN, BUYER, DOCUMENT_NUMBER, QUANTITY_COLUMN, SUBTOTAL, TAX, TOTAL, UNIT_PRICE_COLUMN,
+} from "./grounding/vocabulary/roles.ts";
+export type { PositionedText, SourceSpan } from "./engine/positioned-text.ts";
 export type { RuleBuilder } from "./rules/builder.ts";
 export { defineContract } from "./rules/define-contract.ts";
 export { defineMachine } from "./rules/machine.ts";

@@ -1,9 +1,10 @@
 import { SourceText } from "../engine/source-text.ts";
-import { currencyTokens } from "../grounding/currencies.ts";
-import { dateTokens } from "../grounding/dates.ts";
-import { conventionsOf, isCurrencySign } from "../grounding/locales.ts";
-import { type NumberToken, scanNumbers } from "../grounding/numbers.ts";
-import { toPlain } from "../grounding/plain-text.ts";
+import { currenciesOf } from "../grounding/candidates/currencies.ts";
+import { datesOf } from "../grounding/candidates/dates.ts";
+import { type NumberToken, scanNumbers } from "../grounding/candidates/numbers.ts";
+import { toPlain } from "../grounding/document/plain-text.ts";
+import { isCurrencySign } from "../grounding/vocabulary/currency-signs.ts";
+import { conventionsOf } from "../grounding/vocabulary/locales.ts";
 import type { Shape } from "../schema/shape.ts";
 import { parseJsonOrThrow } from "../values/parse-json.ts";
 import { Misuse } from "./misuse.ts";
@@ -20,7 +21,7 @@ export function numberIn(cell: string): NumberToken | undefined {
   const plain = toPlain(cell);
   const [token, other] = scanNumbers(plain, SPACES_GROUP);
   const words = token && `${plain.slice(0, token.start)} ${plain.slice(token.end)}`.split(/[\s()+.-]+/).filter(Boolean);
-  return words?.every(isCurrencySign) && !other ? token : undefined;
+  return words?.every(isCurrencySign) && !other && !token?.guesses ? token : undefined;
 }
 
 export interface Habits {
@@ -34,7 +35,7 @@ export interface Habits {
 function toNumber(cell: string, shape: Shape, { decimalMark, locale, currency }: Habits): unknown {
   const token = numberIn(cell);
   if (!token) throw new Misuse("is not a number");
-  if (currency && currencyTokens(new SourceText(cell, locale)).some(({ codes }) => !codes.includes(currency)))
+  if (currency && currenciesOf(new SourceText(cell, locale)).some(({ codes }) => !codes.includes(currency)))
     throw new Misuse(`is not in ${currency}, which is the row's currency`);
   if (token.ifDecimal && !decimalMark)
     throw new Misuse(`could be ${token.value} or ${token.ifDecimal}. Say which with --locale, such as en-US or de-DE`);
@@ -43,9 +44,9 @@ function toNumber(cell: string, shape: Shape, { decimalMark, locale, currency }:
 }
 
 function toDate(cell: string, { locale }: Habits): string {
-  const [token, other] = dateTokens(new SourceText(cell, locale));
+  const [token, other] = datesOf(new SourceText(cell, locale));
   const [date, otherReading] = token?.values ?? [];
-  if (!date || other) throw new Misuse("is not a date. Write it as YYYY-MM-DD");
+  if (!date || other || token?.isDamaged) throw new Misuse("is not a date. Write it as YYYY-MM-DD");
   if (otherReading)
     throw new Misuse(`could be ${date} or ${otherReading}. Say which with --locale, such as en-US or en-GB`);
   const order = conventionsOf(locale)?.dayOrder;

@@ -1,7 +1,7 @@
 import { parse } from "csv-parse/sync";
 import * as z from "zod";
 import type { Source } from "../engine/source.ts";
-import { conventionsOf } from "../grounding/locales.ts";
+import { conventionsOf } from "../grounding/vocabulary/locales.ts";
 import { Shape } from "../schema/shape.ts";
 import { numberIn, readCell } from "./csv-cells.ts";
 import { Misuse } from "./misuse.ts";

@@ -1,3 +1,4 @@
+import { isAbsent } from "../values/json.ts";
 import { LIMITS } from "../values/limits.ts";
 import { readAnswer } from "./answer.ts";
 import { checkContext, checkSchema } from "./check-schema.ts";
@@ -35,7 +36,7 @@ const NO_RECORDS: Records = () => undefined;
 export function* judging(job: Job): Judging {
   const { contract, request, tenant, nowMs, controls = NO_CONTROLS } = job;
   const { context, locale } = checkContext(contract, request.context ?? {});
-  const source = typeof request.source === "string" ? new SourceText(request.source, locale) : undefined;
+  const source = isAbsent(request.source) ? undefined : new SourceText(request.source, locale);
   const answer = readAnswer(contract, request);
   const progress: Progress = { answer, json: undefined, repairs: [], round: emptyRound(), facts: undefined };
   if (answer.issue) return conclude(job, progress, [answer.issue]);

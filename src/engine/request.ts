@@ -3,6 +3,7 @@ import { isObject } from "../values/json.ts";
 import { LIMITS } from "../values/limits.ts";
 import { FLAW_MESSAGES, type Flaw, parseJson } from "../values/parse-json.ts";
 import { isDeeperThan, type Step, toPointer } from "../values/pointer.ts";
+import { positionedTextSchema } from "./positioned-text.ts";
 import { Problem } from "./problem.ts";
 
 const label = z.string().max(200).nullish();
@@ -16,7 +17,7 @@ export const requestSchema = z
     toolCallId: z.string().nullish(),
     toolCallIndex: z.int().min(0).nullish(),
     choiceIndex: z.int().min(0).nullish(),
-    source: z.string().nullish().describe("The text that the model read"),
+    source: z.union([z.string(), positionedTextSchema]).nullish().describe("What the model read"),
     context: z.custom<Record<string, unknown>>(isObject, "Expected an object").meta({ type: "object" }).nullish(),
     meta: z.strictObject({ model: label, promptVersion: label, synthetic: z.boolean().nullish() }).nullish(),
     dryRun: z.boolean().nullish(),
@@ -31,10 +32,17 @@ export type ValidationRequest = z.infer<typeof requestSchema>;
 /** A checked request, with any flaw that parsing found in the model's part of it. */
 export type CheckedRequest = ValidationRequest & { flaw?: Flaw };
 
+/** Of a union's branches, the one that the value got furthest into says best what is wrong. */
+function innermost(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  const branch = issue.code === "invalid_union" ? issue.errors.find(([first]) => first?.path.length) : undefined;
+  return branch?.map((inner) => ({ ...inner, path: [...issue.path, ...inner.path] })) ?? [issue];
+}
+
 export function parseWith<Output>(schema: z.ZodType<Output>, input: unknown): Output {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
-  const faults = result.error.issues.slice(0, 5).map(({ path, message }) => `${toPointer(path) || "body"}: ${message}`);
+  const issues = result.error.issues.flatMap(innermost).slice(0, 5);
+  const faults = issues.map(({ path, message }) => `${toPointer(path) || "body"}: ${message}`);
   throw new Problem("INVALID_REQUEST", faults.join("; "));
 }
 

@@ -6,7 +6,7 @@ import type { Controls } from "./controls.ts";
 import { Problem } from "./problem.ts";
 import type { Missing, Resolved } from "./references.ts";
 import type { Failure, Scope } from "./rule.ts";
-import type { SourceText } from "./source-text.ts";
+import type { Place, SourceText } from "./source-text.ts";
 import type { Evidence, Notice } from "./verdict.ts";
 
 /** Everything that the rules of one round are given. */
@@ -210,9 +210,9 @@ export class RuleRun implements Scope {
     });
   }
 
-  cite(path: string, { start, end }: { start: number; end: number }): void {
+  cite(path: string, place: Place): void {
     this.evidence ??= [];
-    this.evidence.push({ path, start, end });
+    this.evidence.push({ path, ...place });
   }
 
   notice(code: string, message: string): void {

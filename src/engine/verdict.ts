@@ -21,7 +21,13 @@ const repairSchema = z
   .meta({ id: "Repair" });
 
 const evidenceSchema = z
-  .object({ path: z.string(), start: z.int(), end: z.int() })
+  .object({
+    path: z.string(),
+    start: z.int(),
+    end: z.int(),
+    page: z.int().optional(),
+    box: z.tuple([z.number(), z.number(), z.number(), z.number()]).optional(),
+  })
   .meta({ id: "Evidence", description: "A field's place in the source, in UTF-16 units, end exclusive" });
 
 const noticeSchema = z

@@ -4,7 +4,10 @@ import { compare } from "./compare.ts";
 import { assert, check, each } from "./custom.ts";
 import type { DerivablePath } from "./derive.ts";
 import { derive } from "./derive.ts";
-import { cited, currencyInSource, dateInSource, inTable, numberInSource, quoted } from "./grounding.ts";
+import { cited, currencyInSource, dateInSource, numberInSource, quoted, textInSource } from "./in-source.ts";
+import { inTable } from "./in-table.ts";
+import { noOmission } from "./no-omission.ts";
+import { rowInSource } from "./row-in-source.ts";
 import { count, sorted, unique } from "./lists.ts";
 import { sequence, transition } from "./machine.ts";
 import { convertedSum, currencyScale, floatTrace, sameCurrency, unitDrift } from "./money.ts";
@@ -63,7 +66,10 @@ export interface RuleBuilder<S extends Scope> {
   numberInSource: typeof numberInSource<S>;
   dateInSource: typeof dateInSource<S>;
   currencyInSource: typeof currencyInSource<S>;
+  textInSource: typeof textInSource<S>;
+  rowInSource: typeof rowInSource<S>;
   inTable: typeof inTable<S>;
+  noOmission: typeof noOmission<S>;
   assert: typeof assert<S>;
   check: typeof check<S>;
   each<P extends PathTo<S>>(...args: Parameters<typeof each<S, P>>): Rule;
@@ -118,7 +124,10 @@ export const RULE_BUILDER: Record<keyof RuleBuilder<Scope>, unknown> = {
   numberInSource,
   dateInSource,
   currencyInSource,
+  textInSource,
+  rowInSource,
   inTable,
+  noOmission,
   assert,
   check,
   each,

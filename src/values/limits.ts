@@ -8,8 +8,9 @@ export const LIMITS = {
   referencesPerOutput: 1_000,
   referencesPerBatch: 10_000,
   recordsPerPush: 10_000,
-  /** Numbers, dates or table cells. Each takes far more memory than its text does. */
+  /** Numbers, dates, ids, lines or table cells. Each takes far more memory than its text does. */
   valuesPerSource: 200_000,
+  elementNesting: 512,
   numberDigits: 100,
   numberExponent: 100,
   findings: 1_000,

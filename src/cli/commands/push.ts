@@ -1,7 +1,7 @@
 import { send } from "../../client/transport.ts";
 import { attempt, Problem } from "../../engine/problem.ts";
 import { readRecord, type Source } from "../../engine/source.ts";
-import { conventionsOf } from "../../grounding/locales.ts";
+import { conventionsOf } from "../../grounding/vocabulary/locales.ts";
 import { getKey, stringifyJson } from "../../values/json.ts";
 import { LIMITS } from "../../values/limits.ts";
 import { parseJson } from "../../values/parse-json.ts";

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import type { ValidationRequest } from "../../engine/request.ts";
+import { textOfSource } from "../../engine/text-of-source.ts";
 import type { Review } from "../../http/routes/reviews.ts";
 import { stringifyJson } from "../../values/json.ts";
 import { AnnotatedValue, MarkedSource } from "./annotated.tsx";
@@ -35,7 +36,7 @@ export function VerdictDetails({
           <code>{rule}</code> {message}
         </p>
       ))}
-      {request.source && <MarkedSource source={request.source} evidence={verdict.evidence} />}
+      {request.source && <MarkedSource source={textOfSource(request.source)} evidence={verdict.evidence} />}
     </div>
   );
 }

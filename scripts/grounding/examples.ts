@@ -1,0 +1,83 @@
+// What each model learns from: invented bills, and real ones whose licence allows it.
+import { SourceText } from "../../src/engine/source-text.ts";
+import { amountLabelling } from "../../src/grounding/labels/amount-labels.ts";
+import type { Role } from "../../src/grounding/role.ts";
+import { amountContest } from "../../src/grounding/score/amount-contest.ts";
+import { dateContenders, idContenders } from "../../src/grounding/score/contests.ts";
+import type { Model } from "../../src/grounding/score/ranking.ts";
+import { Decimal, DOCUMENT_NUMBER, DUE_DATE, ISSUE_DATE, type PositionedText, TOTAL } from "../../src/index.ts";
+import { canonicalIdentifier } from "../../src/values/identifier.ts";
+import { pick, seeded } from "../lib/traffic.ts";
+import type { Bill } from "./bills.ts";
+import { FORMATS, LOSSY_FORMATS } from "./generator/formats.ts";
+import { inventBill, inventUnclearBill } from "./generator/invent.ts";
+import { withHeavyNoise, withNoise } from "./generator/noise.ts";
+import type { Field } from "./generator/sheet.ts";
+import type { Example } from "./softmax.ts";
+
+export type Lesson = Example & { model: Model };
+
+/** A real bill counts for this many invented ones. */
+const REAL_WEIGHT = 3;
+const ONLY_LABELS: Role = { ...ISSUE_DATE, part: undefined };
+
+/** A role of the user's own has no sums and no usual place. */
+const labelsOnly = (contenders: Example["contenders"]): Example["contenders"] =>
+  contenders.map(({ value, signals }) => ({ value, signals: signals.filter((signal) => /^base|^label|^shape/.test(signal)) }));
+
+function lessonsFrom(source: SourceText, currency: string | undefined, truth: Partial<Record<Field, string[]>>, weight: number): Lesson[] {
+  const amounts = amountContest(source, amountLabelling(TOTAL), currency).contenders;
+  const lessons: [Model, string[] | undefined, () => Example["contenders"]][] = [
+    ["total", truth.total, () => amounts],
+    ["due", truth.amountDue, () => amounts],
+    ["subtotal", truth.subtotal, () => amounts],
+    ["tax", truth.tax, () => amounts],
+    ["issued", truth.date, () => dateContenders(source, ISSUE_DATE)],
+    ["labelled", truth.dueDate, () => dateContenders(source, DUE_DATE)],
+    ["number", truth.number, () => idContenders(source, DOCUMENT_NUMBER)],
+  ];
+  return lessons.flatMap(([model, right, contenders]) => (right ? { model, right, weight, contenders: contenders() } : []));
+}
+
+/** A value with no label must not pass in a role that only labels define, however often a guess would be right. */
+function needingLabels(lesson: Lesson): Lesson {
+  if (lesson.model !== "labelled" && lesson.model !== "number") return lesson;
+  const isLabelled = (signals: string[]): boolean => signals.some((signal) => /^label:(?:final|named|vague|number|#|below|starts)/.test(signal));
+  const right = lesson.right.filter((each) => lesson.contenders.some(({ value, signals }) => value === each && isLabelled(signals)));
+  return { ...lesson, right };
+}
+
+export function inventedLessons(seed: number): Lesson[] {
+  const random = seeded(seed);
+  const sheet = random() < 0.06 ? inventUnclearBill(random) : inventBill(random);
+  const noise = pick(random, [withNoise, withHeavyNoise]);
+  const blocks = noise(sheet.blocks, pick(random, [0, 0, 0, 0.05, 0.15]), random);
+  const { "single spaces": singleSpaces } = LOSSY_FORMATS;
+  const format = pick(random, [...Object.values(FORMATS), ...Object.values(LOSSY_FORMATS), singleSpaces, singleSpaces, singleSpaces]);
+  const source = new SourceText(format(blocks, random), sheet.locale);
+  const lessons = lessonsFrom(source, sheet.currency, sheet.truth, 1);
+  lessons.push({ model: "labelled", right: sheet.truth.date, weight: 0.5, contenders: dateContenders(source, ONLY_LABELS) });
+  if (sheet.charge) {
+    const role = { labels: [sheet.charge.label], not: ["total", "tax"] };
+    const { contenders } = amountContest(source, amountLabelling(role), sheet.currency);
+    lessons.push({ model: "labelled", right: [sheet.charge.value], weight: 1, contenders: labelsOnly(contenders) });
+  }
+  return lessons.map(needingLabels);
+}
+
+export function realLessons({ text, boxes, truth, language, country }: Bill): Lesson[] {
+  const amount = (value: string | undefined): string[] | undefined => (value === undefined ? undefined : [Decimal.of(value).toString()]);
+  const right = {
+    total: amount(truth.total),
+    amountDue: amount(truth.payable),
+    subtotal: amount(truth.subtotal),
+    tax: amount(truth.tax),
+    date: truth.date ? [truth.date] : undefined,
+    dueDate: truth.dueDate ? [truth.dueDate] : undefined,
+    number: truth.number ? [canonicalIdentifier(truth.number)] : undefined,
+  };
+  const spans = boxes?.map(([text, x0, y0, x1, y1, page]) => ({ text, box: [x0, y0, x1, y1], page: page + 1 }));
+  const sources = spans ? [text, { spans } as PositionedText] : [text];
+  const locale = country && `${language}-${country}`;
+  return sources.flatMap((source) => lessonsFrom(new SourceText(source, locale), truth.currency, right, REAL_WEIGHT / sources.length)).map(needingLabels);
+}

@@ -1,0 +1,62 @@
+import type { Head } from "./head.ts";
+import type { Sums } from "./sums.ts";
+import type { Writer } from "./writer.ts";
+
+/** The same sums with their labels in a row above them. */
+function turnSideways(sums: Sums): void {
+  const rows = sums.blocks.pop() ?? [];
+  sums.newBlock(...[0, 1].map((side) => rows.map((row) => (row[side] ?? "").replace(/:$/, ""))));
+}
+
+function settle(writer: Writer, sums: Sums): void {
+  const way = writer.pick(["open", "open", "open", "repeated", "repeated", "deposit", "deposit", "paid", "arrears"]);
+  const total = sums.sum;
+  if (way === "open") return;
+  const paid = way === "paid" ? total : way === "deposit" ? Math.round((total * writer.between(10, 90)) / 100) : 0;
+  const arrears = way === "arrears" && writer.chance(0.5) ? writer.between(1, total) : 0;
+  if (arrears) sums.line(arrears, "aside");
+  if (paid || writer.chance(0.2)) sums.line(writer.chance(0.5) && paid ? -paid : paid, writer.pick(["prepaid", "prepaid", "tendered"]));
+  const isStated = way !== "deposit" || writer.chance(0.9);
+  if (isStated) sums.line(total - paid + arrears, writer.pick(["due", "due", "due", "due", "amount"]));
+  sums.truth.amountDue = isStated ? [total - paid + arrears] : [];
+}
+
+/** A bill to be paid, perhaps of several sections, with a deposit or after a commission. */
+export function writeInvoice(writer: Writer, head: Head, sums: Sums): void {
+  head.ofInvoice();
+  const sections = writer.pick([1, 1, 1, 1, 1, 2, 3]);
+  const closing = writer.pick(["aside", "total"] as const);
+  for (let section = 0; section < sections; section++) {
+    const before = sums.sum;
+    sums.items(writer.pick([1, 1, 2, 3, 4, 6, 10, 20]), writer.chance(0.85));
+    if (sections === 1) break;
+    sums.newBlock();
+    if (closing === "aside") sums.line(sums.sum, "aside");
+    else sums.row(sums.sum - before, writer.word("total"), writer.nonsense());
+  }
+  sums.newBlock();
+  const tax = writer.pick(["added", "added", "added", "included", "none"]);
+  const hasDiscount = writer.chance(0.2);
+  const hasCharge = writer.chance(0.2);
+  if (writer.chance(0.12) && (hasDiscount || tax === "added")) {
+    sums.line(sums.sum, "total");
+    sums.truth.subtotal.push(sums.sum);
+  } else if (tax === "added" || hasDiscount || hasCharge || writer.chance(0.5)) sums.subtotal();
+  if (hasDiscount) sums.discount();
+  if (hasCharge) sums.addCharge();
+  if ((hasDiscount || hasCharge) && tax === "added" && writer.chance(0.5)) sums.subtotal();
+  if (tax === "added") sums.addTax();
+  const mayBeNet = hasDiscount && writer.knows("net");
+  sums.total(writer.pick(["total", "total", "total", "final", "final", "due", mayBeNet ? "net" : "total"]));
+  const total = sums.sum;
+  const isNamedTotal = writer.chance(0.85);
+  if (isNamedTotal) settle(writer, sums);
+  if (writer.chance(0.12)) turnSideways(sums);
+  if (tax === "included") sums.includedTax();
+
+  const [due] = sums.truth.amountDue;
+  if (due !== undefined && writer.chance(0.15)) head.blocks.push([[writer.label(writer.word("due")), sums.money(due)]]);
+  if (writer.chance(0.15)) sums.newBlock([`2% ${writer.word("discount")} ${sums.money(Math.round(total * 0.02))} ${writer.nonsense()} ${sums.money(Math.round(total * 0.98))}`]);
+  if (writer.unknown > 0 && writer.chance(0.15)) sums.newBlock([`${writer.nonsense(2)} ${sums.money(writer.between(1, 90) * 100_000)}`]);
+  sums.blocks.push(...head.footer());
+}

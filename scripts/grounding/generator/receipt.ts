@@ -1,0 +1,83 @@
+import type { Head } from "./head.ts";
+import type { Sums } from "./sums.ts";
+import type { Writer } from "./writer.ts";
+
+function pay(writer: Writer, sums: Sums): void {
+  const { sum } = sums;
+  const sign = writer.chance(0.1) ? -1 : 1;
+  const way = writer.pick(["none", "card", "card", "card", "cash", "cash", "cash", "split"]);
+  if (way === "card") sums.line(sign * sum, ...(writer.chance(0.1) ? (["total", "tendered"] as const) : (["tendered"] as const)));
+  if (way === "split") for (const part of [sum >> 2, sum - (sum >> 2)]) sums.line(sign * part, "tendered");
+  if (way === "cash") {
+    const note = writer.pick([100, 500, 1_000, 2_000, 5_000, 10_000]);
+    const cash = Math.ceil((sum + 1) / note) * note;
+    sums.line(sign * cash, ...(writer.chance(0.1) ? (["total", "tendered"] as const) : (["tendered"] as const)));
+    sums.line(cash - sum, "change");
+  }
+  if (way !== "card") return;
+  if (writer.chance(0.25)) sums.line(0, "change");
+  else if (writer.chance(0.15)) {
+    sums.line(0, writer.pick(["due", "due", "amount"]));
+    sums.truth.amountDue = [0];
+  }
+  if (writer.chance(0.25)) sums.newBlock([writer.label(writer.word(writer.pick(["amount", "total"]))), sums.money(sum)]);
+}
+
+function afterword(writer: Writer, sums: Sums, paid: number): void {
+  if (writer.chance(0.2)) {
+    sums.newBlock();
+    const words = writer.chance(0.5) ? [writer.word("total"), writer.word("aside")] : [writer.word("aside")];
+    sums.row(Math.round(paid * writer.pick([0.1, 0.3, 2.7])), ...words);
+  }
+  if (writer.unknown > 0 && writer.chance(0.15)) sums.newBlock([writer.nonsense(3), sums.money(writer.between(1, 500) * 100)]);
+  if (!writer.knows("tip") || !writer.knows("breakdown") || !writer.chance(0.1)) return;
+  sums.newBlock([writer.cased(writer.word("breakdown"))]);
+  for (const rate of [15, 18, 20].slice(writer.between(0, 2))) {
+    const tip = Math.round((paid * rate) / 100);
+    const total = writer.chance(0.6) ? ` ${writer.word("total")} ${sums.money(paid + tip)}` : "";
+    sums.blocks.at(-1)?.push([`${rate}% ${writer.word("tip")} ${sums.money(tip)}${total}`]);
+  }
+}
+
+/** A till's slip, with tax added at the end or held in the prices. */
+export function writeReceipt(writer: Writer, head: Head, sums: Sums): void {
+  head.ofReceipt();
+  sums.items(writer.pick([1, 1, 2, 2, 3, 3, 4, 5, 7, 12]), writer.chance(0.25));
+  sums.newBlock();
+  const tax = writer.pick(["added", "added", "included", "included", "none"]);
+  const hasDiscount = writer.chance(0.15);
+  if (writer.chance(tax === "added" ? 0.85 : 0.2)) sums.subtotal();
+  else if (writer.chance(hasDiscount || tax === "added" ? 0.5 : 0)) {
+    sums.line(sums.sum, "total");
+    sums.truth.subtotal.push(sums.sum);
+  }
+  if (hasDiscount) sums.discount();
+  if (hasDiscount && writer.chance(0.3)) sums.subtotal();
+  if (writer.chance(0.1)) sums.addCharge();
+  if (tax === "added") sums.addTax();
+  sums.total(writer.pick(["total", "total", "total", "total", "total", "total", "final", "due", "due", "amount"]));
+  if (writer.chance(0.08)) sums.line(sums.sum, writer.pick(["final", "due"]));
+  const total = sums.sum;
+  if (total % 5 !== 0 && writer.knows("rounding") && writer.chance(0.15)) {
+    sums.sum = Math.round(total / 5) * 5;
+    sums.line(sums.sum - total, "rounding");
+    if (writer.chance(0.8)) sums.total(writer.pick(["total", "final", "due"]));
+  } else if (writer.knows("tip") && writer.chance(0.08)) {
+    const tip = Math.round(total * 0.15);
+    sums.line(tip, "tip");
+    sums.sum += tip;
+    sums.total(writer.pick(["total", "final"]));
+  }
+  const paid = sums.sum;
+  const explain = (): void => {
+    sums.sum = total;
+    if (tax === "included") sums.includedTax();
+    sums.sum = paid;
+  };
+  const isTaxFirst = writer.chance(0.35);
+  if (isTaxFirst) explain();
+  if (isTaxFirst) sums.newBlock();
+  pay(writer, sums);
+  if (!isTaxFirst) explain();
+  afterword(writer, sums, paid);
+}

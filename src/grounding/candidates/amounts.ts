@@ -1,0 +1,56 @@
+import type { SourceText } from "../../engine/source-text.ts";
+import { documentOf } from "../document/document.ts";
+import { matchAt } from "../document/plain-text.ts";
+import type { Candidate } from "./candidate.ts";
+import { lostCents } from "./damage.ts";
+import { numberIndex } from "./number-index.ts";
+import type { NumberToken } from "./numbers.ts";
+
+export interface Amount extends Candidate {
+  /** Written unlike the document's other amounts, so it may be a count, a rate or a time. */
+  isOdd: boolean;
+  hasCurrency: boolean;
+}
+
+const ENDS_CLAUSE = /[ \t|*]{0,200}(?:$|[\r\n\f;，。])|[.,](?:\s|$)/y;
+const ENDS_CELL = / {2}| ?[\t|]/y;
+const MAX_BARE_DIGITS = 9;
+const MIN_CONFIDENCE = 0.5;
+
+/** The numbers that may be sums of money, in order. */
+export function amountsOf(source: SourceText, currency: string | undefined): Amount[] {
+  const document = source.read(documentOf);
+  const { plain } = document;
+  const index = source.read(numberIndex);
+  const numbers = index.tokens.filter(({ isPercent }) => !isPercent);
+  const formatted = numbers.filter(({ looksLikeMoney }) => looksLikeMoney);
+  const hasCents = formatted.filter(({ shows }) => shows).length > formatted.length / 3;
+
+  /** A bare whole number is a count or a code, unless it ends its line, or its cell where amounts have no cents. */
+  function mayBeMoney({ looksLikeMoney, start, end }: NumberToken): boolean {
+    if (looksLikeMoney) return true;
+    if (end - start > MAX_BARE_DIGITS) return false;
+    return Boolean(matchAt(ENDS_CLAUSE, plain, end) || (!hasCents && end - start > 2 && matchAt(ENDS_CELL, plain, end)));
+  }
+
+  function isOdd({ shows, guesses, hasCurrency, hasMagnitude, looksLikeMoney, value }: NumberToken): boolean {
+    if (shows || guesses || hasCurrency || hasMagnitude) return false;
+    if (hasCents) return true;
+    return formatted.length > 0 && !looksLikeMoney && !/^-?[1-9]\d{2,6}$/.test(value);
+  }
+
+  return numbers.filter(mayBeMoney).map((token): Amount => {
+    const { start, end, hasCurrency } = token;
+    const lost = hasCents && !token.shows && !token.guesses ? lostCents(plain, start, end) : undefined;
+    if (lost) return { start: lost.start, end, values: lost.guesses, isDamaged: true, isOdd: false, hasCurrency };
+    const isUnsure = document.hasBoxes && document.confidenceOf(token) < MIN_CONFIDENCE;
+    const isDamaged = token.guesses !== undefined || isUnsure;
+    return { start, end, values: index.readings(token, currency), isDamaged, isOdd: isOdd(token), hasCurrency };
+  });
+}
+
+/** The percentages that the document prints. */
+export const ratesOf = (source: SourceText): number[] =>
+  source
+    .read(numberIndex)
+    .tokens.flatMap(({ isPercent, value, ifDecimal }) => (isPercent ? Math.abs(Number(ifDecimal ?? value)) : []));

@@ -1,0 +1,45 @@
+import type { SourceText } from "../../engine/source-text.ts";
+import { documentOf } from "../document/document.ts";
+import { lettersIn } from "../document/letters.ts";
+import { matchAt } from "../document/plain-text.ts";
+import type { Span } from "../document/span.ts";
+import { Lexicon } from "../labels/lexicon.ts";
+import { unitNamed } from "../vocabulary/units.ts";
+import { words } from "../vocabulary/words.ts";
+
+/** A time allowed for payment: "Net 30", "payable within 14 days". */
+export interface Term extends Span {
+  days: number;
+}
+
+const COUNT = /(?<![\d.,/])(\d{1,3})(?![\d%/]|[.,]\d) ?(\p{L}{0,12})/gu;
+const AFTER_NET = /(?<=(?<![a-z])net ?)/y;
+const CLAUSE_BEFORE = /(?<=((?:[^\r\n.,;]|[.,](?! )){0,80}))/y;
+const CLAUSE_AFTER = /(?:[^\r\n.,;]|[.,](?! )){0,60}/y;
+const MAX_TERMS = 20;
+
+let lexicon: Lexicon<"payment" | "other"> | undefined;
+
+export function termsOf(source: SourceText): Term[] {
+  const document = source.read(documentOf);
+  const { plain } = document;
+  lexicon ??= new Lexicon([
+    ["other", words("earlyDiscount", "deadline")],
+    ["payment", [...words("dueDate", "due"), "terms", "payment", "pay", "net", "netto", "paiement", "pago", "betaling"]],
+  ]);
+  const terms: Term[] = [];
+  for (const { 0: raw, 1: count = "", 2: unit = "", index: start } of plain.matchAll(COUNT)) {
+    const isNet = matchAt(AFTER_NET, plain, start) !== null;
+    const hasDays = unit !== "" && unit !== "d" && unitNamed(unit) === "d";
+    if (!isNet && !hasDays) continue;
+    const end = start + (hasDays ? raw : count).length;
+    const clause = {
+      start: start - (matchAt(CLAUSE_BEFORE, plain, start)?.[1]?.length ?? 0),
+      end: end + (matchAt(CLAUSE_AFTER, plain, end)?.[0].length ?? 0),
+    };
+    const found = new Set(lexicon.find(lettersIn(document, [clause])).map(({ term }) => term));
+    if (isNet || (found.has("payment") && !found.has("other"))) terms.push({ start, end, days: Number(count) });
+    if (terms.length === MAX_TERMS) break;
+  }
+  return terms;
+}

@@ -1,0 +1,98 @@
+import { checkSourceLimit, type SourceText } from "../../engine/source-text.ts";
+import { type Document, documentOf } from "./document.ts";
+import { matchAt } from "./plain-text.ts";
+import { firstIndexFrom, type Span, startOf } from "./span.ts";
+
+/** Text on one line that a gap, a tab or a bar sets apart. */
+export interface Cell extends Span {
+  /** Across the page: a share of its width where there are boxes, a column in a grid, and else a character. */
+  left: number;
+  right: number;
+}
+
+const CELL = /[^\s|](?:[^\s|]|[ \u202f](?=[^\s|])|\u202f+(?=\d)){0,400}/g;
+const PIPE_ROW = / *\|/y;
+
+/** A line that holds a letter or a digit. */
+export class Line implements Span {
+  readonly start: number;
+  readonly end: number;
+  /** Its place among the document's lines. */
+  readonly index: number;
+  readonly #document: Document;
+  #cells: Cell[] | undefined;
+
+  constructor(document: Document, { start, end }: Span, index: number) {
+    this.start = start;
+    this.end = end;
+    this.index = index;
+    this.#document = document;
+  }
+
+  get plain(): string {
+    return this.#document.plain.slice(this.start, this.end);
+  }
+
+  /** Tabs or bars part its cells, so their order says where they stand and their offsets do not. */
+  get isGrid(): boolean {
+    if (this.#document.hasBoxes) return false;
+    return matchAt(PIPE_ROW, this.#document.plain, this.start) !== null || this.plain.includes("\t");
+  }
+
+  get cells(): Cell[] {
+    this.#cells ??= this.#findCells();
+    return this.#cells;
+  }
+
+  /** Where a part of one cell stands across the page. */
+  extentOf(span: Span): [left: number, right: number] {
+    if (this.#document.hasBoxes) return this.#document.extentOf(span) ?? [0, 0];
+    const cell = this.isGrid ? this.cells[firstIndexFrom(this.cells, startOf, span.start + 1) - 1] : undefined;
+    return cell ? [cell.left, cell.right] : [span.start - this.start, span.end - this.start];
+  }
+
+  #findCells(): Cell[] {
+    const { plain, isGrid } = this;
+    const cells: Cell[] = [];
+    let column = 0;
+    let reached = 0;
+    for (const { 0: text, index } of plain.matchAll(CELL)) {
+      for (; isGrid && reached < index; reached++) if (plain[reached] === "\t" || plain[reached] === "|") column++;
+      const span = { start: this.start + index, end: this.start + index + text.length };
+      const [left, right] = isGrid ? [column, column + 1] : this.extentOf(span);
+      cells.push({ start: span.start, end: span.end, left, right });
+      checkSourceLimit(cells.length, "cells");
+    }
+    return cells;
+  }
+}
+
+export function linesOf(source: SourceText): Line[] {
+  const document = source.read(documentOf);
+  const lines: Line[] = [];
+  for (const { 0: text, index } of document.plain.matchAll(/[^\r\n\f]+/g)) {
+    if (!/[\p{L}\d]/u.test(text)) continue;
+    lines.push(new Line(document, { start: index, end: index + text.length }, lines.length));
+    checkSourceLimit(lines.length, "lines");
+  }
+  return lines;
+}
+
+/** The line that holds a letter's or a digit's offset. */
+export const lineAt = (lines: Line[], offset: number): Line =>
+  lines[Math.max(0, firstIndexFrom(lines, startOf, offset + 1) - 1)] as Line;
+
+/** The cell of another line that stands in the column of a span. */
+export function cellAcross(line: Line, span: Span, other: Line): Cell | undefined {
+  const { cells } = other;
+  const own = firstIndexFrom(line.cells, startOf, span.start + 1) - 1;
+  const hasSameCells = cells.length === line.cells.length && cells.length > 1;
+  const areBothGrids = line.isGrid && other.isGrid;
+  if (!areBothGrids && hasSameCells) return cells[own];
+  if (!areBothGrids && (line.isGrid || other.isGrid)) return undefined;
+  const [left, right] = line.extentOf(span);
+  const shared = (cell: Cell): number => Math.min(right, cell.right) - Math.max(left, cell.left);
+  const next = firstIndexFrom(cells, (cell) => cell.left, (left + right) / 2);
+  const near = cells.length <= 20 ? cells : cells.slice(Math.max(0, next - 1), next + 1);
+  return near.filter((cell) => shared(cell) > 0).sort((a, b) => shared(b) - shared(a))[0];
+}

@@ -1,0 +1,106 @@
+import { distance } from "fastest-levenshtein";
+import type { SourceText } from "../../engine/source-text.ts";
+import { creditNoteTitle } from "../candidates/credit-note.ts";
+import { negated, numberIndex, unsigned } from "../candidates/number-index.ts";
+import { plainText } from "../document/document.ts";
+import { isWellRead } from "../document/legibility.ts";
+import type { Span } from "../document/span.ts";
+import { absent, DAMAGED, doubtful, type Grounding, POORLY_READ } from "../grounding.ts";
+import { amountLabelling } from "../labels/amount-labels.ts";
+import { amountPartOf, type Role } from "../role.ts";
+import { type AmountContest, amountContest } from "../score/amount-contest.ts";
+import { decide, holderIn } from "../score/decide.ts";
+import { Ranking, type Standing } from "../score/ranking.ts";
+import type { Step } from "../signals/arithmetic/steps.ts";
+import { isTotal, sizeOf } from "../signals/figures.ts";
+import { otherSign } from "./find-number.ts";
+import { once } from "./search.ts";
+
+export interface AmountSearch {
+  role: Role;
+  within: Span[] | undefined;
+  currency?: string;
+}
+
+function contestFor(source: SourceText, role: Role, currency: string | undefined): AmountContest {
+  const labelling = amountLabelling(role);
+  return once(source, labelling, `contest ${currency}`, () => amountContest(source, labelling, currency));
+}
+
+function rankingFor(source: SourceText, role: Role, currency: string | undefined): Ranking {
+  const rank = (): Ranking => new Ranking(contestFor(source, role, currency).contenders, amountPartOf(role) ?? "labelled");
+  return once(source, role, `amount ${currency}`, rank);
+}
+
+/** Whether the sums on both sides of a step have the role, each by some convention. */
+function keepsRole(role: Role, { from, to, via, fromKind, toKind }: Step): boolean {
+  if (role.part === "subtotal") {
+    const areSubtotals = [fromKind, toKind].every((kind) => kind === "subtotal" || kind === "net");
+    return areSubtotals && via !== "tax" && via !== "payment";
+  }
+  if (!isTotal(fromKind)) return false;
+  const isRounding = role.cashRounding !== undefined && Math.abs(to - from) <= sizeOf(role.cashRounding);
+  return isRounding || (via === "tip" && role.isTipOptional === true && isTotal(toKind));
+}
+
+function variantTest(role: Role, { steps }: AmountContest): (a: string, b: string) => boolean {
+  const pairs = new Set(steps.flatMap((step) => (keepsRole(role, step) ? [`${step.from} ${step.to}`, `${step.to} ${step.from}`] : [])));
+  return (a, b) => pairs.size > 0 && a.startsWith("-") === b.startsWith("-") && pairs.has(`${sizeOf(a)} ${sizeOf(b)}`);
+}
+
+/** The amount that has the role, if the source settles on one. */
+export function amountInRole(source: SourceText, role: Role, currency: string | undefined): Standing | undefined {
+  const areVariants = variantTest(role, contestFor(source, role, currency));
+  return holderIn(rankingFor(source, role, currency), (a, b) => areVariants(a.value, b.value));
+}
+
+const digitsOf = (text: string): string => text.replace(/\D/g, "").replace(/^0+|0+$/g, "");
+
+/** Whether a scan may have turned the value into what the best contender shows. */
+function mayBeMisreadAs(source: SourceText, value: string, { best }: Standing): boolean {
+  const isConfirmed = best.signals.some((signal) => /^sums:(?:after|of|paid)|^repeat:(?:twice|often)/.test(signal));
+  const printed = source.read(plainText).slice(best.span.start, best.span.end);
+  const isClose = distance(digitsOf(printed), digitsOf(value)) <= 1;
+  return best.mention.candidate.isDamaged === true && isClose && !isConfirmed;
+}
+
+function notPrinted(source: SourceText, value: string, ranking: Ranking): Grounding {
+  const [first] = ranking.standings;
+  const rival = first && first.score > 0 ? first : undefined;
+  const opposite = ranking.of(negated(value));
+  if (opposite && opposite === rival) return otherSign(value, opposite.best.span);
+  if (first && mayBeMisreadAs(source, value, first)) return doubtful(DAMAGED, first.best.span);
+  const isProven = rival?.best.signals.filter((signal) => /^sums:(?:after|of|paid|gross)/.test(signal)).length ?? 0;
+  if (isProven < 2 && !source.read(isWellRead)) return doubtful(POORLY_READ, rival?.best.span);
+  return absent("value", undefined, rival?.best.span);
+}
+
+function findAsPrinted(source: SourceText, value: string, { role, within, currency }: AmountSearch): Grounding {
+  const ranking = rankingFor(source, role, currency);
+  const index = source.read(numberIndex);
+  const isPrinted = (): boolean => index.candidates(value).some((token) => index.readings(token, currency).includes(value));
+  const isHeldAsCredit = ranking.standings[0]?.value === negated(value) && value !== "0" && !ranking.of(value);
+  if (isHeldAsCredit || (!ranking.of(value) && !isPrinted())) return notPrinted(source, value, ranking);
+  const areVariants = variantTest(role, contestFor(source, role, currency));
+  return decide(ranking, {
+    value,
+    within,
+    isVariant: (other) => areVariants(value, other.value),
+    isWellRead: () => source.read(isWellRead),
+  });
+}
+
+/** Finds an amount in its role. `value` is canonical decimal text. */
+export function findAmount(source: SourceText, value: string, search: AmountSearch): Grounding {
+  const part = amountPartOf(search.role);
+  const title = part && value !== "0" ? source.read(creditNoteTitle) : undefined;
+  const grounding = findAsPrinted(source, value, search);
+  if (!title) return grounding;
+  // A credit note often prints its amounts with no sign, though they are owed to its reader.
+  if (value.startsWith("-")) {
+    const withoutSign = grounding.verdict === "found" ? grounding : findAsPrinted(source, unsigned(value), search);
+    return withoutSign.verdict === "found" ? withoutSign : grounding;
+  }
+  const isDebt = grounding.verdict === "found" && (part === "total" || part === "due");
+  return isDebt ? doubtful("The source is a credit note, so its total is no debt. Give it as negative.", title) : grounding;
+}

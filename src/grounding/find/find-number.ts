@@ -1,0 +1,46 @@
+import type { SourceText } from "../../engine/source-text.ts";
+import { negated, numberIndex } from "../candidates/number-index.ts";
+import type { NumberToken } from "../candidates/numbers.ts";
+import { standsWithUnit } from "../candidates/units.ts";
+import { plainText } from "../document/document.ts";
+import { isWellRead } from "../document/legibility.ts";
+import { firstInside, type Span } from "../document/span.ts";
+import { absent, contradicted, doubtful, type Grounding, type Objection, POORLY_READ } from "../grounding.ts";
+import { anywhere } from "./search.ts";
+
+export interface NumberSearch {
+  within: Span[] | undefined;
+  currency?: string;
+  /** The unit that must stand with it. */
+  unit?: string;
+}
+
+export function otherSign(value: string, span: Span): Objection {
+  const printed = value.startsWith("-") ? "positive" : "negative, or as a credit";
+  return contradicted(`The source gives this amount with the other sign: as ${printed}.`, span);
+}
+
+/** Finds a number by value, whatever its label. `value` is canonical decimal text. */
+export function findNumber(source: SourceText, value: string, { within, currency, unit }: NumberSearch): Grounding {
+  const index = source.read(numberIndex);
+  const plain = source.read(plainText);
+  const search = (wanted: string, fits: (token: NumberToken) => boolean = () => true): Grounding | undefined =>
+    anywhere(index.candidates(wanted), within, wanted, (token) =>
+      fits(token) ? { values: index.readings(token, currency), isDamaged: token.guesses !== undefined } : undefined,
+    );
+  const grounding = search(value, (token) => unit === undefined || standsWithUnit(plain, token, unit));
+  if (grounding) return grounding;
+
+  const withoutUnit = unit === undefined ? undefined : search(value);
+  if (withoutUnit?.verdict === "found") {
+    const { start, end } = withoutUnit.span;
+    const word = /^ ?[\p{L}%°][\p{L}/]*/u.exec(plain.slice(end, end + 20))?.[0];
+    if (!word) return doubtful("The number is in the source, but no unit stands with it.", withoutUnit.span);
+    return contradicted("The source gives this number with another unit.", { start, end: end + word.length });
+  }
+  const opposite = search(negated(value));
+  if (opposite?.verdict === "found") return { ...otherSign(value, opposite.span), verdict: "absent" };
+  const isElsewhere = within !== undefined && index.candidates(value).length > 0;
+  if (!isElsewhere && !source.read(isWellRead)) return doubtful(POORLY_READ);
+  return absent("value", within, within && firstInside(index.tokens, within));
+}

@@ -1,0 +1,155 @@
+import type { SourceText } from "../../engine/source-text.ts";
+import { numberIndex } from "../candidates/number-index.ts";
+import type { NumberToken } from "../candidates/numbers.ts";
+import { documentOf, plainText } from "../document/document.ts";
+import { type Line, lineAt, linesOf } from "../document/lines.ts";
+import { firstIndexFrom, inside, type Span, startOf } from "../document/span.ts";
+import { contradicted, doubtful, found, type Grounding, type Objection } from "../grounding.ts";
+import { amountLabelling } from "../labels/amount-labels.ts";
+import { LabelReader } from "../labels/label.ts";
+import { isSum } from "../signals/figures.ts";
+import { type ColumnNames, type Header, headersOf, type Placing, standInColumns } from "../tables/columns.ts";
+import { TOTAL } from "../vocabulary/roles.ts";
+import { findId } from "./find-id.ts";
+import { findNumber } from "./find-number.ts";
+import { findText } from "./find-text.ts";
+
+/** One value of a line item: a number as canonical decimal text, or a text. */
+export interface RowValue {
+  column: number;
+  text: string;
+  isNumber: boolean;
+}
+
+const MAX_ROWS_TRIED = 100;
+const MAX_NUMBERS_IN_ROW = 60;
+const MAX_WRAPPED_LINES = 3;
+/** "2x" and "10pcs" count, where "40mm" describes. */
+const DESCRIBES = /^(?!x|pcs?\b|st|ea\b)\p{L}/u;
+
+/** Matches the line items of one output with the rows of a source. A row serves one item. */
+export class RowFinder {
+  readonly #source: SourceText;
+  readonly #lines: Line[];
+  readonly #headers: Header[];
+  readonly #taken = new Set<Line>();
+  #last: Line | undefined;
+  #fewestNumbers = Infinity;
+
+  constructor(source: SourceText, names: ColumnNames) {
+    this.#source = source;
+    this.#lines = source.read(linesOf);
+    this.#headers = headersOf(source, names);
+  }
+
+  /** Gives the place of each value, or why no row holds them all. */
+  find(values: RowValue[], within: Span[] | undefined): Span[] | Objection {
+    let closest: Objection | undefined;
+    for (const line of this.#linesToTry(values, within)) {
+      const result = this.#inLine(line, values);
+      if (Array.isArray(result) && !this.#taken.has(line)) {
+        this.#taken.add(line);
+        this.#last = line;
+        this.#fewestNumbers = Math.min(this.#fewestNumbers, values.filter(({ isNumber }) => isNumber).length);
+        return result;
+      }
+      closest ??= Array.isArray(result) ? contradicted("Its row is that of an earlier item.", line) : result;
+    }
+    const missing = values.map((value) => this.#anywhere(value, within)).find((grounding) => grounding.verdict !== "found");
+    const apart = this.#headers.length > 0 ? contradicted : doubtful;
+    return missing ?? closest ?? apart("The item's values are in the source, but not in one row.");
+  }
+
+  /** The rows among and around those that were found, which no item took. */
+  untaken(): Line[] {
+    const taken = [...this.#taken].sort((a, b) => a.index - b.index);
+    const first = (taken[0] ? (this.#headerOf(taken[0])?.line ?? taken[0]) : this.#headers[0]?.line)?.index;
+    if (first === undefined) return [];
+    const reader = new LabelReader(this.#source.read(documentOf), amountLabelling(TOTAL));
+    const rows: Line[] = [];
+    for (const line of this.#lines.slice(first + 1)) {
+      const numbers = this.#numbersIn(line);
+      const amount = numbers.findLast(({ looksLikeMoney, isPercent }) => looksLikeMoney && !isPercent);
+      if (!amount || this.#taken.has(line)) continue;
+      const { kind, unknownBefore, unknownAfter } = reader.read({ start: line.start, end: amount.start });
+      const isSummary = kind !== undefined && unknownBefore + unknownAfter === 0;
+      if (isSummary && isSum(kind) && line.index > (taken.at(-1)?.index ?? first)) break;
+      if (!isSummary && numbers.length >= Math.min(2, this.#fewestNumbers)) rows.push(line);
+    }
+    return rows;
+  }
+
+  #anywhere({ text, isNumber }: RowValue, within: Span[] | undefined): Grounding {
+    if (isNumber) return findNumber(this.#source, text, { within });
+    return /\s/.test(text) ? findText(this.#source, text, { within }) : findId(this.#source, text, within);
+  }
+
+  /** Those of the rarest number, from the last row that was found onwards, since items come in order. */
+  *#linesToTry(values: RowValue[], within: Span[] | undefined): Generator<Line> {
+    const index = this.#source.read(numberIndex);
+    const [tokens = []] = values.filter(({ isNumber }) => isNumber).map(({ text }) => index.candidates(text)).sort((a, b) => a.length - b.length);
+    const from = this.#last?.end ?? 0;
+    const text = values.every(({ isNumber }) => !isNumber) && values[0] ? this.#anywhere(values[0], within) : undefined;
+    if (text?.verdict === "found") yield lineAt(this.#lines, text.span.start);
+    let tried = 0;
+    for (const { start, end } of within ?? [{ start: 0, end: Infinity }]) {
+      for (const part of [{ start: Math.max(start, from), end }, { start, end: Math.min(end, from) }]) {
+        for (let at = firstIndexFrom(tokens, startOf, part.start); (tokens[at]?.end ?? Number.NaN) <= part.end; at++) {
+          if (++tried > MAX_ROWS_TRIED) return;
+          yield lineAt(this.#lines, (tokens[at] as Span).start);
+        }
+      }
+    }
+  }
+
+  #numbersIn(line: Line): NumberToken[] {
+    const tail = { start: Math.max(line.start, line.end - 1_000), end: line.end };
+    return inside(this.#source.read(numberIndex).tokens, tail).slice(-MAX_NUMBERS_IN_ROW);
+  }
+
+  #headerOf(line: Line): Header | undefined {
+    return this.#headers[firstIndexFrom(this.#headers, (header) => header.line.start, line.start) - 1];
+  }
+
+  /** A line with those around it that hold no amount, as a wrapped description does. */
+  #withWrapped(line: Line): Span {
+    const reach = (direction: number): Line => {
+      let edge = line;
+      for (let step = 1; step <= MAX_WRAPPED_LINES; step++) {
+        const next = this.#lines[line.index + direction * step];
+        if (!next || this.#numbersIn(next).some(({ shows }) => shows)) break;
+        edge = next;
+      }
+      return edge;
+    };
+    return { start: reach(-1).start, end: reach(1).end };
+  }
+
+  #inLine(line: Line, values: RowValue[]): Span[] | Objection | undefined {
+    const index = this.#source.read(numberIndex);
+    const plain = this.#source.read(plainText);
+    const numbers = this.#numbersIn(line).filter(({ end, hasCurrency }) => {
+      const isOwnCell = line.cells.length > 2 && line.cells.some((cell) => cell.start < end && /^[\d.,]+$/.test(plain.slice(cell.start, end)));
+      return hasCurrency || isOwnCell || !DESCRIBES.test(plain.slice(end, end + 4));
+    });
+    const equals = (token: NumberToken, text: string): boolean => index.readings(token, undefined).join() === text;
+    const placings = values.flatMap(({ column, text, isNumber }): Placing[] =>
+      isNumber ? [{ column, tokens: numbers.filter((token) => equals(token, text)) }] : [],
+    );
+    if (placings.some(({ tokens }) => tokens.length === 0)) return undefined;
+    const groundings = values.map((value) => {
+      const tokens = placings.find(({ column }) => column === value.column)?.tokens;
+      const isLast = value.column === placings.at(-1)?.column;
+      if (tokens) return found(tokens.at(isLast ? -1 : 0) as Span);
+      const inOwnLine = this.#anywhere(value, [line]);
+      return inOwnLine.verdict === "found" ? inOwnLine : this.#anywhere(value, [this.#withWrapped(line)]);
+    });
+    const spans = groundings.flatMap((grounding) => (grounding.verdict === "found" ? grounding.span : []));
+    if (spans.length < values.length) return undefined;
+
+    const header = this.#headerOf(line);
+    if (header) return standInColumns(header, plain, line, numbers, placings) ? spans : contradicted("A value stands in another column of its row.", line);
+    const isInOrder = placings.every(({ tokens }, at) => (tokens.at(-1)?.start ?? 0) >= (placings[at - 1]?.tokens[0]?.start ?? 0));
+    return isInOrder ? spans : doubtful("The row has no headings, and has its values in another order.", line);
+  }
+}

@@ -1,0 +1,125 @@
+import { distance } from "fastest-levenshtein";
+import type { SourceText } from "../../engine/source-text.ts";
+import { asRead, type Document, documentOf } from "../document/document.ts";
+import { isWellRead } from "../document/legibility.ts";
+import { isBoundary, type Letters, lettersOf } from "../document/letters.ts";
+import type { Span } from "../document/span.ts";
+import { absent, doubtful, found, type Grounding, POORLY_READ } from "../grounding.ts";
+import type { LetterIndex } from "../text/letter-index.ts";
+import { negationOf } from "../text/negation.ts";
+import { isWithin, streamsOf } from "../text/streams.ts";
+import { wrongLabelOf } from "../text/wrong-label.ts";
+
+export interface TextSearch {
+  within: Span[] | undefined;
+  /** Labels under which it is someone else's name. */
+  not?: readonly string[];
+  /** Allow no misreading. */
+  isExact?: boolean;
+}
+
+/** One misread letter passes in every so many, and one in half as many is worth a look. */
+const LETTERS_PER_MISREADING = 9;
+const MAX_MISREADINGS = 3;
+/** A shorter name inside a longer word is a coincidence. */
+const MIN_INSIDE_WORD = 7;
+const MAX_PLACES = 200;
+
+interface Sighting extends Span {
+  misreadings: number;
+  isWhole: boolean;
+}
+
+/** A digit that a scan put inside a word, as in "N0RTH", is that word's letter. Any other must be as given. */
+function numbersIn(text: string): string {
+  const withoutMisread = text.replace(/(?<=\p{L})[015](?=\p{L})/gu, "");
+  return (withoutMisread.match(/\d+/g) ?? []).join(" ");
+}
+
+/** The same digits, grouped alike where a point or a sign could change their meaning. */
+function hasSameNumbers(printed: string, given: string): boolean {
+  const digits = (text: string): string => numbersIn(text).replaceAll(" ", "");
+  const decimals = (text: string): string => (text.match(/\d*[.,]\d+(?<!\p{L}[.,]\d+)/gu) ?? []).join().replaceAll(",", ".");
+  const isAlike = digits(printed) === digits(given) || printed.replace(/\D/g, "") === given.replace(/\D/g, "");
+  return isAlike && decimals(printed) === decimals(given);
+}
+
+/** The stretch of letters near a place that is closest to the wanted ones. */
+function closestAt(letters: Letters, wanted: string, place: number, slack: number): Sighting | undefined {
+  let best: Sighting | undefined;
+  for (let start = Math.max(0, place - slack); start <= place + slack; start++) {
+    const lastEnd = Math.min(letters.text.length, place + wanted.length + slack);
+    for (let end = Math.max(start + 1, place + wanted.length - slack); end <= lastEnd; end++) {
+      const isWhole = isBoundary(letters, start) && isBoundary(letters, end);
+      if (slack > 0 && !isWhole) continue;
+      const misreadings = slack === 0 ? 0 : distance(letters.text.slice(start, end), wanted);
+      if (misreadings <= slack && misreadings < (best?.misreadings ?? Infinity)) best = { start, end, misreadings, isWhole };
+    }
+  }
+  return best;
+}
+
+/** With so many misreadings, one of one more pieces is still intact. */
+function* sightingsIn(stream: LetterIndex, wanted: string, slack: number): Generator<Sighting> {
+  const { letters } = stream;
+  for (let piece = 0; piece <= slack; piece++) {
+    const from = Math.floor((piece * wanted.length) / (slack + 1));
+    const to = Math.floor(((piece + 1) * wanted.length) / (slack + 1));
+    let count = 0;
+    for (const place of stream.placesOf(wanted.slice(from, to))) {
+      const sighting = closestAt(letters, wanted, place - from, slack);
+      if (sighting) {
+        const offsets = [letters.offsets[sighting.start], letters.offsets[sighting.end - 1]] as [number, number];
+        const printed = letters.text.slice(sighting.start, sighting.end);
+        const keepsDigits = slack === 0 || numbersIn(printed) === numbersIn(wanted);
+        if (keepsDigits && offsets[0] <= offsets[1]) yield { ...sighting, start: offsets[0], end: offsets[1] + 1 };
+      }
+      if (++count === MAX_PLACES) break;
+    }
+  }
+}
+
+/** A sighting that ends inside a number, or reads it otherwise, is of other text. */
+function keepsNumbers({ plain }: Document, { start, end }: Span, given: string): boolean {
+  if (!/\d/.test(given)) return true;
+  const head = plain.slice(Math.max(0, start - 2), start + 1);
+  const cutsNumber = /(?:\d|(?<!\p{L})\.|\d,)\d$/u.test(head) || /^\d[.,]?\d/.test(plain.slice(end - 1, end + 2));
+  const printed = plain.slice(start, end);
+  return !cutsNumber && (/[\r\n]/.test(printed) || hasSameNumbers(printed, given.toLowerCase()));
+}
+
+/** Finds a name, an address or a description, across case, punctuation, line breaks and small misreadings. */
+export function findText(source: SourceText, text: string, { within, not, isExact }: TextSearch): Grounding {
+  const document = source.read(documentOf);
+  const given = asRead(text);
+  const wanted = lettersOf(given).text;
+  if (wanted === "") return absent("text", within);
+  const allowed = isExact ? 0 : Math.min(MAX_MISREADINGS, Math.floor(wanted.length / LETTERS_PER_MISREADING));
+  const doubted = isExact || wanted.length < 5 ? 0 : Math.min(MAX_MISREADINGS, allowed + 1);
+
+  let doubt: Grounding | undefined;
+  let objection: Grounding | undefined;
+  for (const slack of new Set([0, doubted])) {
+    for (const stream of streamsOf(source, within, true)) {
+      for (const sighting of sightingsIn(stream, wanted, slack)) {
+        if (!isWithin(sighting, within) || !keepsNumbers(document, sighting, given)) continue;
+        const isSure = sighting.isWhole ? sighting.misreadings <= allowed : !isExact && wanted.length >= MIN_INSIDE_WORD && isRunTogether(document, sighting);
+        if (!isSure && !isExact) doubt ??= doubtful("The source has a text that is close to it, but not the same.", sighting);
+        if (!isSure) continue;
+        const negation = negationOf(document, sighting);
+        const label = not && wrongLabelOf(source, sighting, not);
+        if (!negation && !label) return found(sighting);
+        objection ??= negation ? doubtful("The source negates it.", negation) : doubtful("It stands with another label.", label);
+      }
+    }
+    if (objection) return objection;
+  }
+  return doubt ?? (source.read(isWellRead) ? absent("text", within) : doubtful(POORLY_READ));
+}
+
+/** Inside a web address, or where a scan lost the spaces. "Tension" inside "hypertension" is neither. */
+function isRunTogether({ plain }: Document, { start, end }: Span): boolean {
+  const head = /\S*$/.exec(plain.slice(Math.max(0, start - 40), start))?.[0] ?? "";
+  const tail = /^\S*/.exec(plain.slice(end, end + 40))?.[0] ?? "";
+  return /www|@|\.(?:com|net|org|[a-z]{2})(?![a-z])/.test(head + tail) || head.length + tail.length >= 9;
+}

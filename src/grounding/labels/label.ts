@@ -1,0 +1,125 @@
+import type { Document } from "../document/document.ts";
+import { isDigit, type Letters, lettersIn } from "../document/letters.ts";
+import type { Span } from "../document/span.ts";
+import { CURRENCY_SIGNS } from "../vocabulary/currency-signs.ts";
+import type { Lexicon, Match } from "./lexicon.ts";
+
+/** What a piece of text says of the value that it stands with. */
+export interface Label<Kind> {
+  /** Undefined if its words are unknown, or if it has none. */
+  kind: Kind | undefined;
+  isMisread: boolean;
+  /** How many letters of unknown words stand before the known ones, and how many among or after them. */
+  unknownBefore: number;
+  unknownAfter: number;
+}
+
+/** Words that neither name a value nor change what does. */
+export const FILLERS: readonly string[] = [
+  ...CURRENCY_SIGNS.keys(),
+  ..."usd eur gbp chf cad aud nzd sgd hkd jpy cny krw inr myr idr brl mxn rub sek nok dkk pln czk huf ron aed sar zar".split(" "),
+  ..."is of in at on the for us your our de da do del der des du la le en di bis vom am от من".split(" "),
+];
+
+/** How one kind of value is labelled. */
+export interface Labelling<Term extends string, Kind> {
+  lexicon: Lexicon<Term | "filler">;
+  /** The one kind that a label's terms add up to. */
+  summarise(terms: Term[]): Kind | undefined;
+  /** Matches up to the last place at which a new label begins. */
+  clauseEnd: RegExp;
+  /** Terms with more unknown letters between them belong to two labels. */
+  maxGap: number;
+}
+
+const MAX_LABEL_LENGTH = 90;
+const NO_LABEL: Label<never> = { kind: undefined, isMisread: false, unknownBefore: 0, unknownAfter: 0 };
+
+export const hasWords = (label: Label<unknown>): boolean => label.unknownBefore + label.unknownAfter > 0;
+
+/** Lone letters and digits are codes and specks, and count for nothing. */
+function unknownLetters({ text, begins }: Letters, from: number, to: number): number {
+  let count = 0;
+  for (let at = from; at < to; at++) {
+    const code = text.charCodeAt(at);
+    const isLone = begins[at] && (begins[at + 1] ?? true) && code < 0xe00;
+    if (!isDigit(code) && !isLone) count++;
+  }
+  return count;
+}
+
+/** Reads the labels of one document. A wording that recurs is read once. */
+export class LabelReader<Term extends string, Kind> {
+  readonly #document: Document;
+  readonly #labelling: Labelling<Term, Kind>;
+  readonly #known = new Map<string, Label<Kind>>();
+
+  constructor(document: Document, labelling: Labelling<Term, Kind>) {
+    this.#document = document;
+    this.#labelling = labelling;
+  }
+
+  /** The label that ends a span. */
+  read({ start, end }: Span): Label<Kind> {
+    const from = Math.max(start, end - MAX_LABEL_LENGTH);
+    const text = this.#document.text.slice(from, end);
+    if (!/[\p{L}#№]/u.test(text)) return NO_LABEL;
+    const wording = text.replace(/\d+/g, "0");
+    let label = this.#known.get(wording);
+    if (!label) {
+      const clause = this.#labelling.clauseEnd.exec(this.#document.plain.slice(from, end))?.[0].length ?? 0;
+      label = this.#readLetters(this.#lettersIn({ start: from + clause, end }));
+      this.#known.set(wording, label);
+    }
+    return label;
+  }
+
+  /** Each known phrase of a span by itself, as in a row of headings that single spaces part. */
+  phrases(span: Span): (Span & { kind: Kind | undefined })[] {
+    const letters = this.#lettersIn({ start: Math.max(span.start, span.end - 2 * MAX_LABEL_LENGTH), end: span.end });
+    const known = this.#labelling.lexicon.find(letters).filter(({ term }) => term !== "filler");
+    return known.map(({ term, start, end }) => ({
+      start: letters.offsets[start] as number,
+      end: (letters.offsets[end - 1] as number) + 1,
+      kind: this.#labelling.summarise([term as Term]),
+    }));
+  }
+
+  #lettersIn(span: Span): Letters {
+    return lettersIn(this.#document, [span]);
+  }
+
+  /** Goes back from the end for as long as terms stand close together. */
+  #readLetters(letters: Letters): Label<Kind> {
+    const { lexicon, summarise, maxGap } = this.#labelling;
+    const run: Match<Term>[] = [];
+    let unknownAfter = 0;
+    let gap = 0;
+    let reached = letters.text.length;
+    let hasEnded = false;
+    for (const match of lexicon.find(letters).reverse()) {
+      gap += unknownLetters(letters, match.end, reached);
+      reached = match.start;
+      if (match.term === "filler") continue;
+      // In "3 items 2 total", the count closes one label and another begins.
+      hasEnded ||= run.length > 0 && (gap > maxGap || this.#hasCount(letters, match.end, run[0]?.start ?? 0));
+      if (hasEnded) gap += match.end - match.start;
+      else {
+        run.unshift(match as Match<Term>);
+        unknownAfter += gap;
+        gap = 0;
+      }
+    }
+    return {
+      kind: run.length > 0 ? summarise(run.map(({ term }) => term)) : undefined,
+      isMisread: run.some(({ isLoose }) => isLoose),
+      unknownBefore: gap + unknownLetters(letters, 0, reached),
+      unknownAfter,
+    };
+  }
+
+  #hasCount({ offsets }: Letters, from: number, to: number): boolean {
+    const between = this.#document.plain.slice((offsets[from - 1] ?? 0) + 1, offsets[to]);
+    return /\s\d+[a-z]{0,2}\s/.test(between) && !/[%(]/.test(between);
+  }
+}

@@ -1,0 +1,128 @@
+import { distance } from "fastest-levenshtein";
+import { upsert } from "../../values/collections.ts";
+import { isBoundary, type Letters, lettersOf } from "../document/letters.ts";
+import type { Span } from "../document/span.ts";
+
+/** A phrase that was found, by its place among the letters. */
+export interface Match<Term> extends Span {
+  term: Term;
+  /** It is part of a longer word, or one letter is wrong. */
+  isLoose: boolean;
+}
+
+interface Phrase<Term> {
+  letters: string;
+  term: Term;
+}
+
+const KEY_LENGTH = 3;
+/** A shorter phrase counts only as a word of its own. */
+const MIN_INSIDE_WORD = 5;
+const MIN_MISREAD = 5;
+const MAX_MISREAD = 18;
+const MAX_WORDS_MISREAD = 4;
+
+/** Some letters as one small number. Two keys may clash, which only costs a comparison. */
+function keyAt(text: string, at: number, length: number): number {
+  let key = length;
+  for (let index = at; index < at + length; index++) key = (key * 1021 + text.charCodeAt(index)) & 0x3fffffff;
+  return key;
+}
+
+/** Finds phrases in text whose spaces may be lost or stray, and whose letters may be misread. */
+export class Lexicon<Term extends string> {
+  readonly #byStart = new Map<number, Phrase<Term>[]>();
+  /** One wrong letter leaves either the first two or the last two as they were. */
+  readonly #byEitherEnd = new Map<number, Phrase<Term>[]>();
+
+  /** A phrase that is listed twice has the later term. Only `tolerant` terms are found when misread. */
+  constructor(entries: [Term, readonly string[] | undefined][], tolerant: readonly Term[] = []) {
+    const terms = new Map<string, Term>();
+    for (const [term, phrases] of entries) for (const phrase of phrases ?? []) terms.set(lettersOf(phrase).text, term);
+    terms.delete("");
+    for (const [letters, term] of [...terms].sort(([a], [b]) => b.length - a.length)) {
+      const phrase = { letters, term };
+      upsert(this.#byStart, keyAt(letters, 0, Math.min(KEY_LENGTH, letters.length)), () => []).push(phrase);
+      if (letters.length < MIN_MISREAD || !tolerant.includes(term)) continue;
+      upsert(this.#byEitherEnd, keyAt(letters, 0, 2), () => []).push(phrase);
+      upsert(this.#byEitherEnd, -keyAt(letters, letters.length - 2, 2), () => []).push(phrase);
+    }
+  }
+
+  /** The phrases in order, the longest wherever several start. */
+  find(letters: Letters): Match<Term>[] {
+    const matches: Match<Term>[] = [];
+    for (let at = 0; at < letters.text.length; ) {
+      const match = this.#longestAt(letters, at, matches.at(-1)?.end === at);
+      if (match) matches.push(match);
+      at = match?.end ?? at + 1;
+    }
+    const misread = this.#misread(letters, matches);
+    if (!misread) return matches;
+    const others = matches.filter(({ start, end }) => end <= misread.start || start >= misread.end);
+    return [...others, misread].sort((a, b) => a.start - b.start);
+  }
+
+  #longestAt(letters: Letters, start: number, followsMatch: boolean): Match<Term> | undefined {
+    const { text } = letters;
+    const startsWord = isBoundary(letters, start);
+    const shortest = startsWord ? 1 : KEY_LENGTH;
+    for (let length = Math.min(KEY_LENGTH, text.length - start); length >= shortest; length--) {
+      for (const { letters: phrase, term } of this.#byStart.get(keyAt(text, start, length)) ?? []) {
+        if (!text.startsWith(phrase, start)) continue;
+        const end = start + phrase.length;
+        const opens = startsWord || followsMatch;
+        const closes = isBoundary(letters, end) || (phrase.length >= KEY_LENGTH && this.#startsAt(letters, end));
+        if (opens && closes) return { term, start, end, isLoose: false };
+        // A phrase that starts inside one word and ends inside another is a coincidence.
+        const isInOneWord = !letters.begins.slice(start + 1, end).includes(true);
+        const isLong = phrase.length >= MIN_INSIDE_WORD && (isInOneWord || startsWord);
+        // Where a scan lost its spaces, as in "FOODTAX", the last word is the one that matters.
+        const endsRun = isInOneWord && end === text.length && start >= 2 && !letters.begins.includes(true, 1);
+        if (isLong || endsRun) return { term, start, end, isLoose: true };
+      }
+    }
+    return undefined;
+  }
+
+  #startsAt(letters: Letters, start: number): boolean {
+    const { text } = letters;
+    if (start + KEY_LENGTH > text.length) return false;
+    const fits = ({ letters: phrase }: Phrase<Term>): boolean =>
+      text.startsWith(phrase, start) && (phrase.length >= MIN_INSIDE_WORD || isBoundary(letters, start + phrase.length));
+    return this.#byStart.get(keyAt(text, start, KEY_LENGTH))?.some(fits) ?? false;
+  }
+
+  /** Among the last few words, the longest run that is one letter away from a phrase. */
+  #misread(letters: Letters, exact: Match<Term>[]): Match<Term> | undefined {
+    const bounds = [letters.text.length];
+    for (let at = letters.text.length - 1; at >= 0 && bounds.length <= MAX_WORDS_MISREAD; at--)
+      if (letters.begins[at]) bounds.push(at);
+    for (let words = bounds.length - 1; words > 0; words--) {
+      for (let last = 0; last + words < bounds.length; last++) {
+        const span = { start: bounds[last + words] as number, end: bounds[last] as number };
+        const term = this.#oneLetterFrom(letters.text, span, exact);
+        if (term) return { term, ...span, isLoose: true };
+      }
+    }
+    return undefined;
+  }
+
+  #oneLetterFrom(text: string, { start, end }: Span, exact: Match<Term>[]): Term | undefined {
+    const length = end - start;
+    if (length < MIN_MISREAD - 1 || length > MAX_MISREAD) return undefined;
+    let covered = 0;
+    for (const match of exact) {
+      if (match.end <= start || match.start >= end) continue;
+      if (match.start < start || match.end > end) return undefined;
+      covered += match.end - match.start;
+    }
+    // It must explain clearly more than what was read exactly: "Sud total" is a subtotal, and "A total" is not.
+    if (covered > length - 2) return undefined;
+    const run = text.slice(start, end);
+    const isNear = ({ letters }: Phrase<Term>): boolean =>
+      Math.abs(letters.length - length) <= 1 && letters.length > covered + 1 && distance(letters, run) <= 1;
+    const byStart = this.#byEitherEnd.get(keyAt(text, start, 2))?.find(isNear);
+    return (byStart ?? this.#byEitherEnd.get(-keyAt(text, end - 2, 2))?.find(isNear))?.term;
+  }
+}

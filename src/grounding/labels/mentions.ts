@@ -1,0 +1,89 @@
+// Gives each candidate the label on its own line.
+import type { Candidate } from "../candidates/candidate.ts";
+import type { Line } from "../document/lines.ts";
+import { firstIndexFrom, type Span, startOf } from "../document/span.ts";
+import { hasWords, type Label, type LabelReader } from "./label.ts";
+
+/** A candidate with what the text around it calls it. */
+export interface Mention<Kind, Value extends Candidate = Candidate> extends Span {
+  candidate: Value;
+  line: Line;
+  /** The label that it stands with, and on which side that is. */
+  label: Label<Kind> | undefined;
+  side: "left" | "above" | "right" | undefined;
+  kind: Kind | undefined;
+  /** Words that are no label stand before it on its line, as a line item's do. */
+  hasOwnWords: boolean;
+  /** The values on its line that share one label with it, itself among them. */
+  row: Mention<Kind, Value>[];
+  /** What heads its column, where that is not its label. */
+  heading: Kind | undefined;
+  /** What the words after it on its line say, or the line below if it stands alone. */
+  following: Kind | undefined;
+}
+
+type Reader<Kind> = Pick<LabelReader<string, Kind>, "read" | "phrases">;
+
+/** Fewer letters may be a tax code or a speck, which the real label stands before. */
+const MAX_STRAY_LETTERS = 3;
+const MAX_CELLS_BACK = 4;
+const MAX_FIRST_WORD = 12;
+
+/** The label that ends the stretch of a line before a value. Text further left, beyond a gap, is another column's. */
+function labelBefore<Kind>(line: Line, stretch: Span, reader: Reader<Kind>): Label<Kind> | undefined {
+  const { cells } = line;
+  const last = firstIndexFrom(cells, startOf, stretch.end) - 1;
+  let stray: Label<Kind> | undefined;
+  for (let at = last; at >= 0 && at > last - MAX_CELLS_BACK; at--) {
+    const cell = cells[at] as Span;
+    if (cell.end <= stretch.start) break;
+    const span = { start: Math.max(cell.start, stretch.start), end: Math.min(cell.end, stretch.end) };
+    const label = reader.read(span);
+    const earlier = cells[at - 1];
+    const mayBeOnePhrase = earlier && earlier.start >= stretch.start && earlier.end - earlier.start <= MAX_FIRST_WORD;
+    if (label.kind && mayBeOnePhrase) {
+      // A scan may put a gap inside "Sub total".
+      const joined = { start: earlier.start, end: span.end };
+      if (reader.phrases(joined).some(({ start, end }) => start < span.start && end > span.start)) return reader.read(joined);
+    }
+    if (label.kind) return stray ? { ...label, unknownAfter: label.unknownAfter + stray.unknownBefore } : label;
+    if (label.unknownBefore > MAX_STRAY_LETTERS) return label;
+    if (hasWords(label)) stray ??= label;
+  }
+  return stray;
+}
+
+export function mentionsOf<Kind, Value extends Candidate>(
+  candidates: Value[],
+  lines: Line[],
+  reader: Reader<Kind>,
+): Mention<Kind, Value>[] {
+  const mentions: Mention<Kind, Value>[] = [];
+  let lineIndex = 0;
+  for (const candidate of candidates) {
+    while ((lines[lineIndex]?.end ?? Infinity) <= candidate.start) lineIndex++;
+    const line = lines[lineIndex] as Line;
+    const last = mentions.at(-1);
+    const neighbour = last?.line === line ? last : undefined;
+    const own = labelBefore(line, { start: neighbour?.end ?? line.start, end: candidate.start }, reader);
+    // With no words between them, values share the label before the first.
+    const first = own?.kind || (own?.unknownBefore ?? 0) > MAX_STRAY_LETTERS ? undefined : neighbour;
+    const label = first ? first.label : own?.kind ? own : undefined;
+    const mention: Mention<Kind, Value> = {
+      start: candidate.start,
+      end: candidate.end,
+      candidate,
+      line,
+      label,
+      side: label && "left",
+      kind: label?.kind,
+      hasOwnWords: first ? first.hasOwnWords : !label && (own?.unknownBefore ?? 0) > 1,
+      row: first?.row ?? [],
+      heading: undefined,
+      following: undefined,
+    };
+    mention.row.push(mention);
+    mentions.push(mention);
+  }
+  return mentions;
+}

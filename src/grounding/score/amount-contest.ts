@@ -1,0 +1,105 @@
+// Gathers a document's amounts with all their signals. Every role of a bill weighs the same ones.
+import type { SourceText } from "../../engine/source-text.ts";
+import { Decimal } from "../../values/decimal.ts";
+import { amountsOf, ratesOf } from "../candidates/amounts.ts";
+import { negated, unsigned } from "../candidates/number-index.ts";
+import type { AmountKind, AmountLabelling } from "../labels/amount-labels.ts";
+import { lookAround, type Page } from "../labels/layouts.ts";
+import { addAmountPlaceSignals } from "../signals/amount-place.ts";
+import { addSizeSignals } from "../signals/amount-size.ts";
+import { type Arithmetic, addArithmeticSignals, arithmeticOf } from "../signals/arithmetic/arithmetic.ts";
+import type { Step } from "../signals/arithmetic/steps.ts";
+import { type AmountContender, type AmountMention, type Figure, isPayment, isSum, sizeOf, UNIT } from "../signals/figures.ts";
+import { addLabelSignals } from "../signals/label.ts";
+import { addRepetitionSignals } from "../signals/repetition.ts";
+import { addAmountShapeSignals } from "../signals/shape.ts";
+import { contendersOf } from "../signals/signal.ts";
+import { pageOf } from "./contests.ts";
+
+export interface AmountContest {
+  contenders: AmountContender[];
+  steps: Step[];
+}
+
+/** A bill's sums stand at its end, at its start, or beside a label. */
+const TAIL = 48;
+const HEAD = 6;
+const MAX_LABELLED = 200;
+const MAX_BREAKDOWN_LINES = 8;
+const COLUMNS = { maxRows: 4, headsAnyCell: false };
+
+function nearTheSums(page: Page<AmountKind>, mentions: AmountMention[]): AmountMention[] {
+  const isAtEdge = (index: number): boolean => index < HEAD || index >= mentions.length - TAIL;
+  for (const [index, mention] of mentions.entries()) {
+    const standsAlone = !mention.hasOwnWords && mention.row.length === 1;
+    if (isAtEdge(index) || standsAlone) lookAround(page, mention, COLUMNS);
+  }
+  const sums = mentions.filter(({ kind }, index) => isSum(kind) && !isAtEdge(index));
+  const kept = new Set([...sums.slice(0, MAX_LABELLED / 2), ...sums.slice(-MAX_LABELLED / 2)]);
+  const followsSum = (index: number): boolean => [0, 1, 2, 3].some((back) => kept.has(mentions[index - back] as AmountMention));
+  return mentions.filter((_, index) => isAtEdge(index) || followsSum(index));
+}
+
+/** Tills print money that changes hands with either sign, and a credit with none. */
+function settleSigns(mentions: AmountMention[]): void {
+  const sums = new Set(mentions.flatMap(({ kind, candidate }) => (isSum(kind) ? candidate.values : [])));
+  for (const { kind, candidate } of mentions) {
+    const changesHands = (isPayment(kind) || kind === "change") && !candidate.values.some((value) => sums.has(value));
+    if (changesHands) candidate.values = candidate.values.map(unsigned);
+    if (kind === "credit") candidate.values = candidate.values.map((value) => negated(unsigned(value)));
+  }
+}
+
+function figureOf(mention: AmountMention): Figure {
+  const { kind, candidate, row } = mention;
+  const sizes = candidate.values.map(sizeOf);
+  const endsRow = mention === (row.at(-1)?.candidate.isOdd ? row.at(-2) : row.at(-1));
+  const isNegative = candidate.values[0]?.startsWith("-") ?? false;
+  return { mention, kind, size: sizes[0] ?? 0, sizes, isNegative, endsRow, isInBreakdown: false };
+}
+
+function markBreakdowns({ lines, reader }: Page<AmountKind>, figures: Figure[]): void {
+  let heading = -Infinity;
+  let reached = -1;
+  for (const figure of figures) {
+    const { index } = figure.mention.line;
+    for (let at = Math.max(reached + 1, index - 3); at < index; at++) {
+      const cell = lines[at]?.cells[0];
+      if (cell && reader.phrases(cell).some(({ kind }) => kind === "breakdown")) heading = at;
+    }
+    reached = index;
+    if (figure.kind === "breakdown") heading = index;
+    if (figure.kind === "due" || figure.kind === "final" || figure.kind === "change") heading = -Infinity;
+    figure.isInBreakdown = index - heading <= MAX_BREAKDOWN_LINES;
+  }
+}
+
+/** All the tax of a bill that prints only its parts. */
+function addedUpTax({ allTax }: Arithmetic, figures: Figure[]): AmountContender[] {
+  if (!allTax || figures.some(({ size }) => size === allTax.size)) return [];
+  const mentions = allTax.parts.map(({ mention }) => mention).sort((a, b) => a.start - b.start);
+  const [first, last] = [mentions[0], mentions.at(-1)] as [AmountMention, AmountMention];
+  const size = Decimal.of(allTax.size).div(UNIT).toString();
+  const value = allTax.parts.every(({ isNegative }) => isNegative) ? negated(size) : size;
+  return [{ value, mention: last, span: { start: first.start, end: last.end }, signals: ["base", "sums:of several taxes, not printed"] }];
+}
+
+export function amountContest(source: SourceText, labelling: AmountLabelling, currency: string | undefined): AmountContest {
+  const page = pageOf(source, amountsOf(source, currency), labelling);
+  const mentions: AmountMention[] = page.mentions;
+  const near = new Set(nearTheSums(page, mentions));
+  settleSigns([...near]);
+  const all = mentions.filter(({ candidate, kind }) => !candidate.isOdd || isSum(kind)).map(figureOf);
+  const figures = all.filter(({ mention }) => near.has(mention));
+  markBreakdowns(page, figures);
+  const arithmetic = arithmeticOf(all, figures, ratesOf(source));
+
+  const contenders = contendersOf([...near]);
+  addLabelSignals(contenders);
+  addArithmeticSignals(contenders, arithmetic);
+  addRepetitionSignals(contenders);
+  addSizeSignals(contenders, figures);
+  addAmountPlaceSignals(contenders, figures, arithmetic.steps);
+  addAmountShapeSignals(contenders);
+  return { contenders: [...contenders, ...addedUpTax(arithmetic, figures)], steps: arithmetic.steps };
+}

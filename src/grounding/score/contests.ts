@@ -1,0 +1,73 @@
+// Gathers a document's contenders for a role, with all their signals. The weights play no part here.
+import type { SourceText } from "../../engine/source-text.ts";
+import { canonicalIdentifier } from "../../values/identifier.ts";
+import type { Candidate } from "../candidates/candidate.ts";
+import { datesOf } from "../candidates/dates.ts";
+import { idsOf } from "../candidates/ids.ts";
+import { documentOf } from "../document/document.ts";
+import { linesOf } from "../document/lines.ts";
+import { dateLabelling } from "../labels/date-labels.ts";
+import { idLabelling } from "../labels/id-labels.ts";
+import { LabelReader, type Labelling } from "../labels/label.ts";
+import { lookAround, type Page } from "../labels/layouts.ts";
+import { type Mention, mentionsOf } from "../labels/mentions.ts";
+import type { Role } from "../role.ts";
+import { addDatePlaceSignals } from "../signals/date-place.ts";
+import { addIdPlaceSignals } from "../signals/id-place.ts";
+import { addLabelSignals } from "../signals/label.ts";
+import { addRepetitionSignals } from "../signals/repetition.ts";
+import { type Contender, contendersOf } from "../signals/signal.ts";
+
+export function pageOf<Term extends string, Kind, Value extends Candidate>(
+  source: SourceText,
+  candidates: Value[],
+  labelling: Labelling<Term, Kind>,
+): Page<Kind> & { mentions: Mention<Kind, Value>[] } {
+  const document = source.read(documentOf);
+  const lines = source.read(linesOf);
+  const reader = new LabelReader(document, labelling);
+  return { document, lines, reader, mentions: mentionsOf(candidates, lines, reader) };
+}
+
+const HEAD = 80;
+const TAIL = 20;
+const FIELDS = { maxRows: 0, headsAnyCell: true };
+
+/** In the body of a long document, only a value with a label of the role contends. */
+function contending<Kind, Value extends Candidate>(page: Page<Kind> & { mentions: Mention<Kind, Value>[] }): Mention<Kind, Value>[] {
+  const mentions: Mention<Kind, Value>[] = page.mentions;
+  return mentions.filter((mention, index) => {
+    const isAtEdge = index < HEAD || index >= mentions.length - TAIL;
+    const isFirstOnLine = mention.row[0] === mention && !mention.hasOwnWords && mention.line.cells.length === 1;
+    if (isAtEdge || mention.kind || isFirstOnLine) lookAround(page, mention, FIELDS);
+    return isAtEdge || (mention.kind !== undefined && mention.kind !== "not");
+  });
+}
+
+export function dateContenders(source: SourceText, role: Role): Contender[] {
+  const page = pageOf(source, source.read(datesOf), dateLabelling(role));
+  const contenders = contendersOf(contending(page));
+  addLabelSignals(contenders);
+  if (role.part !== "issued") return contenders;
+  addRepetitionSignals(contenders);
+  addDatePlaceSignals(contenders, page.document.plain);
+  return contenders;
+}
+
+export function idContenders(source: SourceText, role: Role): Contender[] {
+  const page = pageOf(source, source.read(idsOf), idLabelling(role));
+  const contenders = contendersOf(contending(page));
+  for (const contender of contenders) {
+    const { start, end, candidate, label, side } = contender.mention;
+    // In "Invoice no. RE 17", what is left over of the label is the start of the id.
+    const isSeries = side === "left" && candidate.prefixLength > 0 && label?.unknownAfter === candidate.prefixLength - 1;
+    if (!isSeries) continue;
+    contender.span = { start: start - candidate.prefixLength, end };
+    contender.value = canonicalIdentifier(page.document.text.slice(contender.span.start, end));
+    contender.mention.label = { ...label, unknownAfter: 0 };
+  }
+  addLabelSignals(contenders);
+  addRepetitionSignals(contenders);
+  addIdPlaceSignals(contenders, page);
+  return contenders;
+}

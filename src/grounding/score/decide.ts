@@ -1,0 +1,64 @@
+import { firstInside, type Span } from "../document/span.ts";
+import { contradicted, DAMAGED, doubtful, found, type Grounding, TWO_READINGS } from "../grounding.ts";
+import type { Contender } from "../signals/signal.ts";
+import type { Ranking, Standing } from "./ranking.ts";
+
+/** A pass needs this score, and this lead over every rival. A lead of 1 is odds of about 3 to 1. */
+const MIN_SUPPORT = 0;
+const MIN_MARGIN = 1;
+/** A block needs a rival with this score and this lead. Where the scan is poor, the rival must lead by more. */
+const MIN_RIVAL_SUPPORT = 2;
+const MIN_RIVAL_LEAD = 5;
+const MIN_RIVAL_LEAD_IF_POOR = 9;
+
+export interface Question {
+  value: string;
+  /** The places of the quote that must hold the value. */
+  within: Span[] | undefined;
+  /** Whether another value is the same figure by another convention, and so no rival. */
+  isVariant?: (other: Standing) => boolean;
+  isWellRead(): boolean;
+}
+
+/** The value that has the role, if one clearly does. */
+export function holderIn({ standings }: Ranking, isVariant?: (a: Standing, b: Standing) => boolean): Standing | undefined {
+  const [first] = standings;
+  const rival = first && standings.find((other) => other !== first && !isVariant?.(first, other));
+  return first && first.score >= MIN_RIVAL_SUPPORT && first.score - (rival?.score ?? -Infinity) >= MIN_MARGIN ? first : undefined;
+}
+
+/** A reading that the print leaves open counts only if a sum closes with it. */
+const isSettled = ({ mention, signals }: Contender): boolean =>
+  mention.candidate.values.length === 1 || signals.some((signal) => /^sums:(?:after|of|paid|gross)/.test(signal));
+
+function shownIn({ best, contenders }: Standing, within: Span[] | undefined): Grounding {
+  if (!within) return found(best.span);
+  const labelled = contenders.filter(({ mention }) => mention.kind !== undefined || best.mention.kind === undefined);
+  const span = firstInside([best.span], within) ?? firstInside(labelled.map((contender) => contender.span), within);
+  return span ? found(span) : { verdict: "absent", reason: "The quote does not show the value in this role.", rival: best.span };
+}
+
+function twoReadings({ best }: Standing): Grounding {
+  return doubtful(best.mention.candidate.isDamaged ? DAMAGED : TWO_READINGS, best.span);
+}
+
+/** Judges a value that the document prints. */
+export function decide(ranking: Ranking, { value, within, isVariant, isWellRead }: Question): Grounding {
+  const own = ranking.of(value);
+  const isRival = (other: Standing): boolean => other !== own && !isVariant?.(other);
+  const rival = ranking.standings.find(isRival);
+  const score = ranking.standings.find((other) => !isRival(other))?.score ?? -Infinity;
+  const lead = score - (rival?.score ?? -Infinity);
+
+  if (own && score >= MIN_SUPPORT && lead >= MIN_MARGIN)
+    return own.contenders.some(isSettled) ? shownIn(own, within) : twoReadings(own);
+  if (own && rival?.best.mention.candidate.values.includes(value)) return twoReadings(own);
+  if (!rival || rival.score < MIN_SUPPORT)
+    return doubtful("The value is in the source, but neither a label nor a sum gives it this role.", own?.best.span);
+
+  const reasons = ranking.reasonsFor(rival, own);
+  const isClear = rival.score >= MIN_RIVAL_SUPPORT && !rival.best.mention.candidate.isDamaged && -lead >= MIN_RIVAL_LEAD;
+  if (isClear && (-lead >= MIN_RIVAL_LEAD_IF_POOR || isWellRead()))
+    return contradicted(`The source gives another value in this role, by ${reasons}.`, rival.best.span);
+  return doubtful(`Another value in the source may have this role, by ${reasons}.`, rival.best.span);
+}

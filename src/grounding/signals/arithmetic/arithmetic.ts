@@ -1,0 +1,64 @@
+import { upsert } from "../../../values/collections.ts";
+import { type AmountContender, type Figure, isSum, isTotal, sizeOf } from "../figures.ts";
+import { findLineSums } from "./line-sums.ts";
+import { findPayments } from "./payments.ts";
+import { findSteps, type Step } from "./steps.ts";
+import { findSplit, findTaxed, findTaxLines, sumOf } from "./taxes.ts";
+
+/** The sums that close in a document. */
+export interface Arithmetic {
+  /** By size. */
+  signals: Map<number, Set<string>>;
+  steps: Step[];
+  /** What several taxes add up to, printed or not, and the figures that give them. */
+  allTax: { size: number; parts: Figure[] } | undefined;
+}
+
+/** `all` has every amount of the document, and `near` those around its sums. */
+export function arithmeticOf(all: Figure[], near: Figure[], rates: number[]): Arithmetic {
+  const signals = new Map<number, Set<string>>();
+  const note = (size: number, signal: string): void => void upsert(signals, size, () => new Set()).add(signal);
+  const isInColumn = (figure: Figure): boolean => figure.endsRow;
+  const column = near.filter(isInColumn);
+
+  const items = all.filter(isInColumn);
+  for (const { sum, count, last } of findLineSums(items)) {
+    note(sum, count > 2 ? "sums:of many lines" : "sums:of two lines");
+    const term = items[last] as Figure;
+    if (!term.kind) note(term.size, "sums:is a line");
+  }
+
+  const steps = findSteps(column);
+  for (const { from, to, via, fromKind, toKind } of steps) {
+    note(from, `sums:before ${via}${isTotal(toKind) ? " and a total" : ""}`);
+    note(to, `sums:after ${via}${isSum(fromKind) ? " on a sum" : ""}`);
+  }
+
+  for (const { paid, tendered, change, isLabelled } of findPayments(near)) {
+    note(paid, isLabelled ? "sums:paid" : "sums:paid, by the figures");
+    if (change > 0) note(tendered, isLabelled ? "sums:tendered" : "sums:tendered, by the figures");
+    if (change > 0 && change !== paid) note(change, "sums:change");
+  }
+
+  const taxed = findTaxed(near, rates);
+  const split = findSplit(taxed, new Set(near.flatMap(({ sizes }) => sizes)));
+  for (const part of ["net", "tax", "gross"] as const) {
+    for (const each of taxed) {
+      const proof = !each.isAllPrinted ? "by rate" : each.rate ? "by rate and sum" : "by sum";
+      note(each[part], split?.includes(each) ? `sums:${part} of one rate` : `sums:${part} ${proof}`);
+    }
+    if (split) note(sumOf(split, part), `sums:${part} of all rates`);
+  }
+
+  const taxLines = findTaxLines(column);
+  const splitTaxes = split?.flatMap(({ tax }) => near.findLast(({ size }) => size === tax) ?? []);
+  const parts = splitTaxes ?? taxLines;
+  const size = parts.reduce((sum, part) => sum + part.size, 0);
+  for (const part of parts) note(part.size, "sums:one of several taxes");
+  if (parts.length > 0) note(size, "sums:of several taxes");
+  return { signals, steps, allTax: parts.length > 0 ? { size, parts } : undefined };
+}
+
+export function addArithmeticSignals(contenders: AmountContender[], { signals: bySize }: Arithmetic): void {
+  for (const { value, signals } of contenders) signals.push(...(bySize.get(sizeOf(value)) ?? []));
+}

@@ -1,0 +1,77 @@
+import { CENT, type Figure, isTax, UNIT } from "../figures.ts";
+
+/** A net amount, its tax and their sum. At least two of them are printed. */
+export interface Taxed {
+  net: number;
+  tax: number;
+  gross: number;
+  /** The printed rate that the tax agrees with. */
+  rate: number | undefined;
+  isAllPrinted: boolean;
+}
+
+const REACH = 7;
+const MAX_RATE = 28;
+const MAX_RATES = 8;
+
+/** Pairs of near amounts of which one is the tax on the other, or in it. */
+export function findTaxed(figures: Figure[], printedRates: number[]): Taxed[] {
+  const printed = new Set(figures.flatMap(({ sizes }) => sizes));
+  const rates = [...new Set(printedRates.filter((rate) => rate > 0 && rate <= MAX_RATE))].slice(-MAX_RATES);
+  const hasCents = figures.some(({ size }) => size % UNIT !== 0);
+  const slack = hasCents ? CENT : UNIT;
+  const found = new Map<string, Taxed>();
+
+  function consider(net: number, tax: number, figure: Figure, isSameRow: boolean): void {
+    if (tax * 100 > net * MAX_RATE || tax < 5 * slack) return;
+    const gross = net + tax;
+    const rate = rates.find((each) => Math.abs((net * each) / 100 - tax) <= slack);
+    const isAllPrinted = printed.has(net) && printed.has(gross);
+    const isCalledTax = isTax(figure.kind) || isTax(figure.mention.heading);
+    const isTaxed = isAllPrinted ? rate !== undefined || isCalledTax || isSameRow : rate !== undefined;
+    if (isTaxed) found.set(`${net} ${tax}`, { net, tax, gross, rate, isAllPrinted });
+  }
+
+  for (const [index, figure] of figures.entries()) {
+    if (figure.kind === "discount" || figure.kind === "tip" || figure.kind === "change") continue;
+    for (const other of figures.slice(Math.max(0, index - REACH), index + REACH + 1)) {
+      if (other.size <= figure.size) continue;
+      const isSameRow = other.mention.line === figure.mention.line && other.mention.row.length > 2;
+      for (const size of other.sizes) {
+        consider(size, figure.size, figure, isSameRow);
+        consider(size - figure.size, figure.size, figure, isSameRow);
+      }
+    }
+  }
+  return [...found.values()];
+}
+
+/** Two or three of them, at different rates, that add up to a printed amount. */
+export function findSplit(taxed: Taxed[], printed: Set<number>): Taxed[] | undefined {
+  const parts = taxed.slice(-MAX_RATES);
+  const closes = (split: Taxed[]): boolean => {
+    const isDistinct = new Set(split.map(({ tax }) => tax)).size === split.length;
+    const rates = split.flatMap(({ rate }) => rate ?? []);
+    const sums = [sumOf(split, "gross"), sumOf(split, "net")];
+    return isDistinct && new Set(rates).size === rates.length && sums.some((sum) => printed.has(sum));
+  };
+  const pairs = parts.flatMap((first, at) => parts.slice(at + 1).map((second) => [first, second]));
+  const triples = pairs.flatMap((pair) => parts.slice(parts.indexOf(pair[1] as Taxed) + 1).map((third) => [...pair, third]));
+  return triples.find(closes) ?? pairs.find(closes);
+}
+
+export const sumOf = (split: Taxed[], part: "net" | "tax" | "gross"): number =>
+  split.reduce((sum, each) => sum + each[part], 0);
+
+/** The longest run of lines that each give one tax, if there are several. */
+export function findTaxLines(column: Figure[]): Figure[] {
+  let longest: Figure[] = [];
+  let run: Figure[] = [];
+  for (const figure of column) {
+    const isTaxLine = figure.kind === "tax" && figure.mention.row.length === 1;
+    if (!isTaxLine) run = [];
+    else if (figure.size > 0) run.push(figure);
+    if (run.length > longest.length) longest = run;
+  }
+  return longest.length > 1 ? longest : [];
+}

@@ -1,0 +1,32 @@
+import type { Id } from "../candidates/ids.ts";
+import { matchAt } from "../document/plain-text.ts";
+import type { IdKind } from "../labels/id-labels.ts";
+import type { Page } from "../labels/layouts.ts";
+import type { Contender } from "./signal.ts";
+
+const AFTER_HASH = /(?<=#[\s:.]{0,20})/y;
+const HEAD_LINES = 12;
+const MAX_TITLE_LENGTH = 40;
+
+/** How an id is written, and what stands over it: "No. 17" under "Invoice" is not "No. 17" under "Customer". */
+export function addIdPlaceSignals(contenders: Contender<IdKind, Id>[], { document, lines, reader }: Page<IdKind>): void {
+  const firstOfKind = new Map<IdKind | undefined, string>();
+  for (const { value, mention, signals } of contenders) {
+    const { start, line, row, kind, candidate, hasOwnWords } = mention;
+    if (candidate.resembles) signals.push(`shape:like ${candidate.resembles}`);
+    if (value.length <= 2) signals.push("shape:short");
+    if (matchAt(AFTER_HASH, document.plain, start)) signals.push(kind || hasOwnWords ? `label:${kind ?? "unknown"} and #` : "label:#");
+    const prefix = /^\p{L}{2,}/u.exec(document.plain.slice(start, mention.end))?.[0];
+    const ownKind = prefix && reader.read({ start, end: start + prefix.length }).kind;
+    if (ownKind) signals.push(`label:starts with ${ownKind}`);
+
+    if (row[0] !== mention && mention.side === "left") signals.push("place:not first after its label");
+    if (line.index < HEAD_LINES) signals.push("place:near the top");
+    if (kind && !candidate.resembles && !firstOfKind.has(kind)) firstOfKind.set(kind, value);
+    if (kind && firstOfKind.get(kind) === value) signals.push("place:first so labelled");
+    const title = lines[line.index - 1]?.cells.at(-1);
+    const isUnnamed = (kind === "number" && !mention.label?.unknownBefore) || (!kind && !hasOwnWords);
+    const titleKind = isUnnamed && title && title.end - title.start <= MAX_TITLE_LENGTH ? reader.read(title).kind : undefined;
+    if (titleKind) signals.push(`label:below ${titleKind}`);
+  }
+}

@@ -1,0 +1,22 @@
+import { groupBy } from "../../values/collections.ts";
+import type { Contender } from "./signal.ts";
+
+/** What a value is called, how surely, and what it is called elsewhere. */
+export function addLabelSignals(contenders: Contender[]): void {
+  for (const { mention, signals } of contenders) {
+    const { label, kind, side, heading, following, hasOwnWords } = mention;
+    signals.push(`label:${kind ?? (hasOwnWords ? "unknown" : "none")}`);
+    if (side === "above" || side === "right") signals.push(`label:${kind} ${side}`);
+    if (label?.isMisread) signals.push(`label:${kind} misread`);
+    if (label?.unknownBefore) signals.push(`label:${kind} after words`);
+    if (label?.unknownAfter) signals.push(`label:${kind} ${label.unknownAfter > 4 ? "before words" : "before a word"}`);
+    if (heading) signals.push(`label:under ${heading}`);
+    if (following && side !== "right") signals.push(`label:followed by ${following}`);
+  }
+  for (const group of groupBy(contenders, ({ value }) => value).values()) {
+    if (group.length === 1) continue;
+    const kinds = new Set(group.map(({ mention }) => mention.kind));
+    for (const { mention, signals } of group)
+      for (const kind of kinds) if (kind && kind !== mention.kind) signals.push(`label:also ${kind}`);
+  }
+}

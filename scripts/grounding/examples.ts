@@ -7,7 +7,7 @@ import { dateContenders, idContenders } from "../../src/grounding/score/contests
 import type { Model } from "../../src/grounding/score/ranking.ts";
 import { Decimal, DOCUMENT_NUMBER, DUE_DATE, ISSUE_DATE, type PositionedText, TOTAL } from "../../src/index.ts";
 import { canonicalIdentifier } from "../../src/values/identifier.ts";
-import { pick, seeded } from "../lib/traffic.ts";
+import { pick, type Random, seeded } from "../lib/traffic.ts";
 import type { Bill } from "./bills.ts";
 import { FORMATS, LOSSY_FORMATS } from "./generator/formats.ts";
 import { inventBill, inventUnclearBill } from "./generator/invent.ts";
@@ -19,6 +19,7 @@ export type Lesson = Example & { model: Model };
 
 /** A real bill counts for this many invented ones. */
 const REAL_WEIGHT = 3;
+const SHARES_HIDDEN = { sums: 0.3, place: 0.5, size: 0.3, repeat: 0.3 };
 const ONLY_LABELS: Role = { ...ISSUE_DATE, part: undefined };
 
 /** A role of the user's own has no sums and no usual place. */
@@ -47,9 +48,17 @@ function needingLabels(lesson: Lesson): Lesson {
   return { ...lesson, right };
 }
 
+/** Invented bills are tidier than real ones. Hiding groups of signals teaches each to stand without the others. */
+function thinned(lesson: Lesson, random: Random): Lesson {
+  const hidden = Object.entries(SHARES_HIDDEN).flatMap(([group, share]) => (random() < share ? group : []));
+  const isShown = (signal: string): boolean => !hidden.some((group) => signal.startsWith(group));
+  return { ...lesson, contenders: lesson.contenders.map(({ value, signals }) => ({ value, signals: signals.filter(isShown) })) };
+}
+
 export function inventedLessons(seed: number): Lesson[] {
   const random = seeded(seed);
-  const sheet = random() < 0.06 ? inventUnclearBill(random) : inventBill(random);
+  const isUnclear = random() < 0.08;
+  const sheet = isUnclear ? inventUnclearBill(random) : inventBill(random);
   const noise = pick(random, [withNoise, withHeavyNoise]);
   const blocks = noise(sheet.blocks, pick(random, [0, 0, 0, 0.05, 0.15]), random);
   const { "single spaces": singleSpaces } = LOSSY_FORMATS;
@@ -62,7 +71,7 @@ export function inventedLessons(seed: number): Lesson[] {
     const { contenders } = amountContest(source, amountLabelling(role), sheet.currency);
     lessons.push({ model: "labelled", right: [sheet.charge.value], weight: 1, contenders: labelsOnly(contenders) });
   }
-  return lessons.map(needingLabels);
+  return lessons.map(needingLabels).map((lesson) => (isUnclear ? lesson : thinned(lesson, random)));
 }
 
 export function realLessons({ text, boxes, truth, language, country }: Bill): Lesson[] {

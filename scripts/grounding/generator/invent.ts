@@ -42,9 +42,10 @@ export function inventUnclearBill(random: Random): Sheet {
   const head = new Head(writer);
   const sums = new Sums(writer);
   head.ofInvoice();
-  const way = writer.pick(["items", "subtotal", "conflict", "conflict"]);
-  if (way !== "conflict" || writer.chance(0.3)) sums.items(writer.between(1, 5), writer.chance(0.5));
+  const way = writer.pick(["items", "carried", "subtotal", "conflict", "conflict"]);
+  if (way !== "conflict" || writer.chance(0.3)) sums.items(writer.between(way === "items" ? 2 : 1, 5), writer.chance(0.5));
   sums.newBlock();
+  if (way === "carried") sums.row(sums.sum, writer.word("total"), writer.word("aside"));
   if (way === "subtotal") sums.subtotal();
   if (way === "subtotal") sums.addTax();
   if (way === "conflict") sums.line(writer.between(500, 90_000), "total");

@@ -34,11 +34,12 @@ export function writeInvoice(writer: Writer, head: Head, sums: Sums): void {
     if (closing === "aside") sums.line(sums.sum, "aside");
     else sums.row(sums.sum - before, writer.word("total"), writer.nonsense());
   }
+  if (writer.chance(0.12)) sums.hideItems();
   sums.newBlock();
   const tax = writer.pick(["added", "added", "added", "included", "none"]);
   const hasDiscount = writer.chance(0.2);
   const hasCharge = writer.chance(0.2);
-  if (writer.chance(0.12) && (hasDiscount || tax === "added")) {
+  if (writer.chance(hasDiscount ? 0.35 : tax === "added" ? 0.1 : 0)) {
     sums.line(sums.sum, "total");
     sums.truth.subtotal.push(sums.sum);
   } else if (tax === "added" || hasDiscount || hasCharge || writer.chance(0.5)) sums.subtotal();
@@ -46,8 +47,8 @@ export function writeInvoice(writer: Writer, head: Head, sums: Sums): void {
   if (hasCharge) sums.addCharge();
   if ((hasDiscount || hasCharge) && tax === "added" && writer.chance(0.5)) sums.subtotal();
   if (tax === "added") sums.addTax();
-  const mayBeNet = hasDiscount && writer.knows("net");
-  sums.total(writer.pick(["total", "total", "total", "final", "final", "due", mayBeNet ? "net" : "total"]));
+  const isNet = writer.knows("net") && writer.chance(hasDiscount ? 0.5 : 0.05);
+  sums.total(isNet ? "net" : writer.pick(["total", "total", "total", "total", "final", "final", "due"]));
   const total = sums.sum;
   const isNamedTotal = writer.chance(0.85);
   if (isNamedTotal) settle(writer, sums);

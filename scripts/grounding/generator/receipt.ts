@@ -43,6 +43,7 @@ function afterword(writer: Writer, sums: Sums, paid: number): void {
 export function writeReceipt(writer: Writer, head: Head, sums: Sums): void {
   head.ofReceipt();
   sums.items(writer.pick([1, 1, 2, 2, 3, 3, 4, 5, 7, 12]), writer.chance(0.25));
+  if (writer.chance(0.12)) sums.hideItems();
   sums.newBlock();
   const tax = writer.pick(["added", "added", "included", "included", "none"]);
   const hasDiscount = writer.chance(0.15);
@@ -55,7 +56,7 @@ export function writeReceipt(writer: Writer, head: Head, sums: Sums): void {
   if (hasDiscount && writer.chance(0.3)) sums.subtotal();
   if (writer.chance(0.1)) sums.addCharge();
   if (tax === "added") sums.addTax();
-  sums.total(writer.pick(["total", "total", "total", "total", "total", "total", "final", "due", "due", "amount"]));
+  sums.total(writer.pick(["total", "total", "total", "total", "total", "total", "final", "due", "due", "amount", writer.knows("net") ? "net" : "total"]));
   if (writer.chance(0.08)) sums.line(sums.sum, writer.pick(["final", "due"]));
   const total = sums.sum;
   if (total % 5 !== 0 && writer.knows("rounding") && writer.chance(0.15)) {

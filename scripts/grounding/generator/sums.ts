@@ -40,12 +40,16 @@ export class Sums {
 
   items(count: number, hasColumns: boolean): void {
     const writer = this.#writer;
+    const prices: number[] = [];
+    const repeats = writer.pick([0, 0, 0.2, 0.7]);
     const scale = writer.pick([5, 20, 20, 100, 1_000]);
     const step = writer.pick([1, 1, 10, 50, 100]);
     const headings = [writer.nonsense(), writer.word("quantity"), writer.word("unitPrice"), writer.word(writer.pick(["amount", "amount", "total"]))];
     this.newBlock(...(hasColumns ? [headings.map((heading) => writer.cased(heading))] : []));
     for (let index = 0; index < count; index++) {
-      const price = step * writer.between(Math.ceil(50 / step), Math.ceil((scale * 100) / step));
+      const isRepeat = index > 0 && writer.chance(repeats);
+      const price = isRepeat ? writer.pick(prices) : step * writer.between(Math.ceil(50 / step), Math.ceil((scale * 100) / step));
+      prices.push(price);
       const quantity = writer.chance(0.7) ? 1 : writer.between(2, 9);
       const isAwkward = writer.unknown > 0 && writer.chance(0.04);
       const name = writer.cased(isAwkward ? writer.pick(AWKWARD_ITEMS) : writer.nonsense(writer.between(1, 3)));
@@ -57,10 +61,16 @@ export class Sums {
     }
   }
 
+  /** Leaves the items out, as a card slip or a summary page does. */
+  hideItems(): void {
+    this.blocks.length = 0;
+    this.printed.length = 0;
+  }
+
   subtotal(): void {
     const writer = this.#writer;
     if (writer.chance(0.15)) this.line(this.sum, "total", "excluding", "tax");
-    else this.line(this.sum, writer.knows("net") && writer.chance(0.1) ? "net" : "subtotal");
+    else this.line(this.sum, writer.knows("net") && writer.chance(0.15) ? "net" : "subtotal");
     this.truth.subtotal.push(this.sum);
   }
 

@@ -1,8 +1,8 @@
 import { checkSourceLimit, type SourceText } from "../../engine/source-text.ts";
 import { calendarDay } from "../../values/time.ts";
-import { plainText } from "../document/document.ts";
+import { type Document, documentOf } from "../document/document.ts";
 import { anyOf, matchAt, unaccented } from "../document/plain-text.ts";
-import type { Span } from "../document/span.ts";
+import { holding, type Span } from "../document/span.ts";
 import { ERAS } from "../vocabulary/cldr.ts";
 import { conventionsOf, type DayOrder } from "../vocabulary/locales.ts";
 import { monthsNamed } from "../vocabulary/months.ts";
@@ -10,7 +10,12 @@ import type { Candidate } from "./candidate.ts";
 import { readChineseNumber } from "./chinese-numerals.ts";
 import { numberIndex } from "./number-index.ts";
 
-const GAP = "[ \\u202f,./'’\"-]{0,4}";
+export interface DateCandidate extends Candidate {
+  /** What it is if its year stands at the other end than usual, as some tills print it. */
+  unusual?: (string | undefined)[];
+}
+
+const GAP = "(?:[ \\u202f]{0,8}(?:[,./'-]{1,2}[ \\u202f]{0,4}'?)?)";
 const DAY = "(\\d{1,2})(?:(?:st|nd|rd|th|er|°|o)(?![ck]t|ut))?";
 const MONTH = "([\\p{L}\\p{M}]{3,12})";
 // A time may follow the year with no space, as a scan often has it.
@@ -21,7 +26,7 @@ const ERA = `(?:(?<![a-z])(${anyOf(Object.keys(ERAS))}) ?)`;
 /** Thailand counts its years from 543 BC. */
 const BUDDHIST_ERA = 543;
 
-const MONTH_BEFORE = new RegExp(`(?<=(?<![\\p{L}\\p{M}])${MONTH}${GAP})`, "uy");
+const MONTH_BEFORE = new RegExp(`(?<=([\\p{L}\\p{M}]{3,24})${GAP})`, "uy");
 /** Without their month, which stands before them. Searching from the digits is many times faster. */
 const AFTER_MONTH = new RegExp(
   `(?<!\\d)${DAY}(?!\\d)(?: \\d\\d:\\d\\d:\\d\\d(?: [a-z]{3,4})?(?= \\d{4}))?${GAP}${YEAR}${NOT_AN_AMOUNT}`,
@@ -42,6 +47,12 @@ const D = "[\\do]";
 const NUMERIC = new RegExp(
   `(?<![\\do])(\\d${D}{3}|${D}\\d|\\do?) ?([.,/-]) ?(${D}\\d|\\do?) ?([.,/-]) ?(?:(2o\\d${D})|${YEAR}|(${D}\\d|\\do?)(?!\\d))`,
   "g",
+);
+/** With a full year, any marks or none but spaces may part the three, and a time may follow with no space. */
+const SPECKS = "[^\\p{L}\\d\\r\\n:$€£%]{1,3}";
+const SCANNED = new RegExp(
+  `(?<![\\d.,/])(?:(20[0-4]\\d)${SPECKS}(${D}\\d)${SPECKS}(${D} ?\\d)(?![.,/-]?\\d(?!\\d?:))|(${D}?\\d)(${SPECKS})(${D}\\d)${SPECKS}(20[0-4]\\d)(?![.,]\\d\\d(?!:)|\\d(?!\\d{0,2}:)))`,
+  "gu",
 );
 const COMPACT = /(?<![\d.,/-])\d{8}(?=(?:[t/-]?(?:[01]\d|2[0-3])[0-5]\d(?:[0-5]\d)?)?(?!\d|[.,/-]\d))/g;
 const ORDERS: DayOrder[] = ["dmy", "mdy", "ymd"];
@@ -68,17 +79,21 @@ function yearIn(era: string | undefined, year = ""): string | number {
 type Reader = (match: string[], start: number) => { start?: number; dates: (string | undefined)[] };
 
 /** The forms whose order of day, month and year is not in doubt. */
-function spelledDates(text: string, language: string | undefined): Candidate[] {
+function spelledDates({ text: printed, plain: text }: Document, language: string | undefined): Candidate[] {
   const named = (year = "", month = "", day = ""): (string | undefined)[] =>
     monthsNamed(unaccented(month), language).map((number) => dateOf(year, number, day));
   const forms: [RegExp, Reader][] = [
-    [DAY_FIRST, ([, day, month, year]) => ({ dates: named(year, month, day) })],
+    // In "Apr 13 - May 13", the second 13 is not a year.
+    [DAY_FIRST, ([raw = "", day, month, year]) => ({ dates: / - \S+ \d\d$/.test(raw) ? [] : named(year, month, day) })],
     [YEAR_FIRST, ([, year, month, day]) => ({ dates: named(year, month, day) })],
     [
       AFTER_MONTH,
       ([, day, year], start) => {
-        const month = matchAt(MONTH_BEFORE, text, start)?.[1];
-        return month ? { start: text.lastIndexOf(month, start), dates: named(year, month, day) } : { dates: [] };
+        const word = matchAt(MONTH_BEFORE, text, start)?.[1] ?? "";
+        const from = text.lastIndexOf(word, start);
+        // A PDF's text may lack the space in "Date of issueApril 13".
+        const glued = Math.max(0, printed.slice(from, from + word.length).search(/(?<=\p{Ll})\p{Lu}/u));
+        return { start: from + glued, dates: named(year, word.slice(glued), day) };
       },
     ],
     [WITH_ERA, ([, era, year, , month = "", day = ""]) => ({ dates: [dateOf(yearIn(era, year), month, day)] })],
@@ -139,6 +154,16 @@ function numericDates(text: string): Numeric[] {
     dates.push({ start, end: from, byOrder, mark, isDamaged: /[o,]/.test(raw) });
     checkSourceLimit(dates.length, "dates");
   }
+  const read = [...dates];
+  for (const { 0: raw, index: start, ...match } of text.matchAll(SCANNED)) {
+    const end = start + raw.length;
+    const parts = match[1] ? [match[1], match[2], match[3]] : [match[4], match[6], match[7]];
+    const isRowOfCounts = match[4]?.length === 1 && match[5]?.trim() === "";
+    if (isRowOfCounts || holding(read, start) || holding(read, end - 1)) continue;
+    const digits = parts.map((part = "") => part.replaceAll("o", "0").replace(" ", ""));
+    dates.push({ start, end, byOrder: inEachOrder(...(digits as [string, string, string])), mark: "", isDamaged: true });
+    checkSourceLimit(dates.length, "dates");
+  }
   for (const { 0: raw, index: start } of text.matchAll(COMPACT)) {
     const { dmy, mdy } = inEachOrder(raw.slice(0, 2), raw.slice(2, 4), raw.slice(4));
     const ymd = dateOf(raw.slice(0, 4), raw.slice(4, 6), raw.slice(6));
@@ -161,22 +186,23 @@ function orderOf(dates: Numeric[], source: SourceText): DayOrder | undefined {
 }
 
 /** Every date in the source, in order, as YYYY-MM-DD. */
-export function datesOf(source: SourceText): Candidate[] {
-  const text = source.read(plainText);
-  const tokens = spelledDates(text, conventionsOf(source.locale)?.language);
+export function datesOf(source: SourceText): DateCandidate[] {
+  const document = source.read(documentOf);
+  const text = document.plain;
+  const tokens: DateCandidate[] = spelledDates(document, conventionsOf(source.locale)?.language);
   const numeric = numericDates(text);
   const order = orderOf(numeric, source);
   for (const { start, end, byOrder, isDamaged } of numeric) {
     const { dmy, mdy, ymd } = byOrder;
     const settled = order && byOrder[order];
     const values = [...new Set(settled ? [settled] : dmy || mdy ? [dmy, mdy] : [ymd])].filter((date) => date !== undefined);
-    if (values.length > 0) tokens.push({ start, end, values, isDamaged });
+    if (values.length > 0) tokens.push({ start, end, values, isDamaged, unusual: order === "ymd" ? [dmy, mdy] : [ymd] });
   }
   return withoutOverlaps(text, tokens);
 }
 
-function withoutOverlaps(text: string, tokens: Candidate[]): Candidate[] {
-  const hasFullYear = ({ start, end }: Span): boolean => /\d{4}/.test(text.slice(start, end));
+function withoutOverlaps(text: string, tokens: DateCandidate[]): DateCandidate[] {
+  const hasFullYear = ({ start, end }: Span): boolean => /\d{4}|'\d\d$/.test(text.slice(start, end));
   let reached = 0;
   return tokens
     .sort((a, b) => a.start - b.start)

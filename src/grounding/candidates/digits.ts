@@ -32,8 +32,8 @@ function isGrouped([first = "", ...rest]: string[]): boolean {
 
 /** Undefined for what is no number in any locale, such as 12.01.2019 or 1,2,3. */
 export function readDigits(text: string): Digits | undefined {
-  const [, units, point, cents] = /^(\d+)(?:([.,])(\d\d))?$/.exec(text) ?? [];
-  if (units) return { value: canonical(units, cents), shows: point };
+  const [, units, point, cents] = /^(\d*)(?:([.,])(\d\d))?$/.exec(text) ?? [];
+  if (units !== undefined) return { value: canonical(units, cents), shows: point };
   const groups = text.split(/\D/);
   const marks = text.replace(/\d/g, "");
   const first = groups[0] ?? "";

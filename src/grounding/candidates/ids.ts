@@ -42,7 +42,8 @@ export function idsOf(source: SourceText): Id[] {
     for (let match = matchAt(TOKEN, own, 0), reached = 0; match; match = matchAt(TOKEN, own, reached)) {
       const raw = match[0];
       reached = match.index + raw.length;
-      if (!/\d/.test(raw)) continue;
+      const isRemark = raw.length <= 4 && own[match.index - 1] === "(" && own[reached] === ")";
+      if (!/\d/.test(raw) || isRemark) continue;
       const start = line.start + match.index + (GLUED_LABEL.exec(raw)?.[0].length ?? 0);
       const date = holding(dates, start);
       const isDate = date !== undefined && (date.end - date.start > raw.length || !/^\d+$/.test(raw));

@@ -93,8 +93,8 @@ function findAsPrinted(source: SourceText, value: string, { role, within, curren
 /** Finds an amount in its role. `value` is canonical decimal text. */
 export function findAmount(source: SourceText, value: string, search: AmountSearch): Grounding {
   const part = amountPartOf(search.role);
-  const title = part && value !== "0" ? source.read(creditNoteTitle) : undefined;
   const grounding = findAsPrinted(source, value, search);
+  const title = part && value !== "0" ? source.read(creditNoteTitle) : undefined;
   if (!title) return grounding;
   // A credit note often prints its amounts with no sign, though they are owed to its reader.
   if (value.startsWith("-")) {

@@ -8,6 +8,7 @@ import { contradicted, doubtful, found, type Grounding } from "../grounding.ts";
 
 /** A poor scan turns specks into currency signs, so there it takes this many that agree. */
 const MIN_MARKS_IF_POOR = 3;
+const MAX_AMOUNTS_FOR_EACH_MARK = 8;
 
 /** The currency marks that stand directly beside each printing of an amount. */
 function marksOf(source: SourceText, amount: string): CurrencyToken[] {
@@ -22,6 +23,13 @@ function marksOf(source: SourceText, amount: string): CurrencyToken[] {
     const leadsNext = (mark: Span): boolean => mark.start >= end && /^[ \u202f.]{0,2}\d/.test(plain.slice(mark.end, mark.end + 3));
     return leading.length > 0 ? leading : near.filter((mark) => mark.end > start && touches(mark) && !leadsNext(mark));
   });
+}
+
+/** One amount in another currency, among many with none, is a conversion for tourists. */
+function prevailingMark(source: SourceText, tokens: CurrencyToken[]): CurrencyToken | undefined {
+  const marks = tokens.filter(({ marksAmount }) => marksAmount);
+  const amounts = source.read(numberIndex).tokens.filter(({ looksLikeMoney }) => looksLikeMoney);
+  return marks.length > 2 || MAX_AMOUNTS_FOR_EACH_MARK * marks.length >= amounts.length ? marks[0] : undefined;
 }
 
 export interface CurrencySearch {
@@ -39,12 +47,12 @@ export function findCurrency(source: SourceText, code: string, { amount, within 
   const marks = amount === undefined ? [] : marksOf(source, amount).filter((mark) => !mark.mayBeWord || fits(mark));
   // "$" fits many currencies, so a code that names another of them outweighs it.
   const isVague = fitting.every(({ codes }) => codes.length > 1);
-  const namesAnother = ({ codes: [named = "", other], mayBeWord }: CurrencyToken): boolean =>
-    !other && !mayBeWord && named !== code && fitting[0]?.codes.includes(named) === true;
+  const namesAnother = ({ codes: [named = "", other], mayBeWord, marksAmount, start, end }: CurrencyToken): boolean =>
+    !other && !mayBeWord && (marksAmount || end - start > 2) && named !== code && fitting[0]?.codes.includes(named) === true;
   const rival =
     (marks.some(fits) ? undefined : marks[0]) ??
     (isVague ? tokens.find(namesAnother) : undefined) ??
-    (fitting.length > 0 ? undefined : tokens.find(({ marksAmount }) => marksAmount));
+    (fitting.length > 0 ? undefined : prevailingMark(source, tokens));
   if (rival && source.read(isWellRead)) return contradicted("The source shows another currency.", rival);
   const agreeing = tokens.filter(({ codes, marksAmount }) => marksAmount && codes[0] === rival?.codes[0]);
   const isBeyondChance = rival && (agreeing.length >= MIN_MARKS_IF_POOR || rival.end - rival.start > 2);

@@ -6,7 +6,7 @@ import { termsOf } from "../candidates/payment-terms.ts";
 import { plainText } from "../document/document.ts";
 import { isWellRead } from "../document/legibility.ts";
 import { firstInside, type Span } from "../document/span.ts";
-import { absent, contradicted, doubtful, found, type Grounding, POORLY_READ } from "../grounding.ts";
+import { absent, contradicted, doubtful, found, type Grounding, POORLY_READ, TWO_READINGS } from "../grounding.ts";
 import { dateLabelling } from "../labels/date-labels.ts";
 import type { Role } from "../role.ts";
 import { dateContenders, pageOf } from "../score/contests.ts";
@@ -70,6 +70,8 @@ function notPrinted(source: SourceText, value: string, { role, within }: DateSea
   const dates = source.read(datesOf);
   const rival = (role && dateInRole(source, role)?.best.span) ?? firstInside(dates, within);
   if (source.read(byValue).has(value)) return absent("value", within, rival);
+  const unusual = dates.find((date) => date.unusual?.includes(value));
+  if (unusual) return doubtful(TWO_READINGS, unusual);
   if (!source.read(isWellRead)) return doubtful(POORLY_READ, rival);
   if (mayBeUnread(source, value)) return doubtful("The date's digits are in the source, but not as a date.", rival);
   return absent("value", undefined, rival);

@@ -25,6 +25,7 @@ export function dateLabelling(role: Role): Labelling<DateKind, DateKind> {
     summarise,
     clauseEnd: /^.*(?:[。；;，!]|(?:, |[a-z]{5}\. )(?=.*\p{L}{3}))/u,
     maxGap: 24,
+    fragment: "named",
   };
   labellings.set(role, labelling);
   return labelling;

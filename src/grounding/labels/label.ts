@@ -9,6 +9,8 @@ export interface Label<Kind> {
   /** Undefined if its words are unknown, or if it has none. */
   kind: Kind | undefined;
   isMisread: boolean;
+  /** It may be the second half of a label, as "number" and "date" are. */
+  isFragment: boolean;
   /** How many letters of unknown words stand before the known ones, and how many among or after them. */
   unknownBefore: number;
   unknownAfter: number;
@@ -30,10 +32,12 @@ export interface Labelling<Term extends string, Kind> {
   clauseEnd: RegExp;
   /** Terms with more unknown letters between them belong to two labels. */
   maxGap: number;
+  /** The term that a word in the cell before it may complete. */
+  fragment?: Term;
 }
 
 const MAX_LABEL_LENGTH = 90;
-const NO_LABEL: Label<never> = { kind: undefined, isMisread: false, unknownBefore: 0, unknownAfter: 0 };
+const NO_LABEL: Label<never> = { kind: undefined, isMisread: false, isFragment: false, unknownBefore: 0, unknownAfter: 0 };
 
 export const hasWords = (label: Label<unknown>): boolean => label.unknownBefore + label.unknownAfter > 0;
 
@@ -113,6 +117,7 @@ export class LabelReader<Term extends string, Kind> {
     return {
       kind: run.length > 0 ? summarise(run.map(({ term }) => term)) : undefined,
       isMisread: run.some(({ isLoose }) => isLoose),
+      isFragment: run.length === 1 && run[0]?.term === this.#labelling.fragment,
       unknownBefore: gap + unknownLetters(letters, 0, reached),
       unknownAfter,
     };

@@ -16,6 +16,7 @@ export interface Page<Kind> {
 const MAX_STACK = 12;
 const MAX_LINES_SKIPPED = 2;
 const MAX_LABEL_LINE = 50;
+const MAX_UNKNOWN_LETTERS = 14;
 
 function holdsValue<Kind>({ mentions }: Page<Kind>, { start, end }: Span): boolean {
   return (mentions[firstIndexFrom(mentions, startOf, start)]?.start ?? end) < end;
@@ -114,6 +115,8 @@ function labelAfter<Kind>(page: Page<Kind>, mention: Mention<Kind>): Label<Kind>
 
 function take<Kind>(mention: Mention<Kind>, label: Label<Kind> | undefined, side: "above" | "right"): void {
   if (mention.label || !label?.kind) return;
+  // A sentence that ends above a value is not its heading.
+  if (side === "above" && label.unknownBefore + label.unknownAfter > MAX_UNKNOWN_LETTERS) return;
   mention.label = label;
   mention.kind = label.kind;
   mention.side = side;

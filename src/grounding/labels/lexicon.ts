@@ -67,22 +67,24 @@ export class Lexicon<Term extends string> {
     const { text } = letters;
     const startsWord = isBoundary(letters, start);
     const shortest = startsWord ? 1 : KEY_LENGTH;
+    let loose: Match<Term> | undefined;
     for (let length = Math.min(KEY_LENGTH, text.length - start); length >= shortest; length--) {
       for (const { letters: phrase, term } of this.#byStart.get(keyAt(text, start, length)) ?? []) {
         if (!text.startsWith(phrase, start)) continue;
         const end = start + phrase.length;
         const opens = startsWord || followsMatch;
         const closes = isBoundary(letters, end) || (phrase.length >= KEY_LENGTH && this.#startsAt(letters, end));
-        if (opens && closes) return { term, start, end, isLoose: false };
+        // A far longer phrase inside a word says more than a short word that it starts with.
+        if (opens && closes && end + 2 >= (loose?.end ?? 0)) return { term, start, end, isLoose: false };
         // A phrase that starts inside one word and ends inside another is a coincidence.
         const isInOneWord = !letters.begins.slice(start + 1, end).includes(true);
         const isLong = phrase.length >= MIN_INSIDE_WORD && (isInOneWord || startsWord);
         // Where a scan lost its spaces, as in "FOODTAX", the last word is the one that matters.
         const endsRun = isInOneWord && end === text.length && start >= 2 && !letters.begins.includes(true, 1);
-        if (isLong || endsRun) return { term, start, end, isLoose: true };
+        if (isLong || endsRun) loose ??= { term, start, end, isLoose: true };
       }
     }
-    return undefined;
+    return loose;
   }
 
   #startsAt(letters: Letters, start: number): boolean {

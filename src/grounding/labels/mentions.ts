@@ -42,9 +42,11 @@ function labelBefore<Kind>(line: Line, stretch: Span, reader: Reader<Kind>): Lab
     const earlier = cells[at - 1];
     const mayBeOnePhrase = earlier && earlier.start >= stretch.start && earlier.end - earlier.start <= MAX_FIRST_WORD;
     if (label.kind && mayBeOnePhrase) {
-      // A scan may put a gap inside "Sub total".
+      // A scan may put a gap inside "Sub total" or "Invoice no.".
       const joined = { start: earlier.start, end: span.end };
-      if (reader.phrases(joined).some(({ start, end }) => start < span.start && end > span.start)) return reader.read(joined);
+      const isOnePhrase = reader.phrases(joined).some(({ start, end }) => start < span.start && end > span.start);
+      const isCompleted = label.isFragment && !hasWords(reader.read(joined));
+      if (isOnePhrase || isCompleted) return reader.read(joined);
     }
     if (label.kind) return stray ? { ...label, unknownAfter: label.unknownAfter + stray.unknownBefore } : label;
     if (label.unknownBefore > MAX_STRAY_LETTERS) return label;

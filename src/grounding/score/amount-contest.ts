@@ -58,6 +58,14 @@ function figureOf(mention: AmountMention): Figure {
   return { mention, kind, size: sizes[0] ?? 0, sizes, isNegative, endsRow, isInBreakdown: false };
 }
 
+/** A bare number counts as a figure only if it is called a sum and is large enough to be one, unlike "Total items 3". */
+function figuresOf(mentions: AmountMention[]): Figure[] {
+  const figures = mentions.map(figureOf);
+  const largest = figures.reduce((most, { size, mention }) => (mention.candidate.isOdd ? most : Math.max(most, size)), 0);
+  const isLikeSum = ({ kind, size }: Figure): boolean => isSum(kind) && 2 * size >= largest && size <= 20 * largest;
+  return figures.filter((figure) => !figure.mention.candidate.isOdd || isLikeSum(figure));
+}
+
 function markBreakdowns({ lines, reader }: Page<AmountKind>, figures: Figure[]): void {
   let heading = -Infinity;
   let reached = -1;
@@ -76,7 +84,7 @@ function markBreakdowns({ lines, reader }: Page<AmountKind>, figures: Figure[]):
 
 /** All the tax of a bill that prints only its parts. */
 function addedUpTax({ allTax }: Arithmetic, figures: Figure[]): AmountContender[] {
-  if (!allTax || figures.some(({ size }) => size === allTax.size)) return [];
+  if (!allTax || figures.some(({ size, kind }) => size === allTax.size || kind === "allTax")) return [];
   const mentions = allTax.parts.map(({ mention }) => mention).sort((a, b) => a.start - b.start);
   const [first, last] = [mentions[0], mentions.at(-1)] as [AmountMention, AmountMention];
   const size = Decimal.of(allTax.size).div(UNIT).toString();
@@ -89,7 +97,7 @@ export function amountContest(source: SourceText, labelling: AmountLabelling, cu
   const mentions: AmountMention[] = page.mentions;
   const near = new Set(nearTheSums(page, mentions));
   settleSigns([...near]);
-  const all = mentions.filter(({ candidate, kind }) => !candidate.isOdd || isSum(kind)).map(figureOf);
+  const all = figuresOf(mentions);
   const figures = all.filter(({ mention }) => near.has(mention));
   markBreakdowns(page, figures);
   const arithmetic = arithmeticOf(all, figures, ratesOf(source));
@@ -97,7 +105,7 @@ export function amountContest(source: SourceText, labelling: AmountLabelling, cu
   const contenders = contendersOf([...near]);
   addLabelSignals(contenders);
   addArithmeticSignals(contenders, arithmetic);
-  addRepetitionSignals(contenders);
+  addRepetitionSignals(contenders.filter(({ mention }) => !mention.candidate.isOdd));
   addSizeSignals(contenders, figures);
   addAmountPlaceSignals(contenders, figures, arithmetic.steps);
   addAmountShapeSignals(contenders);

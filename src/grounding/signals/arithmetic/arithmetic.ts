@@ -21,20 +21,26 @@ export function arithmeticOf(all: Figure[], near: Figure[], rates: number[]): Ar
   const isInColumn = (figure: Figure): boolean => figure.endsRow;
   const column = near.filter(isInColumn);
 
+  // Small amounts close sums by chance, above all where prices are round and repeat.
+  const largest = near.reduce((most, { size, kind }) => (isSum(kind) ? Math.max(most, size) : most), 0);
+  const isMajor = (size: number): boolean => 2 * size >= largest;
+
   const items = all.filter(isInColumn);
   for (const { sum, count, last } of findLineSums(items)) {
+    if (!isMajor(sum) && count === 2) continue;
     note(sum, count > 2 ? "sums:of many lines" : "sums:of two lines");
     const term = items[last] as Figure;
     if (!term.kind) note(term.size, "sums:is a line");
   }
 
-  const steps = findSteps(column);
+  const steps = findSteps(column).filter(({ to, fromKind }) => fromKind !== undefined || isMajor(to));
   for (const { from, to, via, fromKind, toKind } of steps) {
     note(from, `sums:before ${via}${isTotal(toKind) ? " and a total" : ""}`);
     note(to, `sums:after ${via}${isSum(fromKind) ? " on a sum" : ""}`);
   }
 
   for (const { paid, tendered, change, isLabelled } of findPayments(near)) {
+    if (!isLabelled && !isMajor(paid)) continue;
     note(paid, isLabelled ? "sums:paid" : "sums:paid, by the figures");
     if (change > 0) note(tendered, isLabelled ? "sums:tendered" : "sums:tendered, by the figures");
     if (change > 0 && change !== paid) note(change, "sums:change");

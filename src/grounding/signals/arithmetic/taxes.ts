@@ -33,7 +33,7 @@ export function findTaxed(figures: Figure[], printedRates: number[]): Taxed[] {
   }
 
   for (const [index, figure] of figures.entries()) {
-    if (figure.kind === "discount" || figure.kind === "tip" || figure.kind === "change") continue;
+    if (figure.kind === "discount" || figure.kind === "change") continue;
     for (const other of figures.slice(Math.max(0, index - REACH), index + REACH + 1)) {
       if (other.size <= figure.size) continue;
       const isSameRow = other.mention.line === figure.mention.line && other.mention.row.length > 2;
@@ -53,7 +53,8 @@ export function findSplit(taxed: Taxed[], printed: Set<number>): Taxed[] | undef
     const isDistinct = new Set(split.map(({ tax }) => tax)).size === split.length;
     const rates = split.flatMap(({ rate }) => rate ?? []);
     const sums = [sumOf(split, "gross"), sumOf(split, "net")];
-    return isDistinct && new Set(rates).size === rates.length && sums.some((sum) => printed.has(sum));
+    const isNested = split.some((whole) => split.some((part) => part.gross === whole.tax || part.gross === whole.net));
+    return isDistinct && !isNested && new Set(rates).size === rates.length && sums.some((sum) => printed.has(sum));
   };
   const pairs = parts.flatMap((first, at) => parts.slice(at + 1).map((second) => [first, second]));
   const triples = pairs.flatMap((pair) => parts.slice(parts.indexOf(pair[1] as Taxed) + 1).map((third) => [...pair, third]));

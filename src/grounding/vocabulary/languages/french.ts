@@ -27,7 +27,7 @@ export const french: Language = {
   deadline: "valable jusqu'au, expire le",
   earlyDiscount: "escompte",
   invoice: "facture, avoir",
-  receipt: "reçu",
+  receipt: "reçu, addition",
   otherNumber: "livraison, commande, devis, siret, siren, tva, compte, contrat, caisse, rcs",
   number: "numéro, référence",
   buyer: "facturé à, adresse de facturation, destinataire, acheteur",

@@ -56,13 +56,21 @@ export function writeReceipt(writer: Writer, head: Head, sums: Sums): void {
   if (hasDiscount && writer.chance(0.3)) sums.subtotal();
   if (writer.chance(0.1)) sums.addCharge();
   if (tax === "added") sums.addTax();
-  sums.total(writer.pick(["total", "total", "total", "total", "total", "total", "final", "due", "due", "amount", writer.knows("net") ? "net" : "total"]));
+  // Some tills call it a subtotal, and go straight on to the payment.
+  const isMisnamed = tax !== "added" && sums.truth.subtotal.length === 0 && writer.chance(0.12);
+  const name = writer.pick(["total", "total", "total", "total", "total", "total", "final", "due", "due", "amount", "net"] as const);
+  sums.total(isMisnamed ? "subtotal" : name === "net" && !writer.knows("net") ? "total" : name);
+  if (isMisnamed) sums.truth.subtotal.push(sums.sum);
   if (writer.chance(0.08)) sums.line(sums.sum, writer.pick(["final", "due"]));
   const total = sums.sum;
-  if (total % 5 !== 0 && writer.knows("rounding") && writer.chance(0.15)) {
+  if (total % 5 !== 0 && writer.knows("rounding") && writer.chance(0.25)) {
     sums.sum = Math.round(total / 5) * 5;
     sums.line(sums.sum - total, "rounding");
     if (writer.chance(0.8)) sums.total(writer.pick(["total", "final", "due"]));
+    else sums.truth.total.push(sums.sum);
+  } else if (writer.knows("rounding") && writer.chance(0.08)) {
+    sums.line(0, "rounding");
+    if (writer.chance(0.7)) sums.total(writer.pick(["total", "final"]));
   } else if (writer.knows("tip") && writer.chance(0.08)) {
     const tip = Math.round(total * 0.15);
     sums.line(tip, "tip");

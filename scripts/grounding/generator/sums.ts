@@ -118,12 +118,21 @@ export class Sums {
     const all = { gross: this.sum, tax: parts.reduce((sum, { tax }) => sum + tax, 0), net: 0 };
     all.net = all.gross - all.tax;
     this.truth.tax = [all.tax];
+    if (writer.chance(0.12)) {
+      const named = (entry: keyof Language, cents: number): string => `${writer.cased(writer.word(entry))} ${this.money(cents)}`;
+      const lineOf = ({ rate, net, tax, gross }: (typeof parts)[number]): string[] => [
+        `${writer.word("tax")} ${rate}% ${named("subtotal", net)} ${named("tax", tax)} ${named(writer.pick(["total", "final"]), gross)}`,
+      ];
+      this.newBlock(...parts.map(lineOf));
+      if (parts.length === 1) this.truth.subtotal.push(all.net);
+      return;
+    }
     if (writer.chance(0.4)) {
       this.newBlock();
       const hasNet = writer.chance(0.5);
       if (hasNet) this.line(all.net, "subtotal");
       if (hasNet) this.truth.subtotal.push(all.net);
-      const lead = writer.pick(["", writer.word("including"), writer.knows("ofWhich") ? writer.word("ofWhich") : ""]);
+      const lead = writer.pick(["", writer.word("including"), writer.knows("ofWhich") ? `${writer.pick(["", "", writer.word("total")])} ${writer.word("ofWhich")}`.trim() : ""]);
       for (const { rate, tax } of parts) this.row(tax, lead, writer.word("tax"), writer.chance(0.8) ? `${rate}%` : "");
       return;
     }
@@ -140,8 +149,9 @@ export class Sums {
     if (columns.includes("net") && (hasSumRow || parts.length === 1)) this.truth.subtotal.push(all.net);
   }
 
-  total(entry: "total" | "final" | "due" | "amount" | "net"): void {
-    if (entry === "total" && this.#writer.chance(0.1)) this.line(this.sum, "total", "including", "tax");
+  total(entry: "total" | "final" | "due" | "amount" | "net" | "subtotal"): void {
+    const joint = this.#writer.knows("ofWhich") && this.#writer.chance(0.2) ? "ofWhich" : "including";
+    if (entry === "total" && this.#writer.chance(0.12)) this.line(this.sum, "total", joint, "tax");
     else this.line(this.sum, entry);
     this.truth.total.push(this.sum);
     this.truth.amountDue = [this.sum];

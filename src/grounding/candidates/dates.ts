@@ -137,7 +137,7 @@ function isWhole(text: string, { 0: raw, 2: mark = "", 4: secondMark, index }: R
   const marksAgree = mark === secondMark ? mark !== "," : hasFullYear && /^[.,]+$/.test(mark + secondMark);
   const joint = /\d[.,/-]$/.exec(text.slice(Math.max(0, index - 2), index))?.[0][1];
   const goesOn = new RegExp(`^[${mark}]\\d`).test(text.slice(index + raw.length, index + raw.length + 2));
-  const isJoinedOn = joint === mark || (joint !== undefined && joint !== "-" && !hasFullYear);
+  const isJoinedOn = joint === mark || (joint !== undefined && joint !== "-" && !hasFullYear) || (joint === "." && mark === "-");
   return marksAgree && !goesOn && !isJoinedOn;
 }
 

@@ -50,7 +50,8 @@ function tokenAt(text: string, start: number, end: number, digits: Digits | unde
   if (!digits) return undefined;
   const isJoined = matchAt(AFTER_JOINT, text, start) || matchAt(BEFORE_JOINT, text, end);
   if (isJoined && !((text[start - 1] === "-" || text[end] === "-") && isInRange(text, start, end))) return undefined;
-  const hasSeparator = /\D/.test(text.slice(start, end));
+  const raw = text.slice(start, end);
+  const hasSeparator = /\D/.test(raw);
   const around = surroundingsOf(text, start, end, hasSeparator);
   if (!hasSeparator && !around.followsCurrency && matchAt(AFTER_LETTERS, text, start)) return undefined;
   if (!hasSeparator && matchAt(BEFORE_CODE, text, end)) return undefined;
@@ -59,7 +60,7 @@ function tokenAt(text: string, start: number, end: number, digits: Digits | unde
     const scaled = around.power > 0 ? Decimal.of(value).times(`1e${around.power}`).toString() : value;
     return around.isNegative && scaled !== "0" ? `-${scaled}` : scaled;
   };
-  const hasCurrency = around.followsCurrency || around.precedesCurrency;
+  const hasCurrency = around.followsCurrency || around.precedesCurrency || /[元圆圓角分]/.test(raw);
   const hasDashForCents = text[end + 1] === "-" && /[.,]/.test(text.charAt(end));
   return {
     start,

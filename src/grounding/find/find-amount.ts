@@ -6,13 +6,15 @@ import { plainText } from "../document/document.ts";
 import { isWellRead } from "../document/legibility.ts";
 import type { Span } from "../document/span.ts";
 import { absent, DAMAGED, doubtful, type Grounding, POORLY_READ } from "../grounding.ts";
-import { amountLabelling } from "../labels/amount-labels.ts";
+import { type AmountKind, amountLabelling } from "../labels/amount-labels.ts";
 import { amountPartOf, type Role } from "../role.ts";
 import { type AmountContest, amountContest } from "../score/amount-contest.ts";
 import { decide, holderIn } from "../score/decide.ts";
 import { Ranking, type Standing } from "../score/ranking.ts";
+import { isConfirming } from "../signals/arithmetic/arithmetic.ts";
 import type { Step } from "../signals/arithmetic/steps.ts";
-import { isTotal, sizeOf } from "../signals/figures.ts";
+import { CENT, isPayment, isSum, isTotal, sizeOf } from "../signals/figures.ts";
+import type { Contender } from "../signals/signal.ts";
 import { otherSign } from "./find-number.ts";
 import { once } from "./search.ts";
 
@@ -33,32 +35,43 @@ function rankingFor(source: SourceText, role: Role, currency: string | undefined
 }
 
 /** Whether the sums on both sides of a step have the role, each by some convention. */
-function keepsRole(role: Role, { from, to, via, fromKind, toKind }: Step): boolean {
+function keepsRole(role: Role, { via, fromKind, toKind }: Step): boolean {
   if (role.part === "subtotal") {
     const areSubtotals = [fromKind, toKind].every((kind) => kind === "subtotal" || kind === "net");
     return areSubtotals && via !== "tax" && via !== "payment";
   }
-  if (!isTotal(fromKind)) return false;
-  const isRounding = role.cashRounding !== undefined && Math.abs(to - from) <= sizeOf(role.cashRounding);
-  return isRounding || (via === "tip" && role.isTipOptional === true && isTotal(toKind));
+  return via === "tip" && role.isTipOptional === true && isTotal(fromKind) && isTotal(toKind);
 }
 
-function variantTest(role: Role, { steps }: AmountContest): (a: string, b: string) => boolean {
-  const pairs = new Set(steps.flatMap((step) => (keepsRole(role, step) ? [`${step.from} ${step.to}`, `${step.to} ${step.from}`] : [])));
-  return (a, b) => pairs.size > 0 && a.startsWith("-") === b.startsWith("-") && pairs.has(`${sizeOf(a)} ${sizeOf(b)}`);
+function isRounding({ cashRounding }: Role, a: Standing, b: Standing): boolean {
+  const sizes = [sizeOf(a.value), sizeOf(b.value)] as const;
+  const isClose = cashRounding !== undefined && Math.abs(sizes[0] - sizes[1]) <= sizeOf(cashRounding);
+  const isSumLike = ({ best }: Standing): boolean => isSum(best.mention.kind as AmountKind) || best.signals.some(isConfirming);
+  return isClose && sizes.some((size) => size > 0 && size % (5 * CENT) === 0) && isSumLike(a) && isSumLike(b);
+}
+
+type VariantTest = (a: Standing, b: Standing) => boolean;
+
+function variantTest(role: Role, { steps }: AmountContest): VariantTest {
+  const linked = steps.filter((step) => keepsRole(role, step));
+  return (a, b) => {
+    const sizes = [sizeOf(a.value), sizeOf(b.value)];
+    const isLinked = linked.some(({ from, to }) => sizes.includes(from) && sizes.includes(to));
+    return a.value.startsWith("-") === b.value.startsWith("-") && (isLinked || isRounding(role, a, b));
+  };
 }
 
 /** The amount that has the role, if the source settles on one. */
 export function amountInRole(source: SourceText, role: Role, currency: string | undefined): Standing | undefined {
   const areVariants = variantTest(role, contestFor(source, role, currency));
-  return holderIn(rankingFor(source, role, currency), (a, b) => areVariants(a.value, b.value));
+  return holderIn(rankingFor(source, role, currency), areVariants);
 }
 
 const digitsOf = (text: string): string => text.replace(/\D/g, "").replace(/^0+|0+$/g, "");
 
 /** Whether a scan may have turned the value into what the best contender shows. */
 function mayBeMisreadAs(source: SourceText, value: string, { best }: Standing): boolean {
-  const isConfirmed = best.signals.some((signal) => /^sums:(?:after|of|paid)|^repeat:(?:twice|often)/.test(signal));
+  const isConfirmed = best.signals.some((signal) => isConfirming(signal) || /^repeat:(?:twice|often)/.test(signal));
   const printed = source.read(plainText).slice(best.span.start, best.span.end);
   const isClose = distance(digitsOf(printed), digitsOf(value)) <= 1;
   return best.mention.candidate.isDamaged === true && isClose && !isConfirmed;
@@ -70,7 +83,7 @@ function notPrinted(source: SourceText, value: string, ranking: Ranking): Ground
   const opposite = ranking.of(negated(value));
   if (opposite && opposite === rival) return otherSign(value, opposite.best.span);
   if (first && mayBeMisreadAs(source, value, first)) return doubtful(DAMAGED, first.best.span);
-  const isProven = rival?.best.signals.filter((signal) => /^sums:(?:after|of|paid|gross)/.test(signal)).length ?? 0;
+  const isProven = rival?.best.signals.filter(isConfirming).length ?? 0;
   if (isProven < 2 && !source.read(isWellRead)) return doubtful(POORLY_READ, rival?.best.span);
   return absent("value", undefined, rival?.best.span);
 }
@@ -82,10 +95,11 @@ function findAsPrinted(source: SourceText, value: string, { role, within, curren
   const isHeldAsCredit = ranking.standings[0]?.value === negated(value) && value !== "0" && !ranking.of(value);
   if (isHeldAsCredit || (!ranking.of(value) && !isPrinted())) return notPrinted(source, value, ranking);
   const areVariants = variantTest(role, contestFor(source, role, currency));
+  const own = ranking.of(value);
   return decide(ranking, {
     value,
     within,
-    isVariant: (other) => areVariants(value, other.value),
+    isVariant: own && ((other) => areVariants(own, other)),
     isWellRead: () => source.read(isWellRead),
   });
 }
@@ -101,6 +115,8 @@ export function findAmount(source: SourceText, value: string, search: AmountSear
     const withoutSign = grounding.verdict === "found" ? grounding : findAsPrinted(source, unsigned(value), search);
     return withoutSign.verdict === "found" ? withoutSign : grounding;
   }
-  const isDebt = grounding.verdict === "found" && (part === "total" || part === "due");
+  const isPaid = ({ mention }: Contender): boolean => isPayment(mention.kind as AmountKind);
+  const isSettled = search.role.isReceipt && rankingFor(source, search.role, search.currency).of(value)?.contenders.some(isPaid);
+  const isDebt = grounding.verdict === "found" && (part === "total" || part === "due") && !isSettled;
   return isDebt ? doubtful("The source is a credit note, so its total is no debt. Give it as negative.", title) : grounding;
 }

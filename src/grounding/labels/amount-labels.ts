@@ -27,7 +27,7 @@ const TERMS = {
 } as const satisfies { [List in keyof Role]?: string };
 
 export type AmountTerm = (typeof TERMS)[keyof typeof TERMS] | "named";
-export type AmountKind = Exclude<AmountTerm, "including" | "excluding" | "ofWhich"> | "allTax" | "allPaid";
+export type AmountKind = Exclude<AmountTerm, "including" | "excluding" | "ofWhich"> | "allTax" | "allPaid" | "totalOrTax";
 
 const OWN_TERMS: Record<AmountPart, AmountTerm> = { total: "total", due: "total", subtotal: "subtotal", tax: "tax" };
 const TOLERANT: AmountTerm[] = ["named", "total", "final", "due", "subtotal", "change", "tax", "tendered"];
@@ -50,6 +50,8 @@ function withStep(terms: AmountTerm[], step: AmountKind, sum: AmountTerm | undef
 
 function summarise(all: AmountTerm[]): AmountKind | undefined {
   const ofWhich = all.lastIndexOf("ofWhich");
+  // "Total includes tax" stands before the total on one till, and before the tax on another.
+  if (all.join() === "total,ofWhich,tax") return "totalOrTax";
   const terms = ofWhich < all.length - 1 ? all.slice(ofWhich + 1) : all;
   const has = (term: AmountTerm): boolean => terms.includes(term);
   for (const kind of ["breakdown", "credit", "not"] as const) if (has(kind)) return kind;

@@ -37,6 +37,8 @@ export interface Labelling<Term extends string, Kind> {
 }
 
 const MAX_LABEL_LENGTH = 90;
+/** As in "Subtotal (4 items)". */
+const COUNT_IN_BRACKETS = /\((?:\d+ ?\p{L}+|\p{L}+:? \d+)\)/u;
 const NO_LABEL: Label<never> = { kind: undefined, isMisread: false, isFragment: false, unknownBefore: 0, unknownAfter: 0 };
 
 export const hasWords = (label: Label<unknown>): boolean => label.unknownBefore + label.unknownAfter > 0;
@@ -90,7 +92,10 @@ export class LabelReader<Term extends string, Kind> {
   }
 
   #lettersIn(span: Span): Letters {
-    return lettersIn(this.#document, [span]);
+    const count = COUNT_IN_BRACKETS.exec(this.#document.plain.slice(span.start, span.end));
+    if (!count) return lettersIn(this.#document, [span]);
+    const before = { start: span.start, end: span.start + count.index };
+    return lettersIn(this.#document, [before, { start: before.end + count[0].length, end: span.end }]);
   }
 
   /** Goes back from the end for as long as terms stand close together. */
@@ -125,6 +130,6 @@ export class LabelReader<Term extends string, Kind> {
 
   #hasCount({ offsets }: Letters, from: number, to: number): boolean {
     const between = this.#document.plain.slice((offsets[from - 1] ?? 0) + 1, offsets[to]);
-    return /\s\d+[a-z]{0,2}\s/.test(between) && !/[%(]/.test(between);
+    return /[\s:]\d+[a-z]{0,2}\s/.test(between) && !/[%(]/.test(between);
   }
 }

@@ -113,10 +113,10 @@ function labelAfter<Kind>(page: Page<Kind>, mention: Mention<Kind>): Label<Kind>
   return belongsToNext || runsToNext ? undefined : page.reader.read({ start: span.start, end: span.start + clause.length });
 }
 
-function take<Kind>(mention: Mention<Kind>, label: Label<Kind> | undefined, side: "above" | "right"): void {
+function take<Kind>(mention: Mention<Kind>, label: Label<Kind> | undefined, side: "above" | "right" | "below"): void {
   if (mention.label || !label?.kind) return;
   // A sentence that ends above a value is not its heading.
-  if (side === "above" && label.unknownBefore + label.unknownAfter > MAX_UNKNOWN_LETTERS) return;
+  if (side !== "right" && label.unknownBefore + label.unknownAfter > MAX_UNKNOWN_LETTERS) return;
   mention.label = label;
   mention.kind = label.kind;
   mention.side = side;
@@ -144,7 +144,8 @@ export function lookAround<Kind>(page: Page<Kind>, mention: Mention<Kind>, { max
 
   const before = textOf(page, { start: Math.max(line.start, mention.start - 40), end: mention.start });
   const startsCell = /(?:^|\s\s|[\t|])[^\p{L}\d]*$/u.test(before) && !/:\s*$/.test(before);
-  const heading = row.length <= MAX_STACK ? headingOf(page, mention, maxRows) : undefined;
+  const mayBeInTable = mention.side !== "left" || row.length > 1 || line.cells.length > 2;
+  const heading = mayBeInTable && row.length <= MAX_STACK ? headingOf(page, mention, maxRows) : undefined;
   if (!mention.hasOwnWords || (headsAnyCell && startsCell)) take(mention, heading, "above");
   if (mention.label !== heading) mention.heading = heading?.kind;
   if (!isAlone) return;
@@ -153,5 +154,8 @@ export function lookAround<Kind>(page: Page<Kind>, mention: Mention<Kind>, { max
   const lastCell = previous?.cells.at(-1);
   if (previous && lastCell && !holdsValue(page, lastCell)) take(mention, lastLabelOf(page, previous), "above");
   const next = page.lines[line.index + 1];
-  if (isLabelLine(page, next)) mention.following ??= lastLabelOf(page, next)?.kind;
+  const below = isLabelLine(page, next) ? lastLabelOf(page, next) : undefined;
+  // A label with no value of its own after it is that of the value before it.
+  if (!isValueLine(page, page.lines[line.index + 2])) take(mention, below, "below");
+  if (mention.side !== "below") mention.following ??= below?.kind;
 }

@@ -10,7 +10,7 @@ export interface Mention<Kind, Value extends Candidate = Candidate> extends Span
   line: Line;
   /** The label that it stands with, and on which side that is. */
   label: Label<Kind> | undefined;
-  side: "left" | "above" | "right" | undefined;
+  side: "left" | "above" | "right" | "below" | undefined;
   kind: Kind | undefined;
   /** Words that are no label stand before it on its line, as a line item's do. */
   hasOwnWords: boolean;

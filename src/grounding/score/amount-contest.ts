@@ -5,6 +5,7 @@ import { amountsOf, ratesOf } from "../candidates/amounts.ts";
 import { negated, unsigned } from "../candidates/number-index.ts";
 import type { AmountKind, AmountLabelling } from "../labels/amount-labels.ts";
 import { lookAround, type Page } from "../labels/layouts.ts";
+import { unshiftLabels } from "../labels/shifted-labels.ts";
 import { addAmountPlaceSignals } from "../signals/amount-place.ts";
 import { addSizeSignals } from "../signals/amount-size.ts";
 import { type Arithmetic, addArithmeticSignals, arithmeticOf } from "../signals/arithmetic/arithmetic.ts";
@@ -69,15 +70,18 @@ function figuresOf(mentions: AmountMention[]): Figure[] {
 function markBreakdowns({ lines, reader }: Page<AmountKind>, figures: Figure[]): void {
   let heading = -Infinity;
   let reached = -1;
+  // Before any sum, "tax code" heads a column of the items.
+  let hasSum = false;
   for (const figure of figures) {
     const { index } = figure.mention.line;
     for (let at = Math.max(reached + 1, index - 3); at < index; at++) {
       const cell = lines[at]?.cells[0];
-      if (cell && reader.phrases(cell).some(({ kind }) => kind === "breakdown")) heading = at;
+      if (cell && hasSum && reader.phrases(cell).some(({ kind }) => kind === "breakdown")) heading = at;
     }
     reached = index;
+    hasSum ||= isSum(figure.kind);
     if (figure.kind === "breakdown") heading = index;
-    if (figure.kind === "due" || figure.kind === "final" || figure.kind === "change") heading = -Infinity;
+    if (figure.kind === "due" || figure.kind === "final" || figure.kind === "tendered") heading = -Infinity;
     figure.isInBreakdown = index - heading <= MAX_BREAKDOWN_LINES;
   }
 }
@@ -96,6 +100,7 @@ export function amountContest(source: SourceText, labelling: AmountLabelling, cu
   const page = pageOf(source, amountsOf(source, currency), labelling);
   const mentions: AmountMention[] = page.mentions;
   const near = new Set(nearTheSums(page, mentions));
+  unshiftLabels([...near]);
   settleSigns([...near]);
   const all = figuresOf(mentions);
   const figures = all.filter(({ mention }) => near.has(mention));
@@ -107,7 +112,7 @@ export function amountContest(source: SourceText, labelling: AmountLabelling, cu
   addArithmeticSignals(contenders, arithmetic);
   addRepetitionSignals(contenders.filter(({ mention }) => !mention.candidate.isOdd));
   addSizeSignals(contenders, figures);
-  addAmountPlaceSignals(contenders, figures, arithmetic.steps);
+  addAmountPlaceSignals(contenders, figures, arithmetic);
   addAmountShapeSignals(contenders);
   return { contenders: [...contenders, ...addedUpTax(arithmetic, figures)], steps: arithmetic.steps };
 }

@@ -1,15 +1,16 @@
 import { firstInside, type Span } from "../document/span.ts";
 import { contradicted, DAMAGED, doubtful, found, type Grounding, TWO_READINGS } from "../grounding.ts";
+import { isConfirming } from "../signals/arithmetic/arithmetic.ts";
 import type { Contender } from "../signals/signal.ts";
 import type { Ranking, Standing } from "./ranking.ts";
 
 /** A pass needs this score, and this lead over every rival. A lead of 1 is odds of about 3 to 1. */
-const MIN_SUPPORT = 0;
+const MIN_SUPPORT = -0.4;
 const MIN_MARGIN = 1;
 /** A block needs a rival with this score and this lead. Where the scan is poor, the rival must lead by more. */
-const MIN_RIVAL_SUPPORT = 2;
-const MIN_RIVAL_LEAD = 5;
-const MIN_RIVAL_LEAD_IF_POOR = 9;
+const MIN_RIVAL_SUPPORT = 1.5;
+const MIN_RIVAL_LEAD = 4;
+const MIN_RIVAL_LEAD_IF_POOR = 8;
 
 export interface Question {
   value: string;
@@ -29,7 +30,7 @@ export function holderIn({ standings }: Ranking, isVariant?: (a: Standing, b: St
 
 /** A reading that the print leaves open counts only if a sum closes with it. */
 const isSettled = ({ mention, signals }: Contender): boolean =>
-  mention.candidate.values.length === 1 || signals.some((signal) => /^sums:(?:after|of|paid|gross)/.test(signal));
+  mention.candidate.values.length === 1 || signals.some((signal) => isConfirming(signal) || /^sums:.* by (?:rate and )?sum|^sums:before/.test(signal));
 
 function shownIn({ best, contenders }: Standing, within: Span[] | undefined): Grounding {
   if (!within) return found(best.span);

@@ -1,4 +1,4 @@
-import type { Step } from "./arithmetic/steps.ts";
+import { type Arithmetic, isConfirming } from "./arithmetic/arithmetic.ts";
 import { type AmountContender, type Figure, isPayment, isSum, isTax, isTotal, sizeOf } from "./figures.ts";
 
 const NEIGHBOURS = new Set(["subtotal", "tax", "total", "final", "due", "tendered", "change"]);
@@ -14,7 +14,7 @@ function rowSignals({ mention, size }: Figure, previous: Figure | undefined, sig
 }
 
 /** Where an amount stands among the others: in its row, after which, before which, and before what later totals. */
-export function addAmountPlaceSignals(contenders: AmountContender[], figures: Figure[], steps: Step[]): void {
+export function addAmountPlaceSignals(contenders: AmountContender[], figures: Figure[], { steps, signals: sums }: Arithmetic): void {
   const indexes = new Map(figures.map(({ mention }, index) => [mention, index]));
   const main = figures.filter(({ isInBreakdown, size }) => !isInBreakdown && size > 0);
   const totals = main.filter(({ kind, mention }) => isTotal(kind) && mention.row.length === 1);
@@ -22,7 +22,7 @@ export function addAmountPlaceSignals(contenders: AmountContender[], figures: Fi
   const lastTax = lastStart(({ kind }) => isTax(kind));
   const lastItem = lastStart(({ mention }) => mention.hasOwnWords);
   const firstPayment = main.find(({ kind, mention }) => isPayment(kind) && !mention.label?.unknownBefore)?.mention.start;
-  const isLinked = (size: number): boolean => steps.some(({ from, to }) => from === size || to === size);
+  const isLinked = (size: number): boolean => steps.some(({ from }) => from === size) || [...(sums.get(size) ?? [])].some(isConfirming);
 
   for (const { value, mention, signals } of contenders) {
     const index = indexes.get(mention);
@@ -47,6 +47,6 @@ export function addAmountPlaceSignals(contenders: AmountContender[], figures: Fi
     if (mention.kind === "subtotal" && mention.start < lastTax) signals.push("place:subtotal above a tax");
     const neighbours = [figures[index - 1], figures[index + 1]];
     const conflict = others.find((total) => neighbours.includes(total) && !total.mention.label?.unknownAfter);
-    if (conflict && isTotal(mention.kind) && size > 0 && !isLinked(size) && !isLinked(conflict.size)) signals.push("place:beside an unexplained total");
+    if (conflict && isTotal(mention.kind) && size > 0 && !isLinked(size) && !steps.some(({ to }) => to === conflict.size)) signals.push("place:beside an unexplained total");
   }
 }

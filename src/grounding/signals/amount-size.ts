@@ -1,19 +1,33 @@
-import { type AmountContender, type Figure, isPayment, sizeOf, UNIT } from "./figures.ts";
+import { type AmountContender, type Figure, isPayment, isSum, sizeOf, UNIT } from "./figures.ts";
+
+/** Shares of the largest sum, each with the least share that has the name. */
+const BANDS: [number, string][] = [
+  [1.4, "far above the largest sum"],
+  [1.0001, "above the largest sum"],
+  [1, "the largest sum"],
+  [0.7, "near the largest sum"],
+  [0.25, "middling"],
+  [0, "small"],
+];
+
+const largestOf = (figures: Figure[]): number => figures.reduce((most, { size }) => Math.max(most, size), 0);
 
 /** A total is the largest amount but for the cash handed over, and tax is a small share of it. */
 export function addSizeSignals(contenders: AmountContender[], figures: Figure[]): void {
   const regular = figures.filter(({ kind, sizes }) => kind !== "not" && sizes.length === 1);
-  const largest = regular.reduce((most, { size }) => Math.max(most, size), 0);
-  const owed = regular.filter(({ kind }) => !isPayment(kind) && kind !== "change").map(({ size }) => size);
-  const [first = largest, second] = [...new Set(owed)].sort((a, b) => b - a);
+  const largest = largestOf(regular);
+  const owed = regular.filter(({ kind }) => !isPayment(kind) && kind !== "change");
+  const largestOwed = largestOf(owed);
+  // A telephone number or the share capital must not make every real amount look small.
+  const largestSum = largestOf(owed.filter(({ kind }) => isSum(kind) && kind !== "vague")) || largestOwed || largest;
   const hasCents = regular.some(({ size }) => size % UNIT !== 0);
   for (const { value, mention, signals } of contenders) {
     const size = sizeOf(value);
     if (size === 0) signals.push(mention.kind === "due" ? "size:nothing due" : "size:zero");
-    else if (size >= first) signals.push(size > first ? "size:above the largest owed" : "size:largest owed");
-    else if (size === second) signals.push("size:second largest");
-    if (size > 0 && size < first) signals.push(size > 0.7 * first ? "size:near the largest" : size > 0.25 * first ? "size:middling" : "size:small");
-    if (size > 0 && size === largest && hasCents && size % (5 * UNIT) === 0) signals.push("size:largest and round");
-    if (value.startsWith("-") && size < first) signals.push("size:negative");
+    if (size === 0) continue;
+    signals.push(`size:${BANDS.find(([share]) => size >= share * largestSum)?.[1]}`);
+    if (size === largestOwed) signals.push("size:largest owed");
+    if (size === largest && hasCents && size % (5 * UNIT) === 0) signals.push("size:largest and round");
+    if (value.startsWith("-") && size < largestSum) signals.push("size:negative");
   }
 }

@@ -6,10 +6,11 @@ export function addLabelSignals(contenders: Contender[]): void {
   for (const { mention, signals } of contenders) {
     const { label, kind, side, heading, following, hasOwnWords } = mention;
     signals.push(`label:${kind ?? (hasOwnWords ? "unknown" : "none")}`);
-    if (side === "above" || side === "right") signals.push(`label:${kind} ${side}`);
-    if (label?.isMisread) signals.push(`label:${kind} misread`);
-    if (label?.unknownBefore) signals.push(`label:${kind} after words`);
-    if (label?.unknownAfter) signals.push(`label:${kind} ${label.unknownAfter > 4 ? "before words" : "before a word"}`);
+    // A label's weight is shared among these, so a flawed one counts for a part of what a clean one does.
+    if (label && side === "left") signals.push(`label:${kind}, beside`);
+    if (label && !label.isMisread) signals.push(`label:${kind}, exactly`);
+    if (label?.unknownBefore === 0) signals.push(`label:${kind}, nothing before`);
+    if (label?.unknownAfter === 0) signals.push(`label:${kind}, nothing after`);
     if (heading) signals.push(`label:under ${heading}`);
     if (following && side !== "right") signals.push(`label:followed by ${following}`);
   }

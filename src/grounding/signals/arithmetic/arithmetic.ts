@@ -14,6 +14,9 @@ export interface Arithmetic {
   allTax: { size: number; parts: Figure[] } | undefined;
 }
 
+/** Whether a signal says that a sum closes with the value as its result. */
+export const isConfirming = (signal: string): boolean => /^sums:(?:after|of|paid|gross)/.test(signal);
+
 /** `all` has every amount of the document, and `near` those around its sums. */
 export function arithmeticOf(all: Figure[], near: Figure[], rates: number[]): Arithmetic {
   const signals = new Map<number, Set<string>>();

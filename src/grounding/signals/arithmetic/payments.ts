@@ -13,17 +13,18 @@ const REACH = 8;
 
 export function findPayments(figures: Figure[]): Payment[] {
   return figures.flatMap((change, index) => {
-    if (change.kind !== "change" && (change.size === 0 || figures[index - 1]?.size === change.size)) return [];
+    const mayBeChange = change.kind === undefined && change.size > 0 && figures[index - 1]?.size !== change.size;
+    if (change.kind !== "change" && !mayBeChange) return [];
     const earlier = figures.slice(Math.max(0, index - REACH), index);
     const labelled = earlier.slice(-MAX_TENDERS).filter(({ kind }) => isPayment(kind));
-    const tenders = change.kind === "change" ? [...labelled, ...earlier.slice(-1)] : earlier.slice(-1);
+    const tenders = change.kind === "change" && labelled.length > 0 ? labelled : earlier.slice(-1);
     const options = tenders.map(({ size, kind }) => ({ size, isCalledSo: isPayment(kind) }));
-    if (labelled.length > 1) options.push({ size: labelled.reduce((sum, { size }) => sum + size, 0), isCalledSo: true });
+    if (labelled.length > 1 && change.kind === "change") options.push({ size: labelled.reduce((sum, { size }) => sum + size, 0), isCalledSo: true });
     return options.flatMap(({ size, isCalledSo }) => {
       const paid = size - change.size;
-      const isLabelled = change.kind === "change" || isCalledSo;
+      const isLabelled = change.kind === "change";
       const isPrinted = earlier.slice(0, -1).some(({ sizes }) => sizes.includes(paid));
-      const isCertain = change.kind === "change" && isCalledSo;
+      const isCertain = isLabelled && isCalledSo;
       // With no label to go by, only notes and coins tell cash from the sum of a total and its tax.
       const isRound = size % UNIT === 0;
       const counts = paid > 0 && (isCertain || (isPrinted && (isLabelled || isRound)));

@@ -28,14 +28,15 @@ export function findTaxed(figures: Figure[], printedRates: number[]): Taxed[] {
     const rate = rates.find((each) => Math.abs((net * each) / 100 - tax) <= slack);
     const isAllPrinted = printed.has(net) && printed.has(gross);
     const isCalledTax = isTax(figure.kind) || isTax(figure.mention.heading);
-    const isTaxed = isAllPrinted ? rate !== undefined || isCalledTax || isSameRow : rate !== undefined;
+    const mayBeTax = isCalledTax || isSameRow || figure.mention.line.plain.includes("%");
+    const isTaxed = isAllPrinted ? rate !== undefined || isCalledTax || isSameRow : rate !== undefined && mayBeTax;
     if (isTaxed) found.set(`${net} ${tax}`, { net, tax, gross, rate, isAllPrinted });
   }
 
   for (const [index, figure] of figures.entries()) {
     if (figure.kind === "discount" || figure.kind === "change") continue;
     for (const other of figures.slice(Math.max(0, index - REACH), index + REACH + 1)) {
-      if (other.size <= figure.size) continue;
+      if (other.size <= figure.size || other.kind === "change") continue;
       const isSameRow = other.mention.line === figure.mention.line && other.mention.row.length > 2;
       for (const size of other.sizes) {
         consider(size, figure.size, figure, isSameRow);
@@ -43,7 +44,9 @@ export function findTaxed(figures: Figure[], printedRates: number[]): Taxed[] {
       }
     }
   }
-  return [...found.values()];
+  // A tax that closes a printed sum is not also another amount's by chance.
+  const proven = new Set([...found.values()].flatMap(({ tax, isAllPrinted }) => (isAllPrinted ? tax : [])));
+  return [...found.values()].filter(({ tax, isAllPrinted }) => isAllPrinted || !proven.has(tax));
 }
 
 /** Two or three of them, at different rates, that add up to a printed amount. */

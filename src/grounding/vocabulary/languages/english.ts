@@ -20,7 +20,7 @@ export const english: Language = {
   change: "change, change due, changed, cg, cash back",
   aside: "qty, quantity, total item, total items, items sold, item count, number of items, saving, savings, saved, points, supplies, carried forward, brought forward, page total, page subtotal, previous, prior balance, opening balance, past due, weight, limit, due date, unit price, regular price, remaining, card balance, approx, exchange rate, late fee, year to date, minimum",
   breakdown: "gst summary, gst summ, gst taxable, tax summary, vat summary, gst analysis, vat analysis, tax breakdown, vat breakdown, tax code, suggested tip, suggested tips, suggested gratuity, tip guide, gratuity guide, tip suggestions",
-  creditNote: "credit note, credit memo, credit memorandum, credit invoice, adjustment note, refund receipt",
+  creditNote: "credit note, credit memo, credit memorandum, credit invoice, refund receipt",
   credit: "total credit, credit total, credit balance, in credit, credit due, refund due, total refund, refund total, amount refunded, amount credited, total credited, in your favour, in your favor",
   issueDate: "invoice date, inv date, date of invoice, issue date, date of issue, date issued, issued, bill date, billing date, receipt date, statement date, document date, tax point, transaction date, date paid",
   date: "date, dated",

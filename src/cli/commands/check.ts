@@ -10,6 +10,7 @@ import { parseJson } from "../../values/parse-json.ts";
 import { type Cli, type JudgingOptions, settingsFrom, withJudgingOptions } from "../command.ts";
 import { nameOf, parseJsonIn, readJson, readText } from "../files.ts";
 import { Misuse } from "../misuse.ts";
+import { readSource } from "../source-file.ts";
 import { print, printHeadline, printJson } from "../terminal.ts";
 
 interface Options extends JudgingOptions {
@@ -62,7 +63,7 @@ export function checkCommand({ program, loadCatalog, exit }: Cli): void {
     )
     .argument("<contract>", "its name, or name@version")
     .argument("[file]", 'the text or response, or "-" for standard input', "-")
-    .option("-s, --source <file>", "the text that the model read")
+    .option("-s, --source <file>", "what the model read: text, Markdown, HTML, a PDF, or the output of an OCR service")
     .option("--context <json|file>", "trusted facts")
     .option("--locale <tag>", "how the source writes numbers and dates, such as de-DE")
     .addOption(new Option("--as <kind>", "what the file is, if that cannot be told").choices(["output", "response"]))
@@ -71,7 +72,7 @@ export function checkCommand({ program, loadCatalog, exit }: Cli): void {
     .option("--tool-call-index <n>", "the same by position, from 0", Number)
     .addHelpText(
       "after",
-      "\nExamples:\n  echo '{\"a\": 1}' | assay check any-json\n  assay check receipt answer.json --source receipt.txt --locale en-MY",
+      "\nExamples:\n  echo '{\"a\": 1}' | assay check any-json\n  assay check bill answer.json --source invoice.pdf --locale en-GB",
     )
     .action(async (name: string, file: string, options: Options) => {
       const catalog = await loadCatalog(options.contracts);
@@ -79,7 +80,7 @@ export function checkCommand({ program, loadCatalog, exit }: Cli): void {
       const { locale, httpStatus, toolCallId, toolCallIndex } = options;
       const given = options.context ?? "{}";
       const context = given.trimStart().startsWith("{") ? parseJsonIn(given, "--context") : await readJson(given);
-      const source = options.source === undefined ? undefined : await readText(options.source, LIMITS.requestBytes);
+      const source = options.source === undefined ? undefined : await readSource(options.source);
       const rest = stringifyJson({
         context: locale ? { ...(context as object), locale } : context,
         source,

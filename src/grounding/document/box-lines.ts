@@ -70,11 +70,13 @@ export function linesOfBoxes<Box extends Placed>(page: Box[]): Box[][] {
   const sorted = page.toSorted((a, b) => a.middle - b.middle || a.left - b.left);
   const slope = slopeOf(sorted);
   const levelOf = (box: Placed): number => box.middle - slope * centreOf(box);
+  const tallest = 1.6 * median(page.map(({ height }) => height));
   const lines: OpenLine<Box>[] = [];
   for (const box of sorted.sort((a, b) => levelOf(a) - levelOf(b))) {
     const level = levelOf(box);
+    // A tall box, such as a paragraph's, must not draw two lines together.
     const fits = (line: OpenLine<Box>): boolean =>
-      level - line.level <= 0.3 * (line.height + box.height) &&
+      level - line.level <= 0.3 * (Math.min(line.height, tallest) + Math.min(box.height, tallest)) &&
       !line.boxes.slice(-MAX_NEIGHBOURS).some((other) => collides(box, other));
     const line = lines.slice(-MAX_OPEN_LINES).findLast(fits);
     if (line) {

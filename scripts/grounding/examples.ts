@@ -19,7 +19,7 @@ export type Lesson = Example & { model: Model };
 
 /** A real bill counts for this many invented ones. */
 const REAL_WEIGHT = 3;
-const SHARES_HIDDEN = { sums: 0.3, place: 0.5, size: 0.3, repeat: 0.3 };
+const SHARES_HIDDEN = { sums: 0.3, place: 0.35, size: 0.3, repeat: 0.3 };
 const ONLY_LABELS: Role = { ...ISSUE_DATE, part: undefined };
 
 /** A role of the user's own has no sums and no usual place. */
@@ -48,6 +48,12 @@ function needingLabels(lesson: Lesson): Lesson {
   return { ...lesson, right };
 }
 
+/** Where noise destroyed the right value, no signal could have helped. At full weight, it would teach doubt of every label. */
+function lightIfLost(lesson: Lesson): Lesson {
+  const isLost = lesson.right.length > 0 && !lesson.contenders.some(({ value }) => lesson.right.includes(value));
+  return isLost ? { ...lesson, weight: lesson.weight / 4 } : lesson;
+}
+
 /** Invented bills are tidier than real ones. Hiding groups of signals teaches each to stand without the others. */
 function thinned(lesson: Lesson, random: Random): Lesson {
   const hidden = Object.entries(SHARES_HIDDEN).flatMap(([group, share]) => (random() < share ? group : []));
@@ -61,8 +67,8 @@ export function inventedLessons(seed: number): Lesson[] {
   const sheet = isUnclear ? inventUnclearBill(random) : inventBill(random);
   const noise = pick(random, [withNoise, withHeavyNoise]);
   const blocks = noise(sheet.blocks, pick(random, [0, 0, 0, 0.05, 0.15]), random);
-  const { "single spaces": singleSpaces } = LOSSY_FORMATS;
-  const format = pick(random, [...Object.values(FORMATS), ...Object.values(LOSSY_FORMATS), singleSpaces, singleSpaces, singleSpaces]);
+  const { "single spaces": singleSpaces, "a line for each cell": lineForEachCell } = LOSSY_FORMATS;
+  const format = pick(random, [...Object.values(FORMATS), ...Object.values(LOSSY_FORMATS), singleSpaces, singleSpaces, singleSpaces, lineForEachCell]);
   const source = new SourceText(format(blocks, random), sheet.locale);
   const lessons = lessonsFrom(source, sheet.currency, sheet.truth, 1);
   lessons.push({ model: "labelled", right: sheet.truth.date, weight: 0.5, contenders: dateContenders(source, ONLY_LABELS) });
@@ -71,7 +77,7 @@ export function inventedLessons(seed: number): Lesson[] {
     const { contenders } = amountContest(source, amountLabelling(role), sheet.currency);
     lessons.push({ model: "labelled", right: [sheet.charge.value], weight: 1, contenders: labelsOnly(contenders) });
   }
-  return lessons.map(needingLabels).map((lesson) => (isUnclear ? lesson : thinned(lesson, random)));
+  return lessons.map(lightIfLost).map(needingLabels).map((lesson) => (isUnclear ? lesson : thinned(lesson, random)));
 }
 
 export function realLessons({ text, boxes, truth, language, country }: Bill): Lesson[] {

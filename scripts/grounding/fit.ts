@@ -7,7 +7,7 @@ import { isReserved, readBills } from "./bills.ts";
 import { inventedLessons, realLessons } from "./examples.ts";
 import { fitWeights } from "./softmax.ts";
 
-const INVENTED_BILLS = 6_000;
+const INVENTED_BILLS = 10_000;
 /** The sets whose licence is stated. */
 const LICENSED = /^(?:world-receipts|weak-portugal|parsee-invoices|invoice2data|zugferd)/;
 const WEIGHTS_FILE = "src/grounding/score/weights.ts";

@@ -12,6 +12,7 @@ export interface Example {
 const STEPS = 250;
 const RATE = 0.15;
 const SHRINKAGE = 0.5;
+const TIE = 40;
 const SMALLEST_WEIGHT = 0.1;
 
 interface Option {
@@ -39,6 +40,12 @@ function addGradient(options: Option[], weight: number, weights: Float64Array, g
   }
 }
 
+/** "label:total" and "label:total, exactly" are parts of one piece of evidence, so their weights are drawn together. */
+function addTie(family: number[], weights: Float64Array, gradient: Float64Array): void {
+  const mean = family.reduce((sum, at) => sum + (weights[at] as number), 0) / family.length;
+  for (const at of family) (gradient[at] as number) += TIE * ((weights[at] as number) - mean);
+}
+
 export function fitWeights(examples: Example[]): Record<string, number> {
   const numbers = new Map<string, number>();
   const numbered = (signals: string[]): Int32Array => Int32Array.from(signals, (signal) => upsert(numbers, signal, () => numbers.size));
@@ -50,12 +57,16 @@ export function fitWeights(examples: Example[]): Record<string, number> {
     })),
   }));
 
+  const byStem = groupBy(numbers, ([signal]) => (signal.startsWith("label:") ? signal.split(",")[0] : signal));
+  const families = [...byStem.values()].map((members) => members.map(([, at]) => at));
+
   // Adam, with a rate that falls to nothing.
   const weights = new Float64Array(numbers.size);
   const mean = new Float64Array(numbers.size);
   const square = new Float64Array(numbers.size);
   for (let step = 1; step <= STEPS; step++) {
     const gradient = weights.map((weight) => SHRINKAGE * weight);
+    for (const family of families) addTie(family, weights, gradient);
     for (const { options, weight } of cases) addGradient(options, weight, weights, gradient);
     for (const [at, slope] of gradient.entries()) {
       mean[at] = 0.9 * (mean[at] as number) + 0.1 * slope;

@@ -71,6 +71,10 @@ export const FORMATS = {
 /** These lose some of it, as scanners and PDF readers do. */
 export const LOSSY_FORMATS = {
   "single spaces": (blocks) => blocks.flat().map((row) => row.join(" ")).join("\n"),
-  "a line for each cell": (blocks) => blocks.flat(2).join("\n"),
+  "a line for each cell": (blocks, random) => {
+    // An amount that stands a little higher than its label is listed before it.
+    const share = pick(random, [0, 0.15, 0.4]);
+    return blocks.flat().flatMap((row) => (row.length === 2 && random() < share ? row.toReversed() : row)).join("\n");
+  },
   "column by column": (blocks) => blocks.flatMap((rows) => (rows[0] ?? []).flatMap((_, at) => rows.map((row) => row[at] ?? ""))).join("\n"),
 } satisfies Record<string, Format>;

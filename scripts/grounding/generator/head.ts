@@ -16,7 +16,7 @@ export class Head {
   constructor(writer: Writer) {
     this.#writer = writer;
     this.#day = writer.between(17_000, 21_000);
-    const street = `${writer.cased(writer.nonsense())} ${writer.between(1, 200)}`;
+    const street = writer.shuffled([writer.cased(writer.nonsense()), writer.between(1, 3_000)]).join(" ");
     const town = `${writer.digits(5)} ${writer.cased(writer.nonsense())}`;
     this.blocks.push([[writer.cased(writer.nonsense(2))], [street], [town]]);
   }
@@ -62,6 +62,12 @@ export class Head {
       entries.push([this.#numberLabel(kind), id]);
       if (this.truth.number.length === 0) this.truth.number = [id];
     }
+    if (this.truth.number.length === 0 && writer.chance(0.5)) {
+      const id = writer.id();
+      entries.push([writer.label(writer.word("number")), id]);
+      this.truth.number = [id];
+    }
+    if (writer.unknown > 0 && writer.chance(0.2)) this.foot.push([[`${writer.word(writer.pick(["receipt", "invoice"]))} ${writer.nonsense(2)} ${writer.id()}`]]);
     const time = writer.chance(0.8) ? ` ${writer.between(10, 23)}:${writer.between(10, 59)}` : "";
     const stamp = `${writer.date(this.#day)}${time}`;
     const lead = writer.pick(["", "", "", writer.label(writer.word("date")), writer.label(writer.word("date")), `${writer.nonsense()} ${writer.digits(2)}`]);
@@ -78,13 +84,15 @@ export class Head {
     const id = writer.id();
     const title = writer.cased(writer.word("invoice"));
     const entries = this.#otherNumbers(4);
+    if (writer.chance(0.1)) this.foot.unshift([[writer.cased(writer.word("buyer"))], [writer.label(writer.word("number")), writer.id()]].map((row) => [row.join(" ")]));
     const ownDate = this.#dateEntry(writer.pick(["issueDate", "issueDate", "date"]), 0);
     const way = writer.pick(["field", "field", "field", "field", "title", "sentence", "bare"]);
-    if (way === "field") this.blocks.push([[title]]);
+    const address = `${writer.digits(writer.between(3, 5))} ${writer.cased(writer.nonsense())}`;
+    if (way === "field") this.blocks.push(writer.pick([[[title]], [[title]], [[title], [address]], [[title, address]]]));
     if (way === "field") entries.push([this.#numberLabel("invoice"), id]);
     if (way === "title") this.blocks.push([[`${title} ${id}`]]);
     if (way === "sentence") this.blocks.push([[`${this.#numberLabel("invoice")} ${id} ${writer.pick(["vom", "du", "-", "от"])} ${ownDate[1]}`]]);
-    if (way === "bare") this.blocks.push([[title], [`${writer.pick(["#", writer.label(writer.word("number"))])} ${id}`]]);
+    if (way === "bare") this.blocks.push([[title], ...(writer.chance(0.4) ? [[writer.nonsense(3)]] : []), [`${writer.pick(["#", writer.label(writer.word("number"))])} ${id}`]]);
     const isUnlabelled = way !== "sentence" && writer.chance(0.1);
     if (isUnlabelled) this.blocks.push([[`${writer.cased(writer.nonsense())}, ${ownDate[1]}`]]);
     if (way !== "sentence" && !isUnlabelled) entries.push(ownDate);
@@ -94,7 +102,10 @@ export class Head {
     for (let count = writer.between(0, 2); count > 0; count--) entries.push(this.#dateEntry("otherDate", -writer.between(1, 30)));
     if (writer.unknown > 0 && writer.chance(0.3)) entries.push([writer.label(writer.nonsense(), writer.pick(["", writer.word("date")])), writer.date(this.#day - writer.between(1, 60))]);
     if (writer.chance(0.1)) entries.push([writer.label(writer.word("otherDate")), `${writer.date(this.#day - 31)} - ${writer.date(this.#day - 1)}`]);
-    if (writer.chance(0.1)) this.foot.push([[writer.label(writer.word("number")), writer.id()]]);
+    if (writer.chance(0.15)) this.foot.push([[writer.label(writer.word("number")), writer.id()]]);
+    if (writer.chance(0.3)) this.foot.push([[writer.pick([this.#numberLabel("invoice"), writer.nonsense(2), this.#numberLabel("otherNumber")]), id]]);
+    if (writer.chance(0.12)) this.#referToEarlierBill();
+    if (writer.chance(0.15)) this.#listDays();
     const days = writer.pick([7, 14, 30, 60]);
     const terms = writer.pick(["none", "field", "field", "sentence"]);
     if (terms !== "none") this.truth.dueDate = [isoDate(this.#day + days)];
@@ -103,14 +114,29 @@ export class Head {
     if (entries.length > 0) this.blocks.push(...this.#layOut(writer.shuffled(entries)));
   }
 
+  #referToEarlierBill(): void {
+    const writer = this.#writer;
+    const lead = writer.chance(0.6) ? `${writer.nonsense(2)} ` : "";
+    this.foot.push([[`${lead}${this.#numberLabel("invoice")} ${writer.id()} ${writer.pick(["vom", writer.word("date")])} ${writer.date(this.#day - 40)}`]]);
+  }
+
+  /** The days on which the work was done. */
+  #listDays(): void {
+    const writer = this.#writer;
+    const days = Array.from({ length: writer.between(2, 6) }, () => this.#day - writer.between(1, 4));
+    const rows = days.map((day) => [writer.date(day), writer.nonsense(2), writer.pick(["0.50", "1.25", "2"])]);
+    this.foot.push([[writer.cased(writer.word("date")), writer.nonsense(), writer.cased(writer.word("quantity"))], ...rows]);
+  }
+
   #termsInWords(days: number): void {
     const writer = this.#writer;
     const due = writer.word("dueDate");
-    const real = `${due} ${writer.chance(0.4) ? `${days} ${writer.nonsense()} ` : ""}${writer.date(this.#day + days)}`;
+    const day = writer.date(this.#day + days);
+    const real = writer.pick([`${due} ${day}`, `${due} ${day}`, `${due} ${days} ${writer.nonsense()} ${day}`, `${writer.nonsense()} ${day} ${due}`]);
     const early = writer.date(this.#day + 5);
     const discount = `2% ${writer.word("earlyDiscount")}`;
     const offer = writer.pick([`${due} ${early} ${discount}`, `${discount} ${due} ${early}`]);
-    const hasOffer = writer.knows("earlyDiscount") && writer.chance(0.6);
+    const hasOffer = writer.knows("earlyDiscount") && writer.chance(0.8);
     const lead = writer.chance(0.5) ? `${writer.nonsense(2)} ` : "";
     this.foot.push([[lead + writer.shuffled(hasOffer ? [real, offer] : [real]).join(", ")]]);
   }

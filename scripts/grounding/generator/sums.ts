@@ -144,7 +144,7 @@ export class Sums {
     const lead = writer.pick(["", "A ", `${writer.word("tax")} `]);
     const percent = writer.pick(["%", "%", ""]);
     for (const part of parts) this.blocks.at(-1)?.push([`${lead}${part.rate}${percent}`, ...columns.map((column) => this.money(part[column]))]);
-    const hasSumRow = writer.chance(parts.length > 1 ? 0.6 : 0.2);
+    const hasSumRow = writer.chance(parts.length > 1 ? 0.6 : 0.3);
     if (hasSumRow) this.blocks.at(-1)?.push([writer.cased(writer.word("total")), ...columns.map((column) => this.money(all[column]))]);
     if (columns.includes("net") && (hasSumRow || parts.length === 1)) this.truth.subtotal.push(all.net);
   }

@@ -110,7 +110,7 @@ export class Writer {
 
   id(): string {
     const series = this.pick(["", "", "", "A", "RX-", "KL", "2026-", "26/"]);
-    return series + this.digits(this.between(3, 9));
+    return series + this.digits(this.chance(0.06) ? this.between(1, 2) : this.between(3, 9));
   }
 }
 

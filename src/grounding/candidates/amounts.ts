@@ -24,7 +24,8 @@ export function amountsOf(source: SourceText, currency: string | undefined): Amo
   const index = source.read(numberIndex);
   const numbers = index.tokens.filter(({ isPercent }) => !isPercent);
   const formatted = numbers.filter(({ looksLikeMoney }) => looksLikeMoney);
-  const hasCents = formatted.filter(({ shows }) => shows).length > formatted.length / 3;
+  const endsInCents = ({ start, end }: NumberToken): boolean => end - start > 2 && ".,".includes(plain.charAt(end - 3));
+  const hasCents = formatted.filter(endsInCents).length > formatted.length / 3;
 
   /** A bare whole number is a count or a code, unless it ends its line, or its cell where amounts have no cents. */
   function mayBeMoney({ looksLikeMoney, start, end }: NumberToken): boolean {
@@ -33,8 +34,9 @@ export function amountsOf(source: SourceText, currency: string | undefined): Amo
     return Boolean(matchAt(ENDS_CLAUSE, plain, end) || (!hasCents && end - start > 2 && matchAt(ENDS_CELL, plain, end)));
   }
 
-  function isOdd({ shows, guesses, hasCurrency, hasMagnitude, looksLikeMoney, value }: NumberToken): boolean {
-    if (shows || guesses || hasCurrency || hasMagnitude) return false;
+  function isOdd(token: NumberToken): boolean {
+    const { shows, guesses, hasCurrency, hasMagnitude, looksLikeMoney, value } = token;
+    if (shows || endsInCents(token) || guesses || hasCurrency || hasMagnitude) return false;
     if (hasCents) return true;
     return formatted.length > 0 && !looksLikeMoney && !/^-?[1-9]\d{2,6}$/.test(value);
   }

@@ -181,8 +181,10 @@ function orderOf(dates: Numeric[], source: SourceText): DayOrder | undefined {
   if (local === "ymd") return local;
   const [habit] = shown.size === 1 ? shown : [local];
   if (habit || shown.size > 1) return habit === (local ?? habit) ? habit : undefined;
-  // No country that writes a decimal comma puts the month first.
-  return dates.length > 0 && source.read(numberIndex).habit === "," ? "dmy" : undefined;
+  // No country that parts a date with points, or writes a decimal comma, puts the month first.
+  const parted = dates.filter(({ mark }) => mark !== "");
+  if (parted.length === 0) return undefined;
+  return parted.every(({ mark }) => mark === ".") || source.read(numberIndex).habit === "," ? "dmy" : undefined;
 }
 
 /** Every date in the source, in order, as YYYY-MM-DD. */

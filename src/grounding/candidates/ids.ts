@@ -22,11 +22,11 @@ export const LOOSE_JOINT = "(?: ?[\\/\\-] | [\\/\\-])(?=\\d+(?![\\d.,:\\/\\-]?\\
 const PART = `${ID_CHARACTER}{1,60}`;
 const TOKEN = new RegExp(`${PART}(?:(?:${JOINT}|(?<=\\d)${LOOSE_JOINT}|(?<=\\d)\\.(?=\\p{L}{1,3}\\d))${PART}){0,12}`, "gv");
 /** Groups of digits that finish its cell, as in "5340DF53 0001". */
-const GROUPS = /(?: \d{2,6}){1,4}(?= {2}| ?[\t|\r\n·]| ?$)/y;
+const GROUPS = /(?: \d{2,6}){1,4}(?:-\d)?(?= {2}| ?[\t|\r\n·]| ?$)/y;
 /** A label whose space the scan lost. */
 const GLUED_LABEL = /^(?:\p{L}{6,}|n[or])(?=\d{2})|^\p{L}{4,}-n[or]/u;
 const PREFIX = /(?<=(?<![\p{L}\d])(\p{Lu}{1,3} ))/uy;
-const AMOUNT = /^[\d.,]*\d[.,]\d\d$/;
+const AMOUNT = /^[\d.,]*\d[.,]\d\d$|^[1-9]\d{0,2}(?:,\d{3})+$/;
 /** Past a document's head, a line that ends in an amount is a line item. */
 const HEAD_LINES = 60;
 const LINE_ITEM = /(?<=\d[.,]\d\d[^\d\r\n]{0,12})/y;

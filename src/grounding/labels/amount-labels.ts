@@ -58,6 +58,8 @@ function summarise(all: AmountTerm[]): AmountKind | undefined {
   const sum = terms.find((term) => SUMS.includes(term));
   const step = STEPS.find(has);
   if (has("excluding") && (sum || step === "tax")) return "subtotal";
+  // "Less amount paid"
+  if (step === "discount" && (has("tendered") || has("prepaid"))) return "prepaid";
   if (step) return withStep(terms, step, sum);
   if (has("change")) return "change";
   if (has("subtotal")) return "subtotal";

@@ -20,7 +20,7 @@ export interface Label<Kind> {
 export const FILLERS: readonly string[] = [
   ...CURRENCY_SIGNS.keys(),
   ..."usd eur gbp chf cad aud nzd sgd hkd jpy cny krw inr myr idr brl mxn rub sek nok dkk pln czk huf ron aed sar zar".split(" "),
-  ..."is of in at on the for us your our de da do del der des du la le en di bis vom am от من".split(" "),
+  ..."is of in at on the for us your our de da do del der des du la le en di bis vom am by от до من".split(" "),
 ];
 
 /** How one kind of value is labelled. */

@@ -53,9 +53,11 @@ function stackedLabel<Kind>(page: Page<Kind>, { index }: Line): Label<Kind> | nu
   const labelLines = above.slice(above.findLastIndex((line) => !isLabelLine(page, line)) + 1);
   if (labelLines.some(({ cells }) => cells.length > 1)) return undefined;
   const labels = labelLines.map((line) => lastLabelOf(page, line));
-  if (labels.filter((label) => label?.kind).length < 2) return undefined;
+  const own = labels.length === last - first + 1 ? labels[index - first] : undefined;
+  const known = labels.filter((label) => label?.kind).length;
+  if (known < 2) return own?.kind && first < index ? own : undefined;
   // With fewer labels than values, all that is known is that the last label is not the first value's.
-  return labels.length === last - first + 1 ? (labels[index - first] ?? null) : null;
+  return own ?? null;
 }
 
 /** Under headings that single spaces part, values line up with them from the right. */
@@ -85,7 +87,8 @@ function headingOf<Kind>(page: Page<Kind>, mention: Mention<Kind>, maxRows: numb
     if (isSingleSpaced && !holdsValue(page, above)) return headingByOrder(page, mention, above);
     const cell = isSingleSpaced ? above : cellAcross(line, mention, above);
     if (!cell) skipped++;
-    else if (holdsValue(page, cell) || !/\p{L}/u.test(textOf(page, cell))) rows++;
+    // A lone value under another is no row of a table.
+    else if (holdsValue(page, cell) || !/\p{L}/u.test(textOf(page, cell))) rows += line.cells.length > 1 || mention.row.length > 1 ? 1 : Infinity;
     else {
       const next = above.cells[firstIndexFrom(above.cells, startOf, cell.end)];
       const hasOwnValue = next && /^\W{0,3}\d/.test(textOf(page, next));
@@ -136,7 +139,7 @@ export function lookAround<Kind>(page: Page<Kind>, mention: Mention<Kind>, { max
   const startsLine = standsAlone && !/\p{L}{4}|\d/u.test(textOf(page, { start: line.start, end: mention.start }));
   const after = labelAfter(page, mention);
   mention.following = after?.kind;
-  if (standsAlone) take(mention, after, "right");
+  if (standsAlone || (headsAnyCell && after?.unknownBefore === 0)) take(mention, after, "right");
 
   const isAlone = startsLine && !mention.label && isValueLine(page, line);
   const stacked = isAlone ? stackedLabel(page, line) : undefined;

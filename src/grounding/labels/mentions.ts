@@ -29,6 +29,8 @@ const MAX_STRAY_LETTERS = 3;
 const MAX_CELLS_BACK = 4;
 const MAX_FIRST_WORD = 12;
 
+const isLoneLetter = (cell: Span | undefined): boolean => cell !== undefined && cell.end - cell.start === 1;
+
 /** The label that ends the stretch of a line before a value. Text further left, beyond a gap, is another column's. */
 function labelBefore<Kind>(line: Line, stretch: Span, reader: Reader<Kind>): Label<Kind> | undefined {
   const { cells } = line;
@@ -38,6 +40,11 @@ function labelBefore<Kind>(line: Line, stretch: Span, reader: Reader<Kind>): Lab
     const cell = cells[at] as Span;
     if (cell.end <= stretch.start) break;
     const span = { start: Math.max(cell.start, stretch.start), end: Math.min(cell.end, stretch.end) };
+    // Tills pad a short label out with gaps between its letters.
+    while (isLoneLetter(cells[at]) && isLoneLetter(cells[at - 1]) && (cells[at - 1] as Span).start >= stretch.start) {
+      at--;
+      span.start = (cells[at] as Span).start;
+    }
     const label = reader.read(span);
     const earlier = cells[at - 1];
     const mayBeOnePhrase = earlier && earlier.start >= stretch.start && earlier.end - earlier.start <= MAX_FIRST_WORD;

@@ -39,6 +39,9 @@ function shownIn({ best, contenders }: Standing, within: Span[] | undefined): Gr
   return span ? found(span) : { verdict: "absent", reason: "The quote does not show the value in this role.", rival: best.span };
 }
 
+/** It stands in the document as it is: the scan did not damage it, and it was not added up. */
+const isPlain = ({ best: { mention, span } }: Standing): boolean => !mention.candidate.isDamaged && span.start >= mention.line.start;
+
 function twoReadings({ best }: Standing): Grounding {
   return doubtful(best.mention.candidate.isDamaged ? DAMAGED : TWO_READINGS, best.span);
 }
@@ -58,7 +61,7 @@ export function decide(ranking: Ranking, { value, within, isVariant, isWellRead 
     return doubtful("The value is in the source, but neither a label nor a sum gives it this role.", own?.best.span);
 
   const reasons = ranking.reasonsFor(rival, own);
-  const isClear = rival.score >= MIN_RIVAL_SUPPORT && !rival.best.mention.candidate.isDamaged && -lead >= MIN_RIVAL_LEAD;
+  const isClear = rival.score >= MIN_RIVAL_SUPPORT && isPlain(rival) && -lead >= MIN_RIVAL_LEAD;
   if (isClear && (-lead >= MIN_RIVAL_LEAD_IF_POOR || isWellRead()))
     return contradicted(`The source gives another value in this role, by ${reasons}.`, rival.best.span);
   return doubtful(`Another value in the source may have this role, by ${reasons}.`, rival.best.span);

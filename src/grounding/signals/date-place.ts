@@ -16,6 +16,7 @@ export function addDatePlaceSignals(contenders: Contender[], plain: string): voi
   const middle = Date.parse(days[days.length >> 1] ?? "");
   const strongest = (["final", "named"] as const).find((kind) => mentions.some((mention) => mention.kind === kind));
   const labelled = new Set(open.flatMap(({ mention, value }) => (strongest && mention.kind === strongest ? value : [])));
+  const firstOfKind = new Map(open.toReversed().map(({ mention }) => [mention.kind, mention]));
   const isOnlyOpen = open.every(({ mention }) => mention.candidate.values.includes(open[0]?.value ?? ""));
 
   for (const { value, mention, signals } of contenders) {
@@ -29,10 +30,11 @@ export function addDatePlaceSignals(contenders: Contender[], plain: string): voi
     const opensRange = next?.line === mention.line && JOINS_RANGE.test(plain.slice(mention.end, next.start));
     const closesRange = previous?.line === mention.line && JOINS_RANGE.test(plain.slice(previous.end, mention.start));
     if (opensRange || closesRange) signals.push("place:in a range");
-    const rest = plain.slice(mention.end, Math.min(next?.start ?? Infinity, mention.line.end, mention.end + 200));
+    const rest = plain.slice(mention.end, Math.min(mention.line.end, mention.end + 200));
     if (/\d[.,]\d\d *\S{0,3} *$/.test(rest)) signals.push("place:on a line with an amount");
-    if (Math.abs(Date.parse(value) - middle) > MAX_DAYS_APART * DAY_MS) signals.push("size:far from the other dates");
-    if (/^\d+$/.test(plain.slice(mention.start, mention.end))) signals.push("shape:only digits");
-    if (/^\d[./-]|^\d\d[./-]\d[./-]/.test(plain.slice(mention.start, mention.end)) && mention.end - mention.start < 8) signals.push("shape:short");
+    if (mentions.length > 2 && Math.abs(Date.parse(value) - middle) > MAX_DAYS_APART * DAY_MS) signals.push("size:far from the other dates");
+    // Like a reference, a street number or a version.
+    if (/^(?:\d+|\d[.-]\d\d?[.-]\d\d|\d\d[.-]\d[.-]\d\d)$/.test(plain.slice(mention.start, mention.end))) signals.push("shape:like a code");
+    if (mention.kind && firstOfKind.get(mention.kind) === mention) signals.push("place:first so labelled");
   }
 }

@@ -5,11 +5,16 @@ import type { Page } from "../labels/layouts.ts";
 import type { Contender } from "./signal.ts";
 
 const AFTER_HASH = /(?<=#[\s:.]{0,20})/y;
+/** As a street number or a postcode is. */
+const BEFORE_NAME = / \p{Lu}\p{L}{2,}(?![\p{L}.]*:| ?\d)/uy;
+const NAMES: IdKind[] = ["vagueNumber", "namedNumber", "finalNumber"];
+const rankOf = (kind: IdKind | undefined): number => NAMES.findIndex((name) => name === kind || name === `${kind}Number`);
 const HEAD_LINES = 12;
 const MAX_TITLE_LENGTH = 40;
 
 /** How an id is written, and what stands over it: "No. 17" under "Invoice" is not "No. 17" under "Customer". */
 export function addIdPlaceSignals(contenders: Contender<IdKind, Id>[], { document, lines, reader }: Page<IdKind>): void {
+  const strongest = NAMES.findLast((kind) => contenders.some(({ mention }) => mention.kind === kind));
   const firstOfKind = new Map<IdKind | undefined, string>();
   for (const { value, mention, signals } of contenders) {
     const { start, line, row, kind, candidate, hasOwnWords } = mention;
@@ -21,11 +26,13 @@ export function addIdPlaceSignals(contenders: Contender<IdKind, Id>[], { documen
     if (ownKind) signals.push(`label:starts with ${ownKind}`);
 
     if (row[0] !== mention && mention.side === "left") signals.push("place:not first after its label");
+    if (matchAt(BEFORE_NAME, document.text, mention.end)) signals.push("place:before a name");
+    if (strongest && rankOf(kind) < rankOf(strongest)) signals.push("place:another id is named better");
     if (line.index < HEAD_LINES) signals.push("place:near the top");
     if (kind && !candidate.resembles && !firstOfKind.has(kind)) firstOfKind.set(kind, value);
-    if (kind && firstOfKind.get(kind) === value) signals.push("place:first so labelled");
+    if (kind && firstOfKind.get(kind) === value) signals.push(kind === "not" ? "place:first of the others" : "place:first so labelled");
     const title = lines[line.index - 1]?.cells.at(-1);
-    const isUnnamed = (kind === "number" && !mention.label?.unknownBefore) || (!kind && !hasOwnWords);
+    const isUnnamed = (kind === "number" && !mention.label?.unknownBefore) || (!kind && /^\W*$/.test(document.plain.slice(line.start, start)) && line.end - mention.end < 3);
     const titleKind = isUnnamed && title && title.end - title.start <= MAX_TITLE_LENGTH ? reader.read(title).kind : undefined;
     if (titleKind) signals.push(`label:below ${titleKind}`);
   }

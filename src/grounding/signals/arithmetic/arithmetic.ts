@@ -59,10 +59,10 @@ export function arithmeticOf(all: Figure[], near: Figure[], rates: number[]): Ar
     if (split) note(sumOf(split, part), `sums:${part} of all rates`);
   }
 
-  const taxLines = findTaxLines(column);
-  const splitTaxes = split?.flatMap(({ tax }) => near.findLast(({ size }) => size === tax) ?? []);
-  const parts = splitTaxes ?? taxLines;
-  const size = parts.reduce((sum, part) => sum + part.size, 0);
+  const taxes = split?.map(({ figure }) => figure) ?? findTaxLines(column);
+  const size = taxes.reduce((sum, part) => sum + part.size, 0);
+  // A line that gives the sum with its tax may be labelled as tax too.
+  const parts = 3 * size < largest ? taxes : [];
   for (const part of parts) note(part.size, "sums:one of several taxes");
   if (parts.length > 0) note(size, "sums:of several taxes");
   return { signals, steps, allTax: parts.length > 0 ? { size, parts } : undefined };

@@ -8,11 +8,14 @@ export interface Taxed {
   /** The printed rate that the tax agrees with. */
   rate: number | undefined;
   isAllPrinted: boolean;
+  /** Where the tax is printed. */
+  figure: Figure;
 }
 
 const REACH = 7;
 const MAX_RATE = 28;
 const MAX_RATES = 8;
+const MAX_PARTS = 12;
 
 /** Pairs of near amounts of which one is the tax on the other, or in it. */
 export function findTaxed(figures: Figure[], printedRates: number[]): Taxed[] {
@@ -30,7 +33,7 @@ export function findTaxed(figures: Figure[], printedRates: number[]): Taxed[] {
     const isCalledTax = isTax(figure.kind) || isTax(figure.mention.heading);
     const mayBeTax = isCalledTax || isSameRow || figure.mention.line.plain.includes("%");
     const isTaxed = isAllPrinted ? rate !== undefined || isCalledTax || isSameRow : rate !== undefined && mayBeTax;
-    if (isTaxed) found.set(`${net} ${tax}`, { net, tax, gross, rate, isAllPrinted });
+    if (isTaxed) found.set(`${net} ${tax}`, { net, tax, gross, rate, isAllPrinted, figure });
   }
 
   for (const [index, figure] of figures.entries()) {
@@ -49,19 +52,21 @@ export function findTaxed(figures: Figure[], printedRates: number[]): Taxed[] {
   return [...found.values()].filter(({ tax, isAllPrinted }) => isAllPrinted || !proven.has(tax));
 }
 
-/** Two or three of them, at different rates, that add up to a printed amount. */
+/** Two or three of them, printed alike on lines of their own and at different rates, that add up to a printed amount. */
 export function findSplit(taxed: Taxed[], printed: Set<number>): Taxed[] | undefined {
-  const parts = taxed.slice(-MAX_RATES);
-  const closes = (split: Taxed[]): boolean => {
-    const isDistinct = new Set(split.map(({ tax }) => tax)).size === split.length;
-    const rates = split.flatMap(({ rate }) => rate ?? []);
-    const sums = [sumOf(split, "gross"), sumOf(split, "net")];
-    const isNested = split.some((whole) => split.some((part) => part.gross === whole.tax || part.gross === whole.net));
-    return isDistinct && !isNested && new Set(rates).size === rates.length && sums.some((sum) => printed.has(sum));
-  };
-  const pairs = parts.flatMap((first, at) => parts.slice(at + 1).map((second) => [first, second]));
-  const triples = pairs.flatMap((pair) => parts.slice(parts.indexOf(pair[1] as Taxed) + 1).map((third) => [...pair, third]));
-  return triples.find(closes) ?? pairs.find(closes);
+  const parts = taxed.slice(-MAX_PARTS);
+  const arePeers = (a: Taxed, b: Taxed): boolean =>
+    a.tax !== b.tax &&
+    (a.rate === undefined || a.rate !== b.rate) &&
+    a.figure.mention.line !== b.figure.mention.line &&
+    a.figure.kind === b.figure.kind &&
+    a.figure.mention.row.length === b.figure.mention.row.length;
+  const extended = (split: Taxed[]): Taxed[][] =>
+    parts.slice(parts.indexOf(split.at(-1) as Taxed) + 1).flatMap((next) => (split.every((part) => arePeers(part, next)) ? [[...split, next]] : []));
+  const pairs = parts.flatMap((first) => extended([first]));
+  const proofs = (split: Taxed[]): number => (["net", "tax", "gross"] as const).filter((part) => printed.has(sumOf(split, part))).length;
+  const closing = [...pairs.flatMap(extended), ...pairs].filter((split) => printed.has(sumOf(split, "gross")) || printed.has(sumOf(split, "net")));
+  return closing.sort((a, b) => proofs(b) - proofs(a))[0];
 }
 
 export const sumOf = (split: Taxed[], part: "net" | "tax" | "gross"): number =>

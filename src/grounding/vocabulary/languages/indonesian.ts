@@ -11,7 +11,7 @@ export const indonesian: Language = {
   including: "termasuk",
   tax: "cukai, pajak, ppn, pb",
   charge: "layanan, biaya, ongkir, caj",
-  discount: "diskaun, diskon, potongan",
+  discount: "diskaun, diskon, potongan, kupon",
   rounding: "pelarasan, pembundaran, pembulatan",
   prepaid: "uang muka",
   tendered: "tunai, bayar, bayaran, dibayar, pembayaran, diterima",

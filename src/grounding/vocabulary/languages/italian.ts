@@ -26,7 +26,7 @@ export const italian: Language = {
   dueDate: "scadenza, data di scadenza, pagare entro",
   otherDate: "consegna, ordine",
   deadline: "valido fino",
-  invoice: "fattura",
+  invoice: "fattura, parcella",
   receipt: "scontrino, ricevuta",
   otherNumber: "ordine, partita iva, p iva, codice fiscale, tavolo, ddt",
   number: "numero",

@@ -21,7 +21,7 @@ export const polish: Language = {
   credit: "do zwrotu, nadpłata",
   issueDate: "data wystawienia, data faktury",
   date: "dnia",
-  dueDate: "termin płatności, termin zapłaty, płatne do",
+  dueDate: "termin płatności, termin zapłaty, płatne do, termin",
   otherDate: "data sprzedaży, data dostawy, zamówienie, zamówienia",
   deadline: "ważny do",
   invoice: "faktura, faktury, faktura vat",

@@ -19,7 +19,7 @@ export const spanish: Language = {
   aside: "suma y sigue, suma anterior, cantidad, ahorro, artículos, puntos",
   creditNote: "nota de crédito, factura de abono, nota de abono",
   credit: "a su favor, saldo a favor",
-  issueDate: "fecha de factura, fecha factura, fecha de emisión, fecha de expedición",
+  issueDate: "fecha de factura, fecha factura, fecha de emisión, fecha de expedición, fecha y hora de emisión",
   date: "fecha",
   dueDate: "vencimiento, fecha de vencimiento, vence, pagar antes, fecha límite",
   otherDate: "entrega, pedido, periodo, albarán",

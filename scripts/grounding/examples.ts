@@ -19,7 +19,7 @@ export type Lesson = Example & { model: Model };
 
 /** A real bill counts for this many invented ones. */
 const REAL_WEIGHT = 3;
-const SHARES_HIDDEN = { sums: 0.3, place: 0.35, size: 0.3, repeat: 0.3 };
+const SHARES_HIDDEN = { sums: 0.3, place: 0.35, size: 0.4, repeat: 0.3 };
 const ONLY_LABELS: Role = { ...ISSUE_DATE, part: undefined };
 
 /** A role of the user's own has no sums and no usual place. */
@@ -43,7 +43,7 @@ function lessonsFrom(source: SourceText, currency: string | undefined, truth: Pa
 /** A value with no label must not pass in a role that only labels define, however often a guess would be right. */
 function needingLabels(lesson: Lesson): Lesson {
   if (lesson.model !== "labelled" && lesson.model !== "number") return lesson;
-  const isLabelled = (signals: string[]): boolean => signals.some((signal) => /^label:(?:final|named|vague|number|#|below|starts)/.test(signal));
+  const isLabelled = (signals: string[]): boolean => signals.some((signal) => /^label:(?:final|named|vague|number|below|starts)/.test(signal));
   const right = lesson.right.filter((each) => lesson.contenders.some(({ value, signals }) => value === each && isLabelled(signals)));
   return { ...lesson, right };
 }
@@ -66,9 +66,11 @@ export function inventedLessons(seed: number): Lesson[] {
   const isUnclear = random() < 0.08;
   const sheet = isUnclear ? inventUnclearBill(random) : inventBill(random);
   const noise = pick(random, [withNoise, withHeavyNoise]);
-  const blocks = noise(sheet.blocks, pick(random, [0, 0, 0, 0.05, 0.15]), random);
+  // Noise could hide what makes an unclear bill so, and leave one that looks clear.
+  const blocks = isUnclear ? sheet.blocks : noise(sheet.blocks, pick(random, [0, 0, 0, 0.05, 0.15]), random);
   const { "single spaces": singleSpaces, "a line for each cell": lineForEachCell } = LOSSY_FORMATS;
-  const format = pick(random, [...Object.values(FORMATS), ...Object.values(LOSSY_FORMATS), singleSpaces, singleSpaces, singleSpaces, lineForEachCell]);
+  const lossy = isUnclear ? [] : [...Object.values(LOSSY_FORMATS), lineForEachCell];
+  const format = pick(random, [...Object.values(FORMATS), ...lossy, singleSpaces, singleSpaces, singleSpaces]);
   const source = new SourceText(format(blocks, random), sheet.locale);
   const lessons = lessonsFrom(source, sheet.currency, sheet.truth, 1);
   lessons.push({ model: "labelled", right: sheet.truth.date, weight: 0.5, contenders: dateContenders(source, ONLY_LABELS) });
@@ -94,5 +96,6 @@ export function realLessons({ text, boxes, truth, language, country }: Bill): Le
   const spans = boxes?.map(([text, x0, y0, x1, y1, page]) => ({ text, box: [x0, y0, x1, y1], page: page + 1 }));
   const sources = spans ? [text, { spans } as PositionedText] : [text];
   const locale = country && `${language}-${country}`;
-  return sources.flatMap((source) => lessonsFrom(new SourceText(source, locale), truth.currency, right, REAL_WEIGHT / sources.length)).map(needingLabels);
+  const lessons = sources.flatMap((source) => lessonsFrom(new SourceText(source, locale), truth.currency, right, REAL_WEIGHT / sources.length));
+  return lessons.map(lightIfLost).map(needingLabels);
 }

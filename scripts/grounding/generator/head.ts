@@ -79,6 +79,16 @@ export class Head {
     if (writer.unknown > 0 && writer.chance(0.15)) this.foot.push([[`${writer.nonsense(3)} ${writer.date(this.#day + writer.between(-900, 90))}`]]);
   }
 
+  ofNote(): void {
+    const writer = this.#writer;
+    const id = writer.id();
+    const others = this.#otherNumbers(2).map((entry) => entry.join(" "));
+    const parts = [`${this.#numberLabel("invoice")} ${id}`, ...others];
+    this.blocks.length = 0;
+    this.blocks.push(writer.chance(0.5) ? [[parts.join(", ")]] : parts.map((part) => [part]));
+    this.truth.number = [id];
+  }
+
   ofInvoice(): void {
     const writer = this.#writer;
     const id = writer.id();

@@ -1,11 +1,19 @@
 import { canonicalIdentifier } from "../../../src/values/identifier.ts";
 import type { Random } from "../../lib/traffic.ts";
 import { Head } from "./head.ts";
-import { writeInvoice } from "./invoice.ts";
-import { writeReceipt } from "./receipt.ts";
+import { writeInvoice, writeNote } from "./invoice.ts";
+import { writeReceipt, writeTicket } from "./receipt.ts";
 import type { Sheet } from "./sheet.ts";
 import { Sums } from "./sums.ts";
 import { type Style, Writer } from "./writer.ts";
+
+/** Each with the share of bills that are of it or of a kind before it. */
+const KINDS = [
+  [0.04, writeTicket],
+  [0.2, writeNote],
+  [0.65, writeReceipt],
+  [1, writeInvoice],
+] as const;
 
 function sheetOf(writer: Writer, head: Head, sums: Sums): Sheet {
   const values = (cents: number[]): string[] => [...new Set(cents.map((each) => writer.value(each)))];
@@ -32,7 +40,9 @@ export function inventBill(random: Random, style: Style = {}): Sheet {
   const writer = new Writer(random, style);
   const head = new Head(writer);
   const sums = new Sums(writer);
-  (writer.chance(0.55) ? writeReceipt : writeInvoice)(writer, head, sums);
+  const draw = random();
+  const [, write] = KINDS.find(([share]) => draw < share) as (typeof KINDS)[number];
+  write(writer, head, sums);
   return sheetOf(writer, head, sums);
 }
 
@@ -42,10 +52,10 @@ export function inventUnclearBill(random: Random): Sheet {
   const head = new Head(writer);
   const sums = new Sums(writer);
   head.ofInvoice();
-  const way = writer.pick(["items", "carried", "subtotal", "conflict", "conflict"]);
-  if (way !== "conflict" || writer.chance(0.3)) sums.items(writer.between(way === "items" ? 2 : 1, 5), writer.chance(0.5));
+  const way = writer.pick(["items", "carried", "carried", "subtotal", "conflict", "conflict"]);
+  if (way !== "conflict" || writer.chance(0.3)) sums.items(writer.between(way === "items" ? 2 : 1, 3), writer.chance(0.5));
   sums.newBlock();
-  if (way === "carried") sums.row(sums.sum, writer.word("total"), writer.word("aside"));
+  for (let count = way === "carried" ? writer.between(1, 2) : 0; count > 0; count--) sums.line(sums.sum, "total", "aside");
   if (way === "subtotal") sums.subtotal();
   if (way === "subtotal") sums.addTax();
   if (way === "conflict") sums.line(writer.between(500, 90_000), "total");

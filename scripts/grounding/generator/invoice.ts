@@ -61,3 +61,20 @@ export function writeInvoice(writer: Writer, head: Head, sums: Sums): void {
   if (writer.unknown > 0 && writer.chance(0.15)) sums.newBlock([`${writer.nonsense(2)} ${sums.money(writer.between(1, 90) * 100_000)}`]);
   sums.blocks.push(...head.footer());
 }
+
+/** A few lines, as in an email: the label is nearly all that there is to go by. */
+export function writeNote(writer: Writer, head: Head, sums: Sums): void {
+  head.ofNote();
+  sums.items(writer.between(1, 3), false);
+  sums.hideItems();
+  sums.newBlock();
+  const extra = writer.pick(["none", "none", "none", "count", "aside", "discount", "account", "fee"]);
+  if (extra === "count") sums.blocks.at(-1)?.push([writer.label(writer.word("total"), writer.word("quantity")), String(writer.between(1, 9))]);
+  if (extra === "discount") sums.line(sums.sum, writer.pick(["total", "subtotal"]));
+  if (extra === "discount") sums.truth.subtotal.push(sums.sum);
+  if (extra === "discount") sums.discount();
+  sums.total(writer.pick(["total", "total", "total", "final", "due", "due"]));
+  if (extra === "aside") sums.line(Math.round(sums.sum * writer.pick([0.05, 0.4, 2])), "total", "aside");
+  if (extra === "fee") sums.row(writer.between(5, 50) * 100, writer.nonsense(), writer.word("charge"));
+  if (extra === "account") sums.newBlock([`${writer.word("due")} ${writer.nonsense(2)} ${writer.digits(writer.between(3, 8))}`]);
+}

@@ -47,6 +47,7 @@ export function writeReceipt(writer: Writer, head: Head, sums: Sums): void {
   sums.newBlock();
   const tax = writer.pick(["added", "added", "included", "included", "none"]);
   const hasDiscount = writer.chance(0.15);
+  if (writer.chance(0.06)) sums.row(sums.sum, writer.word("total"), writer.word("quantity"), String(writer.between(1, 9)));
   if (writer.chance(tax === "added" ? 0.85 : 0.2)) sums.subtotal();
   else if (writer.chance(hasDiscount || tax === "added" ? 0.5 : 0)) {
     sums.line(sums.sum, "total");
@@ -89,4 +90,14 @@ export function writeReceipt(writer: Writer, head: Head, sums: Sums): void {
   pay(writer, sums);
   if (!isTaxFirst) explain();
   afterword(writer, sums, paid);
+}
+
+/** A toll, a fare or a card slip: one amount, under any name. */
+export function writeTicket(writer: Writer, head: Head, sums: Sums): void {
+  head.ofReceipt();
+  sums.sum = writer.between(10, 4_000) * 10;
+  sums.newBlock();
+  sums.row(sums.sum, writer.pick([writer.nonsense(), writer.word("amount"), writer.word("tendered"), writer.word("charge")]));
+  if (writer.chance(0.4)) sums.row(sums.sum, writer.nonsense());
+  sums.truth.total = [sums.sum];
 }

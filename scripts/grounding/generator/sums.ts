@@ -118,7 +118,7 @@ export class Sums {
     const all = { gross: this.sum, tax: parts.reduce((sum, { tax }) => sum + tax, 0), net: 0 };
     all.net = all.gross - all.tax;
     this.truth.tax = [all.tax];
-    if (writer.chance(0.12)) {
+    if (writer.chance(0.2)) {
       const named = (entry: keyof Language, cents: number): string => `${writer.cased(writer.word(entry))} ${this.money(cents)}`;
       const lineOf = ({ rate, net, tax, gross }: (typeof parts)[number]): string[] => [
         `${writer.word("tax")} ${rate}% ${named("subtotal", net)} ${named("tax", tax)} ${named(writer.pick(["total", "final"]), gross)}`,

@@ -1,15 +1,18 @@
 import type { SourceText } from "../../engine/source-text.ts";
 import { documentOf } from "../document/document.ts";
 import { matchAt } from "../document/plain-text.ts";
+import { holding } from "../document/span.ts";
 import type { Candidate } from "./candidate.ts";
 import { lostCents } from "./damage.ts";
-import { numberIndex } from "./number-index.ts";
+import { datesOf } from "./dates.ts";
+import { numberIndex, placesOf } from "./number-index.ts";
 import type { NumberToken } from "./numbers.ts";
 
 export interface Amount extends Candidate {
   /** Written unlike the document's other amounts, so it may be a count, a rate or a time. */
   isOdd: boolean;
   hasCurrency: boolean;
+  hasCents: boolean;
 }
 
 const ENDS_CLAUSE = /[ \t|*]{0,200}(?:$|[\r\n\f;，。])|[.,](?:\s|$)/y;
@@ -25,17 +28,21 @@ export function amountsOf(source: SourceText, currency: string | undefined): Amo
   const numbers = index.tokens.filter(({ isPercent }) => !isPercent);
   const formatted = numbers.filter(({ looksLikeMoney }) => looksLikeMoney);
   const endsInCents = ({ start, end }: NumberToken): boolean => end - start > 2 && ".,".includes(plain.charAt(end - 3));
-  const hasCents = formatted.filter(endsInCents).length > formatted.length / 3;
+  const withCents = formatted.filter(endsInCents).length;
+  const hasCents = withCents > formatted.length / 3 || (withCents > 0 && placesOf(currency) === 2);
 
   /** A bare whole number is a count or a code, unless it ends its line, or its cell where amounts have no cents. */
   function mayBeMoney({ looksLikeMoney, start, end }: NumberToken): boolean {
     if (looksLikeMoney) return true;
-    if (end - start > MAX_BARE_DIGITS) return false;
-    return Boolean(matchAt(ENDS_CLAUSE, plain, end) || (!hasCents && end - start > 2 && matchAt(ENDS_CELL, plain, end)));
+    const isPlaced = matchAt(ENDS_CLAUSE, plain, end) || (!hasCents && end - start > 2 && matchAt(ENDS_CELL, plain, end));
+    if (!isPlaced || end - start > MAX_BARE_DIGITS) return false;
+    const isYear = /^(?:19|20)\d\d$/.test(plain.slice(start, end)) && holding(source.read(datesOf), start);
+    return !isYear;
   }
 
   function isOdd(token: NumberToken): boolean {
     const { shows, guesses, hasCurrency, hasMagnitude, looksLikeMoney, value } = token;
+    if (/^-?\d{10}/.test(value) && !shows) return true;
     if (shows || endsInCents(token) || guesses || hasCurrency || hasMagnitude) return false;
     if (hasCents) return true;
     return formatted.length > 0 && !looksLikeMoney && !/^-?[1-9]\d{2,6}$/.test(value);
@@ -44,10 +51,10 @@ export function amountsOf(source: SourceText, currency: string | undefined): Amo
   return numbers.filter(mayBeMoney).map((token): Amount => {
     const { start, end, hasCurrency } = token;
     const lost = hasCents && !token.shows && !token.guesses ? lostCents(plain, start, end) : undefined;
-    if (lost) return { start: lost.start, end, values: lost.guesses, isDamaged: true, isOdd: false, hasCurrency };
+    if (lost) return { start: lost.start, end, values: lost.guesses, isDamaged: true, isOdd: false, hasCurrency, hasCents };
     const isUnsure = document.hasBoxes && document.confidenceOf(token) < MIN_CONFIDENCE;
     const isDamaged = token.guesses !== undefined || isUnsure;
-    return { start, end, values: index.readings(token, currency), isDamaged, isOdd: isOdd(token), hasCurrency };
+    return { start, end, values: index.readings(token, currency), isDamaged, isOdd: isOdd(token), hasCurrency, hasCents: endsInCents(token) };
   });
 }
 

@@ -34,7 +34,7 @@ export function spellingsOf(damaged: string): string[] {
 
 /** The rest of an amount that a stray space or mark cut off: 1,342.5 7, or 12, 50, or 42€ 50. */
 const LAST_DIGIT = new RegExp(`(?<=[.,]\\d)(?<!\\d +[\\d.,]+) (\\d)(?![\\d.,:/]?\\d)(?= *(?:[\\r\\n]|$))`, "y");
-const LOOSE_CENTS = new RegExp(`(?: ?[,;€] | [,;]|;)(\\d\\d)(?![\\d.,:/]?\\d)${LINE_END}`, "y");
+const LOOSE_CENTS = new RegExp(`(?: ?[,;€] | [,;]|[;)_。、])(\\d\\d)(?![\\d.,:/]?\\d)${LINE_END}`, "y");
 const LOOSE_GROUP = new RegExp(`(?<![\\d.,]{4})[.,] (\\d{3}${CENTS})`, "y");
 
 export interface Mended {
@@ -44,7 +44,7 @@ export interface Mended {
 
 /** Joins a number with the piece of it that follows, if one seems to. */
 export function mend(text: string, start: number, end: number): Mended | undefined {
-  if (!/[ ,.;€]/.test(text.charAt(end))) return undefined;
+  if (!/[ ,.;€)_。、]/.test(text.charAt(end))) return undefined;
   const raw = text.slice(start, end);
   const digit = matchAt(LAST_DIGIT, text, end);
   if (digit) return { end: end + digit[0].length, guesses: valuesOf([raw + digit[1], raw]) };

@@ -59,7 +59,8 @@ export class NumberIndex {
   }
 }
 
-function placesOf(currency: string | undefined): number | undefined {
+/** The decimal places that prices in a currency are printed with. */
+export function placesOf(currency: string | undefined): number | undefined {
   if (currency === undefined) return undefined;
   return WHOLE_UNIT_CURRENCIES.has(currency) ? 0 : currencyPlaces(currency);
 }

@@ -54,7 +54,9 @@ function slopeOf(page: Placed[]): number {
   return best.slope;
 }
 
+/** One stands over the other. A scanner's boxes may also overlap side by side, and those are level. */
 function collides(a: Placed, b: Placed): boolean {
+  if (Math.abs(a.middle - b.middle) < Math.max(a.height, b.height) / 3) return false;
   const shared = Math.min(a.right, b.right) - Math.max(a.left, b.left);
   return shared > Math.min(a.right - a.left, b.right - b.left) / 2;
 }

@@ -24,6 +24,8 @@ export interface AmountSearch {
   currency?: string;
 }
 
+const MIN_SCORE_WITHOUT_GROUNDS = 0;
+
 function contestFor(source: SourceText, role: Role, currency: string | undefined): AmountContest {
   const labelling = amountLabelling(role);
   return once(source, labelling, `contest ${currency}`, () => amountContest(source, labelling, currency));
@@ -88,6 +90,14 @@ function notPrinted(source: SourceText, value: string, ranking: Ranking): Ground
   return absent("value", undefined, rival?.best.span);
 }
 
+/** A label, a sum that closes, or a repetition that is not only under labels such as "carried forward". */
+function hasGrounds({ contenders, best: { signals } }: Standing): boolean {
+  const kinds = contenders.map(({ mention }) => mention.kind);
+  const isInSum = signals.some((signal) => signal.startsWith("sums:") && signal !== "sums:is a line");
+  const isRepeated = signals.some((signal) => signal.startsWith("repeat:")) && (!kinds.includes("not") || kinds.length > 3);
+  return isInSum || isRepeated || kinds.some((kind) => kind !== undefined && kind !== "not");
+}
+
 function findAsPrinted(source: SourceText, value: string, { role, within, currency }: AmountSearch): Grounding {
   const ranking = rankingFor(source, role, currency);
   const index = source.read(numberIndex);
@@ -100,6 +110,8 @@ function findAsPrinted(source: SourceText, value: string, { role, within, curren
     value,
     within,
     isVariant: own && ((other) => areVariants(own, other)),
+    // A poor scan loses labels, so there a high score stands in for one.
+    hasGrounds: (standing) => hasGrounds(standing) || (standing.score >= MIN_SCORE_WITHOUT_GROUNDS && !source.read(isWellRead)),
     isWellRead: () => source.read(isWellRead),
   });
 }

@@ -21,6 +21,7 @@ export interface DateSearch {
   terms?: { from: string | undefined };
 }
 
+const SHAPED_LIKE_DATE = /(?<!\d)\d\d([./-])\d\d\1(?:19|20)\d\d/;
 const DAY_MS = 86_400_000;
 
 function byValue(source: SourceText): Map<string, Candidate[]> {
@@ -73,7 +74,7 @@ function notPrinted(source: SourceText, value: string, { role, within }: DateSea
   const unusual = dates.find((date) => date.unusual?.includes(value));
   if (unusual) return doubtful(TWO_READINGS, unusual);
   if (!source.read(isWellRead)) return doubtful(POORLY_READ, rival);
-  if (mayBeUnread(source, value)) return doubtful("The date's digits are in the source, but not as a date.", rival);
+  if (mayBeUnread(source, value) || (dates.length === 0 && SHAPED_LIKE_DATE.test(source.read(plainText)))) return doubtful("The source has a date that cannot be read.", rival);
   return absent("value", undefined, rival);
 }
 

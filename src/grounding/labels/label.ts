@@ -37,6 +37,7 @@ export interface Labelling<Term extends string, Kind> {
 }
 
 const MAX_LABEL_LENGTH = 90;
+const MAX_COMPOUND_PREFIX = 10;
 /** As in "Subtotal (4 items)". */
 const COUNT_IN_BRACKETS = /\((?:\d+ ?\p{L}+|\p{L}+:? \d+)\)/u;
 const NO_LABEL: Label<never> = { kind: undefined, isMisread: false, isFragment: false, unknownBefore: 0, unknownAfter: 0 };
@@ -108,7 +109,8 @@ export class LabelReader<Term extends string, Kind> {
     let hasEnded = false;
     for (const match of lexicon.find(letters).reverse()) {
       gap += unknownLetters(letters, match.end, reached);
-      reached = match.start;
+      // The rest of a compound such as "Handelsrechnung" is no other word.
+      reached = match.isLoose ? Math.max(match.start - MAX_COMPOUND_PREFIX, letters.begins.lastIndexOf(true, match.start)) : match.start;
       if (match.term === "filler") continue;
       // In "3 items 2 total", the count closes one label and another begins.
       hasEnded ||= run.length > 0 && (gap > maxGap || this.#hasCount(letters, match.end, run[0]?.start ?? 0));

@@ -15,6 +15,7 @@ interface Phrase<Term> {
   term: Term;
 }
 
+const LETTERS_LIKE: Readonly<Record<string, string>> = { 0: "o", 1: "l", 5: "s" };
 const KEY_LENGTH = 3;
 /** A shorter phrase counts only as a word of its own. */
 const MIN_INSIDE_WORD = 5;
@@ -121,10 +122,10 @@ export class Lexicon<Term extends string> {
     }
     // It must explain clearly more than what was read exactly: "Sud total" is a subtotal, and "A total" is not.
     if (covered > length - 2) return undefined;
-    const run = text.slice(start, end);
+    const run = text.slice(start, end).replace(/[015]/g, (digit) => LETTERS_LIKE[digit] as string);
     const isNear = ({ letters }: Phrase<Term>): boolean =>
       Math.abs(letters.length - length) <= 1 && letters.length > covered + 1 && distance(letters, run) <= 1;
-    const byStart = this.#byEitherEnd.get(keyAt(text, start, 2))?.find(isNear);
-    return (byStart ?? this.#byEitherEnd.get(-keyAt(text, end - 2, 2))?.find(isNear))?.term;
+    const byStart = this.#byEitherEnd.get(keyAt(run, 0, 2))?.find(isNear);
+    return (byStart ?? this.#byEitherEnd.get(-keyAt(run, length - 2, 2))?.find(isNear))?.term;
   }
 }

@@ -63,7 +63,7 @@ function figureOf(mention: AmountMention): Figure {
 function figuresOf(mentions: AmountMention[]): Figure[] {
   const figures = mentions.map(figureOf);
   const largest = figures.reduce((most, { size, mention }) => (mention.candidate.isOdd ? most : Math.max(most, size)), 0);
-  const isLikeSum = ({ kind, size }: Figure): boolean => isSum(kind) && 2 * size >= largest && size <= 20 * largest;
+  const isLikeSum = ({ kind, size }: Figure): boolean => isSum(kind) && 2 * size >= largest && size <= 5 * largest;
   return figures.filter((figure) => !figure.mention.candidate.isOdd || isLikeSum(figure));
 }
 

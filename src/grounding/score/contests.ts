@@ -7,7 +7,8 @@ import { idsOf } from "../candidates/ids.ts";
 import { documentOf } from "../document/document.ts";
 import { linesOf } from "../document/lines.ts";
 import { dateLabelling } from "../labels/date-labels.ts";
-import { idLabelling } from "../labels/id-labels.ts";
+import { matchAt } from "../document/plain-text.ts";
+import { type IdKind, idLabelling } from "../labels/id-labels.ts";
 import { LabelReader, type Labelling } from "../labels/label.ts";
 import { lookAround, type Page } from "../labels/layouts.ts";
 import { type Mention, mentionsOf } from "../labels/mentions.ts";
@@ -54,8 +55,26 @@ export function dateContenders(source: SourceText, role: Role): Contender[] {
   return contenders;
 }
 
+const AFTER_HASH = /(?<=#[ :.]{0,20})/y;
+
+const MAX_SERIES_LETTERS = 4;
+
+/** "#" and "№" are the word "number". With no such word, "invoice" names only an id that follows it directly. */
+function settleLabel(plain: string, mention: Mention<IdKind>): void {
+  const { label, kind, hasOwnWords } = mention;
+  const isName = kind === "final" || kind === "named" || kind === "vague";
+  const hasHash = matchAt(AFTER_HASH, plain, mention.start) !== null;
+  const isProse = isName && !hasHash && (label?.unknownAfter ?? 0) > MAX_SERIES_LETTERS;
+  if (isProse) Object.assign(mention, { label: undefined, kind: undefined, side: undefined, hasOwnWords: true });
+  if (!hasHash) return;
+  mention.kind = isName ? `${kind}Number` : (kind ?? "number");
+  mention.label = { isMisread: false, isFragment: false, unknownAfter: 0, unknownBefore: Number(hasOwnWords), ...label, kind: mention.kind };
+  mention.side = "left";
+}
+
 export function idContenders(source: SourceText, role: Role): Contender[] {
   const page = pageOf(source, source.read(idsOf), idLabelling(role));
+  for (const mention of page.mentions) settleLabel(page.document.plain, mention);
   const contenders = contendersOf(contending(page));
   for (const contender of contenders) {
     const { start, end, candidate, label, side } = contender.mention;

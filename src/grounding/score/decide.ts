@@ -4,13 +4,15 @@ import { isConfirming } from "../signals/arithmetic/arithmetic.ts";
 import type { Contender } from "../signals/signal.ts";
 import type { Ranking, Standing } from "./ranking.ts";
 
-/** A pass needs this score, and this lead over every rival. A lead of 1 is odds of about 3 to 1. */
-const MIN_SUPPORT = -0.4;
-const MIN_MARGIN = 1;
+/** A pass needs this score, and this lead over every rival. A lead of 0.7 doubles the odds. */
+const MIN_SUPPORT = -0.7;
+const MIN_MARGIN = 0.6;
 /** A block needs a rival with this score and this lead. Where the scan is poor, the rival must lead by more. */
-const MIN_RIVAL_SUPPORT = 1.5;
+const MIN_RIVAL_SUPPORT = 0.5;
 const MIN_RIVAL_LEAD = 4;
 const MIN_RIVAL_LEAD_IF_POOR = 8;
+/** To say unasked that a value has the role. */
+const MIN_HOLDER_SUPPORT = 1.5;
 
 export interface Question {
   value: string;
@@ -18,6 +20,8 @@ export interface Question {
   within: Span[] | undefined;
   /** Whether another value is the same figure by another convention, and so no rival. */
   isVariant?: (other: Standing) => boolean;
+  /** Whether more than its size and place speaks for a value. By default, its score alone decides. */
+  hasGrounds?: (standing: Standing) => boolean;
   isWellRead(): boolean;
 }
 
@@ -25,7 +29,7 @@ export interface Question {
 export function holderIn({ standings }: Ranking, isVariant?: (a: Standing, b: Standing) => boolean): Standing | undefined {
   const [first] = standings;
   const rival = first && standings.find((other) => other !== first && !isVariant?.(first, other));
-  return first && first.score >= MIN_RIVAL_SUPPORT && first.score - (rival?.score ?? -Infinity) >= MIN_MARGIN ? first : undefined;
+  return first && first.score >= MIN_HOLDER_SUPPORT && first.score - (rival?.score ?? -Infinity) >= MIN_MARGIN ? first : undefined;
 }
 
 /** A reading that the print leaves open counts only if a sum closes with it. */
@@ -47,21 +51,21 @@ function twoReadings({ best }: Standing): Grounding {
 }
 
 /** Judges a value that the document prints. */
-export function decide(ranking: Ranking, { value, within, isVariant, isWellRead }: Question): Grounding {
+export function decide(ranking: Ranking, { value, within, isVariant, hasGrounds = () => true, isWellRead }: Question): Grounding {
   const own = ranking.of(value);
   const isRival = (other: Standing): boolean => other !== own && !isVariant?.(other);
   const rival = ranking.standings.find(isRival);
   const score = ranking.standings.find((other) => !isRival(other))?.score ?? -Infinity;
   const lead = score - (rival?.score ?? -Infinity);
 
-  if (own && score >= MIN_SUPPORT && lead >= MIN_MARGIN)
+  if (own && hasGrounds(own) && score >= MIN_SUPPORT && lead >= MIN_MARGIN)
     return own.contenders.some(isSettled) ? shownIn(own, within) : twoReadings(own);
   if (own && rival?.best.mention.candidate.values.includes(value)) return twoReadings(own);
-  if (!rival || rival.score < MIN_SUPPORT)
+  if (!rival || rival.score < MIN_SUPPORT || lead >= MIN_MARGIN)
     return doubtful("The value is in the source, but neither a label nor a sum gives it this role.", own?.best.span);
 
   const reasons = ranking.reasonsFor(rival, own);
-  const isClear = rival.score >= MIN_RIVAL_SUPPORT && isPlain(rival) && -lead >= MIN_RIVAL_LEAD;
+  const isClear = rival.score >= MIN_RIVAL_SUPPORT && isPlain(rival) && hasGrounds(rival) && -lead >= MIN_RIVAL_LEAD;
   if (isClear && (-lead >= MIN_RIVAL_LEAD_IF_POOR || isWellRead()))
     return contradicted(`The source gives another value in this role, by ${reasons}.`, rival.best.span);
   return doubtful(`Another value in the source may have this role, by ${reasons}.`, rival.best.span);

@@ -20,6 +20,7 @@ export function addAmountPlaceSignals(contenders: AmountContender[], figures: Fi
   const totals = main.filter(({ kind, mention }) => isTotal(kind) && mention.row.length === 1);
   const lastStart = (test: (figure: Figure) => boolean): number => main.findLast(test)?.mention.start ?? -1;
   const lastTax = lastStart(({ kind }) => isTax(kind));
+  const lastPrepayment = lastStart(({ kind }) => kind === "prepaid");
   const lastItem = lastStart(({ mention }) => mention.hasOwnWords);
   const firstPayment = main.find(({ kind, mention }) => isPayment(kind) && !mention.label?.unknownBefore)?.mention.start;
   const isLinked = (size: number): boolean => steps.some(({ from }) => from === size) || [...(sums.get(size) ?? [])].some(isConfirming);
@@ -44,6 +45,7 @@ export function addAmountPlaceSignals(contenders: AmountContender[], figures: Fi
     if (later.length > 0) signals.push(later.some(({ kind }) => kind === "due") ? "place:above what is due" : "place:above another total");
     if (later.some((total) => total.size > size)) signals.push("place:above a larger total");
     if (!isSum(mention.kind) && totals.length > 0 && others.length === totals.length) signals.push("place:apart from the totals");
+    if (mention.start < lastPrepayment && size > 0) signals.push("place:above a prepayment");
     if (mention.kind === "subtotal" && mention.start < lastTax) signals.push("place:subtotal above a tax");
     const neighbours = [figures[index - 1], figures[index + 1]];
     const conflict = others.find((total) => neighbours.includes(total) && !total.mention.label?.unknownAfter);

@@ -4,7 +4,6 @@ import type { IdKind } from "../labels/id-labels.ts";
 import type { Page } from "../labels/layouts.ts";
 import type { Contender } from "./signal.ts";
 
-const AFTER_HASH = /(?<=#[\s:.]{0,20})/y;
 /** As a street number or a postcode is. */
 const BEFORE_NAME = / \p{Lu}\p{L}{2,}(?![\p{L}.]*:| ?\d)/uy;
 const NAMES: IdKind[] = ["vagueNumber", "namedNumber", "finalNumber"];
@@ -20,17 +19,17 @@ export function addIdPlaceSignals(contenders: Contender<IdKind, Id>[], { documen
     const { start, line, row, kind, candidate, hasOwnWords } = mention;
     if (candidate.resembles) signals.push(`shape:like ${candidate.resembles}`);
     if (value.length <= 2) signals.push("shape:short");
-    if (matchAt(AFTER_HASH, document.plain, start)) signals.push(kind || hasOwnWords ? `label:${kind ?? "unknown"} and #` : "label:#");
     const prefix = /^\p{L}{2,}/u.exec(document.plain.slice(start, mention.end))?.[0];
     const ownKind = prefix && reader.read({ start, end: start + prefix.length }).kind;
     if (ownKind) signals.push(`label:starts with ${ownKind}`);
 
     if (row[0] !== mention && mention.side === "left") signals.push("place:not first after its label");
-    if (matchAt(BEFORE_NAME, document.text, mention.end)) signals.push("place:before a name");
+    if (!/number/i.test(kind ?? "") && matchAt(BEFORE_NAME, document.text, mention.end)) signals.push("place:before a name");
     if (strongest && rankOf(kind) < rankOf(strongest)) signals.push("place:another id is named better");
     if (line.index < HEAD_LINES) signals.push("place:near the top");
     if (kind && !candidate.resembles && !firstOfKind.has(kind)) firstOfKind.set(kind, value);
-    if (kind && firstOfKind.get(kind) === value) signals.push(kind === "not" ? "place:first of the others" : "place:first so labelled");
+    if (rankOf(kind) >= 0 && firstOfKind.get(kind) !== value) signals.push("place:not the first so named");
+    if (kind === "number" && firstOfKind.get(kind) !== value) signals.push("place:not the first number");
     const title = lines[line.index - 1]?.cells.at(-1);
     const isUnnamed = (kind === "number" && !mention.label?.unknownBefore) || (!kind && /^\W*$/.test(document.plain.slice(line.start, start)) && line.end - mention.end < 3);
     const titleKind = isUnnamed && title && title.end - title.start <= MAX_TITLE_LENGTH ? reader.read(title).kind : undefined;

@@ -14,8 +14,9 @@ export function addLabelSignals(contenders: Contender[]): void {
     if (heading) signals.push(`label:under ${heading}`);
     if (following && side !== "right") signals.push(`label:followed by ${following}`);
   }
-  for (const group of groupBy(contenders, ({ value }) => value).values()) {
-    if (group.length === 1) continue;
+  for (const [value, group] of groupBy(contenders, ({ value }) => value)) {
+    // Many things come to nothing, without being the same thing.
+    if (group.length === 1 || value === "0") continue;
     const kinds = new Set(group.map(({ mention }) => mention.kind));
     for (const { mention, signals } of group)
       for (const kind of kinds) if (kind && kind !== mention.kind) signals.push(`label:also ${kind}`);

@@ -3,7 +3,7 @@ import { type AmountContender, type Figure, isSum, isTotal, sizeOf } from "../fi
 import { findLineSums } from "./line-sums.ts";
 import { findPayments } from "./payments.ts";
 import { findSteps, type Step } from "./steps.ts";
-import { findSplit, findTaxed, findTaxLines, sumOf } from "./taxes.ts";
+import { findSplit, findTaxed, findTaxLines, isRowOfRate, sumOf, type Taxed } from "./taxes.ts";
 
 /** The sums that close in a document. */
 export interface Arithmetic {
@@ -42,7 +42,9 @@ export function arithmeticOf(all: Figure[], near: Figure[], rates: number[]): Ar
     note(to, `sums:after ${via}${isSum(fromKind) ? " on a sum" : ""}`);
   }
 
-  for (const { paid, tendered, change, isLabelled } of findPayments(near)) {
+  const payments = findPayments(near);
+  const paid = new Set(payments.map((payment) => payment.paid));
+  for (const { paid, tendered, change, isLabelled } of payments) {
     if (!isLabelled && !isMajor(paid)) continue;
     note(paid, isLabelled ? "sums:paid" : "sums:paid, by the figures");
     if (change > 0) note(tendered, isLabelled ? "sums:tendered" : "sums:tendered, by the figures");
@@ -51,10 +53,11 @@ export function arithmeticOf(all: Figure[], near: Figure[], rates: number[]): Ar
 
   const taxed = findTaxed(near, rates);
   const split = findSplit(taxed, new Set(near.flatMap(({ sizes }) => sizes)));
+  const isPart = (each: Taxed): boolean => split?.includes(each) || (isRowOfRate(each) && each.gross < 0.9 * largest && !paid.has(each.gross));
   for (const part of ["net", "tax", "gross"] as const) {
     for (const each of taxed) {
       const proof = !each.isAllPrinted ? "by rate" : each.rate ? "by rate and sum" : "by sum";
-      note(each[part], split?.includes(each) ? `sums:${part} of one rate` : `sums:${part} ${proof}`);
+      note(each[part], isPart(each) ? `sums:${part} of one rate` : `sums:${part} ${proof}`);
     }
     if (split) note(sumOf(split, part), `sums:${part} of all rates`);
   }

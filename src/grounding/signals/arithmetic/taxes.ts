@@ -10,7 +10,11 @@ export interface Taxed {
   isAllPrinted: boolean;
   /** Where the tax is printed. */
   figure: Figure;
+  /** The other amount stands on the same line. */
+  isOneLine: boolean;
 }
+
+export const isRowOfRate = ({ isOneLine, rate }: Taxed): boolean => isOneLine && rate !== undefined;
 
 const REACH = 7;
 const MAX_RATE = 28;
@@ -21,29 +25,30 @@ const MAX_PARTS = 12;
 export function findTaxed(figures: Figure[], printedRates: number[]): Taxed[] {
   const printed = new Set(figures.flatMap(({ sizes }) => sizes));
   const rates = [...new Set(printedRates.filter((rate) => rate > 0 && rate <= MAX_RATE))].slice(-MAX_RATES);
-  const hasCents = figures.some(({ size }) => size % UNIT !== 0);
+  const hasCents = figures.some(({ mention }) => mention.candidate.hasCents);
   const slack = hasCents ? CENT : UNIT;
   const found = new Map<string, Taxed>();
 
-  function consider(net: number, tax: number, figure: Figure, isSameRow: boolean): void {
+  function consider(net: number, tax: number, figure: Figure, other: Figure): void {
     if (tax * 100 > net * MAX_RATE || tax < 5 * slack) return;
     const gross = net + tax;
+    const isOneLine = other.mention.line === figure.mention.line;
+    const isSameRow = isOneLine && other.mention.row.length > 2;
     const rate = rates.find((each) => Math.abs((net * each) / 100 - tax) <= slack);
     const isAllPrinted = printed.has(net) && printed.has(gross);
     const isCalledTax = isTax(figure.kind) || isTax(figure.mention.heading);
     const mayBeTax = isCalledTax || isSameRow || figure.mention.line.plain.includes("%");
     const isTaxed = isAllPrinted ? rate !== undefined || isCalledTax || isSameRow : rate !== undefined && mayBeTax;
-    if (isTaxed) found.set(`${net} ${tax}`, { net, tax, gross, rate, isAllPrinted, figure });
+    if (isTaxed) found.set(`${net} ${tax}`, { net, tax, gross, rate, isAllPrinted, figure, isOneLine });
   }
 
   for (const [index, figure] of figures.entries()) {
     if (figure.kind === "discount" || figure.kind === "change") continue;
     for (const other of figures.slice(Math.max(0, index - REACH), index + REACH + 1)) {
       if (other.size <= figure.size || other.kind === "change") continue;
-      const isSameRow = other.mention.line === figure.mention.line && other.mention.row.length > 2;
       for (const size of other.sizes) {
-        consider(size, figure.size, figure, isSameRow);
-        consider(size - figure.size, figure.size, figure, isSameRow);
+        consider(size, figure.size, figure, other);
+        consider(size - figure.size, figure.size, figure, other);
       }
     }
   }

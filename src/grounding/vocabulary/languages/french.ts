@@ -3,8 +3,8 @@ import type { Language } from "../language.ts";
 export const french: Language = {
   total: "montant total",
   final: "total ttc, montant ttc, ttc, total général, total facture, total tvac",
-  due: "à payer, net à payer, montant dû, reste dû, solde dû, à régler",
-  amount: "montant, solde, somme",
+  due: "à payer, net à payer, montant dû, reste dû, solde dû, à régler, solde",
+  amount: "montant, somme",
   subtotal: "sous-total, ht, htva, hors taxes, hors taxe",
   excluding: "hors",
   including: "compris, comprise, incluse, inclus",

@@ -30,7 +30,7 @@ export const german: Language = {
   invoice: "rechnung, rechnungs, rech, re nr, rg nr, gutschrift, rechnungskorrektur",
   receipt: "beleg, quittung, bon, kassenbon",
   sale: "vorgang, transaktion",
-  otherNumber: "kunde, kunden, kd, lieferschein, bestell, bestellung, auftrag, auftrags, angebot, steuer, ust, uid, konto, blz, telefon, tisch, kasse, filiale, artikel, vertrag, seite, hrb, tse, trace",
+  otherNumber: "kunde, kunden, kd, lieferschein, bestell, bestellung, auftrag, auftrags, angebot, steuer, ust, uid, konto, blz, telefon, tisch, kasse, filiale, artikel, vertrag, seite, hrb, tse, trace, zimmer",
   number: "nummer",
   buyer: "käufer, rechnungsempfänger, rechnungsadresse, lieferadresse, kunde",
   quantity: "menge, anzahl, stück, stk",

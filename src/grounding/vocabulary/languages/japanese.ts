@@ -27,7 +27,7 @@ export const japanese: Language = {
   invoice: "請求書, 請求番号",
   receipt: "領収書, 領収証, レシート, 伝票",
   sale: "取引",
-  otherNumber: "登録番号, 注文, 顧客, お客様, 口座, 電話, レジ, 会員, 担当",
+  otherNumber: "登録番号, 注文, 顧客, お客様, 口座, 電話, レジ, 会員, 担当, 部屋",
   number: "番号",
   buyer: "請求先, 宛先",
   quantity: "数量",

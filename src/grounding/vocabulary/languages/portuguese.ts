@@ -28,7 +28,7 @@ export const portuguese: Language = {
   deadline: "válido até, validade, trocas até",
   invoice: "fatura, fatura simplificada, fatura recibo, nota fiscal, nf-e, nfc-e, danfe, número da nota, nfs-e",
   receipt: "talão, cupom, extrato",
-  otherNumber: "contribuinte, nipc, cnpj, cpf, inscrição, encomenda, série, protocolo, chave, cep, certificado",
+  otherNumber: "contribuinte, nipc, cnpj, cpf, inscrição, encomenda, série, protocolo, chave, cep, certificado, banco, duplicata",
   number: "número",
   buyer: "destinatário, adquirente",
   quantity: "quantidade, qtd, qtde",

@@ -9,4 +9,15 @@ import refund from "./refund.ts";
 import reimbursement from "./reimbursement.ts";
 import triage from "./triage.ts";
 
-export default [anyJson, invoice, invoiceLines, reimbursement, refund, triage, receipt, financialFigures, eInvoice, bill];
+export default [
+  anyJson,
+  invoice,
+  invoiceLines,
+  reimbursement,
+  refund,
+  triage,
+  receipt,
+  financialFigures,
+  eInvoice,
+  bill,
+];

@@ -1,21 +1,21 @@
 import {
+  AMOUNT_COLUMN,
   AMOUNT_PAYABLE,
   currency,
+  DOCUMENT_NUMBER,
   DUE_DATE,
   date,
   decimal,
   defineContract,
   defineSource,
-  DOCUMENT_NUMBER,
-  AMOUNT_COLUMN,
-  QUANTITY_COLUMN,
-  UNIT_PRICE_COLUMN,
-  SUBTOTAL,
-  TAX,
   ISSUE_DATE,
   identifier,
   money,
+  QUANTITY_COLUMN,
   reference,
+  SUBTOTAL,
+  TAX,
+  UNIT_PRICE_COLUMN,
 } from "assay-gate";
 import * as z from "zod";
 
@@ -63,14 +63,26 @@ export default defineContract({
     rule.cited("order-in-source", "orderId.value", { within: "orderId.quote" }),
     rule.cited("supplier-in-source", "supplierId.value", { within: "supplierId.quote" }),
     rule.dateInSource("issue-date-in-source", "issueDate.value", { role: ISSUE_DATE, within: "issueDate.quote" }),
-    rule.dateInSource("due-date-in-source", "dueDate.value", { role: DUE_DATE, within: "dueDate.quote", termsFrom: "issueDate.value" }),
+    rule.dateInSource("due-date-in-source", "dueDate.value", {
+      role: DUE_DATE,
+      within: "dueDate.quote",
+      termsFrom: "issueDate.value",
+    }),
     rule.currencyInSource("currency-in-source", "currency", { of: "total.value" }),
     rule.cited("sku-in-source", "lines[].sku", { within: "lines[].quote" }),
     rule.rowInSource("line-in-source", "lines[]", {
-      columns: { "lines[].quantity": QUANTITY_COLUMN, "lines[].unitPrice": UNIT_PRICE_COLUMN, "lines[].amount": AMOUNT_COLUMN },
+      columns: {
+        "lines[].quantity": QUANTITY_COLUMN,
+        "lines[].unitPrice": UNIT_PRICE_COLUMN,
+        "lines[].amount": AMOUNT_COLUMN,
+      },
       within: "lines[].quote",
     }),
-    rule.numberInSource("subtotal-in-source", "subtotal.value", { role: SUBTOTAL, within: "subtotal.quote", currency: "currency" }),
+    rule.numberInSource("subtotal-in-source", "subtotal.value", {
+      role: SUBTOTAL,
+      within: "subtotal.quote",
+      currency: "currency",
+    }),
     rule.numberInSource("tax-in-source", "tax.value", { role: TAX, within: "tax.quote", currency: "currency" }),
     rule.numberInSource("total-is-payable", "total.value", {
       role: AMOUNT_PAYABLE,

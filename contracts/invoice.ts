@@ -1,9 +1,9 @@
 import {
   AMOUNT_PAYABLE,
   currency,
+  DOCUMENT_NUMBER,
   defineContract,
   defineSource,
-  DOCUMENT_NUMBER,
   identifier,
   money,
   reference,

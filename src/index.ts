@@ -1,5 +1,6 @@
 export { type Contract, ContractError, type ValueOf } from "./engine/contract.ts";
 export { type JudgeOptions, judge, type RecordsByKind } from "./engine/judge.ts";
+export type { PositionedText, SourceSpan } from "./engine/positioned-text.ts";
 export { Problem, type ProblemBody, type ProblemCode } from "./engine/problem.ts";
 export { reference } from "./engine/references.ts";
 export type { ValidationRequest } from "./engine/request.ts";
@@ -16,16 +17,22 @@ export {
 } from "./engine/verdict.ts";
 export type { Role } from "./grounding/role.ts";
 export {
+  AMOUNT_COLUMN,
   AMOUNT_PAYABLE,
+  BUYER,
+  DOCUMENT_NUMBER,
   DUE_DATE,
   INVOICE_NUMBER,
   ISSUE_DATE,
   OTHER_NUMBERS,
+  QUANTITY_COLUMN,
   RECEIPT_DATE,
   RECEIPT_TOTAL,
-  AMOUNT_COLUMN, BUYER, DOCUMENT_NUMBER, QUANTITY_COLUMN, SUBTOTAL, TAX, TOTAL, UNIT_PRICE_COLUMN,
+  SUBTOTAL,
+  TAX,
+  TOTAL,
+  UNIT_PRICE_COLUMN,
 } from "./grounding/vocabulary/roles.ts";
-export type { PositionedText, SourceSpan } from "./engine/positioned-text.ts";
 export type { RuleBuilder } from "./rules/builder.ts";
 export { defineContract } from "./rules/define-contract.ts";
 export { defineMachine } from "./rules/machine.ts";

@@ -12,7 +12,9 @@ export interface Bill {
   country?: string;
   text: string;
   boxes?: [text: string, x0: number, y0: number, x1: number, y1: number, page: number][];
-  truth: Partial<Record<"total" | "payable" | "subtotal" | "tax" | "tip" | "date" | "dueDate" | "number" | "currency", string>>;
+  truth: Partial<
+    Record<"total" | "payable" | "subtotal" | "tax" | "tip" | "date" | "dueDate" | "number" | "currency", string>
+  >;
 }
 
 export function readBills(folder: string): Bill[] {
@@ -22,4 +24,5 @@ export function readBills(folder: string): Bill[] {
 }
 
 /** A fixed third of the issuers, which no weight is fitted to. */
-export const isReserved = ({ issuer }: Bill): boolean => createHash("sha256").update(issuer).digest().readUInt32BE(0) % 3 === 0;
+export const isReserved = ({ issuer }: Bill): boolean =>
+  createHash("sha256").update(issuer).digest().readUInt32BE(0) % 3 === 0;

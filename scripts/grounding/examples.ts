@@ -24,9 +24,17 @@ const ONLY_LABELS: Role = { ...ISSUE_DATE, part: undefined };
 
 /** A role of the user's own has no sums and no usual place. */
 const labelsOnly = (contenders: Example["contenders"]): Example["contenders"] =>
-  contenders.map(({ value, signals }) => ({ value, signals: signals.filter((signal) => /^base|^label|^shape/.test(signal)) }));
+  contenders.map(({ value, signals }) => ({
+    value,
+    signals: signals.filter((signal) => /^base|^label|^shape/.test(signal)),
+  }));
 
-function lessonsFrom(source: SourceText, currency: string | undefined, truth: Partial<Record<Field, string[]>>, weight: number): Lesson[] {
+function lessonsFrom(
+  source: SourceText,
+  currency: string | undefined,
+  truth: Partial<Record<Field, string[]>>,
+  weight: number,
+): Lesson[] {
   const amounts = amountContest(source, amountLabelling(TOTAL), currency).contenders;
   const lessons: [Model, string[] | undefined, () => Example["contenders"]][] = [
     ["total", truth.total, () => amounts],
@@ -37,14 +45,19 @@ function lessonsFrom(source: SourceText, currency: string | undefined, truth: Pa
     ["labelled", truth.dueDate, () => dateContenders(source, DUE_DATE)],
     ["number", truth.number, () => idContenders(source, DOCUMENT_NUMBER)],
   ];
-  return lessons.flatMap(([model, right, contenders]) => (right ? { model, right, weight, contenders: contenders() } : []));
+  return lessons.flatMap(([model, right, contenders]) =>
+    right ? { model, right, weight, contenders: contenders() } : [],
+  );
 }
 
 /** A value with no label must not pass in a role that only labels define, however often a guess would be right. */
 function needingLabels(lesson: Lesson): Lesson {
   if (lesson.model !== "labelled" && lesson.model !== "number") return lesson;
-  const isLabelled = (signals: string[]): boolean => signals.some((signal) => /^label:(?:final|named|vague|number|below|starts)/.test(signal));
-  const right = lesson.right.filter((each) => lesson.contenders.some(({ value, signals }) => value === each && isLabelled(signals)));
+  const isLabelled = (signals: string[]): boolean =>
+    signals.some((signal) => /^label:(?:final|named|vague|number|below|starts)/.test(signal));
+  const right = lesson.right.filter((each) =>
+    lesson.contenders.some(({ value, signals }) => value === each && isLabelled(signals)),
+  );
   return { ...lesson, right };
 }
 
@@ -58,7 +71,10 @@ function lightIfLost(lesson: Lesson): Lesson {
 function thinned(lesson: Lesson, random: Random): Lesson {
   const hidden = Object.entries(SHARES_HIDDEN).flatMap(([group, share]) => (random() < share ? group : []));
   const isShown = (signal: string): boolean => !hidden.some((group) => signal.startsWith(group));
-  return { ...lesson, contenders: lesson.contenders.map(({ value, signals }) => ({ value, signals: signals.filter(isShown) })) };
+  return {
+    ...lesson,
+    contenders: lesson.contenders.map(({ value, signals }) => ({ value, signals: signals.filter(isShown) })),
+  };
 }
 
 export function inventedLessons(seed: number): Lesson[] {
@@ -73,17 +89,26 @@ export function inventedLessons(seed: number): Lesson[] {
   const format = pick(random, [...Object.values(FORMATS), ...lossy, singleSpaces, singleSpaces, singleSpaces]);
   const source = new SourceText(format(blocks, random), sheet.locale);
   const lessons = lessonsFrom(source, sheet.currency, sheet.truth, 1);
-  lessons.push({ model: "labelled", right: sheet.truth.date, weight: 0.5, contenders: dateContenders(source, ONLY_LABELS) });
+  lessons.push({
+    model: "labelled",
+    right: sheet.truth.date,
+    weight: 0.5,
+    contenders: dateContenders(source, ONLY_LABELS),
+  });
   if (sheet.charge) {
     const role = { labels: [sheet.charge.label], not: ["total", "tax"] };
     const { contenders } = amountContest(source, amountLabelling(role), sheet.currency);
     lessons.push({ model: "labelled", right: [sheet.charge.value], weight: 1, contenders: labelsOnly(contenders) });
   }
-  return lessons.map(lightIfLost).map(needingLabels).map((lesson) => (isUnclear ? lesson : thinned(lesson, random)));
+  return lessons
+    .map(lightIfLost)
+    .map(needingLabels)
+    .map((lesson) => (isUnclear ? lesson : thinned(lesson, random)));
 }
 
 export function realLessons({ text, boxes, truth, language, country }: Bill): Lesson[] {
-  const amount = (value: string | undefined): string[] | undefined => (value === undefined ? undefined : [Decimal.of(value).toString()]);
+  const amount = (value: string | undefined): string[] | undefined =>
+    value === undefined ? undefined : [Decimal.of(value).toString()];
   const right = {
     total: amount(truth.total),
     amountDue: amount(truth.payable),
@@ -96,6 +121,8 @@ export function realLessons({ text, boxes, truth, language, country }: Bill): Le
   const spans = boxes?.map(([text, x0, y0, x1, y1, page]) => ({ text, box: [x0, y0, x1, y1], page: page + 1 }));
   const sources = spans ? [text, { spans } as PositionedText] : [text];
   const locale = country && `${language}-${country}`;
-  const lessons = sources.flatMap((source) => lessonsFrom(new SourceText(source, locale), truth.currency, right, REAL_WEIGHT / sources.length));
+  const lessons = sources.flatMap((source) =>
+    lessonsFrom(new SourceText(source, locale), truth.currency, right, REAL_WEIGHT / sources.length),
+  );
   return lessons.map(lightIfLost).map(needingLabels);
 }

@@ -20,7 +20,9 @@ const isLeftOut = (set: string): boolean => values.without !== undefined && set.
 const bills = readBills(folder).filter((bill) => LICENSED.test(bill.set) && !isReserved(bill) && !isLeftOut(bill.set));
 const invented = Array.from({ length: INVENTED_BILLS }, (_, index) => inventedLessons(index + 1));
 const lessons = [...invented.flat(), ...bills.flatMap(realLessons)];
-const weights = Object.fromEntries(MODELS.map((model) => [model, fitWeights(lessons.filter((lesson) => lesson.model === model))]));
+const weights = Object.fromEntries(
+  MODELS.map((model) => [model, fitWeights(lessons.filter((lesson) => lesson.model === model))]),
+);
 
 writeFileSync(
   WEIGHTS_FILE,

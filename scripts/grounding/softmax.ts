@@ -48,7 +48,8 @@ function addTie(family: number[], weights: Float64Array, gradient: Float64Array)
 
 export function fitWeights(examples: Example[]): Record<string, number> {
   const numbers = new Map<string, number>();
-  const numbered = (signals: string[]): Int32Array => Int32Array.from(signals, (signal) => upsert(numbers, signal, () => numbers.size));
+  const numbered = (signals: string[]): Int32Array =>
+    Int32Array.from(signals, (signal) => upsert(numbers, signal, () => numbers.size));
   const cases = examples.map(({ contenders, right, weight }) => ({
     weight,
     options: [...groupBy(contenders, ({ value }) => value)].map(([value, group]) => ({
@@ -75,7 +76,10 @@ export function fitWeights(examples: Example[]): Record<string, number> {
       (weights[at] as number) -= RATE * (1 - step / STEPS) * direction;
     }
   }
-  const rounded = [...numbers].map(([signal, at]): [string, number] => [signal, Math.round((weights[at] as number) * 10) / 10]);
+  const rounded = [...numbers].map(([signal, at]): [string, number] => [
+    signal,
+    Math.round((weights[at] as number) * 10) / 10,
+  ]);
   const kept = rounded.filter(([, weight]) => Math.abs(weight) > SMALLEST_WEIGHT);
   return Object.fromEntries(kept.sort(([a], [b]) => (a < b ? -1 : 1)));
 }

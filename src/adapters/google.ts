@@ -32,7 +32,9 @@ export function fromGoogle(output: unknown): PositionedText {
   const characters = [...text];
   const lines = pages.flatMap(({ pageNumber, lines }) =>
     lines.map(({ layout: { textAnchor, boundingPoly, confidence } }) => ({
-      text: textAnchor.textSegments.map(({ startIndex, endIndex }) => characters.slice(startIndex ?? 0, endIndex ?? 0).join("")).join(""),
+      text: textAnchor.textSegments
+        .map(({ startIndex, endIndex }) => characters.slice(startIndex ?? 0, endIndex ?? 0).join(""))
+        .join(""),
       corners: boundingPoly.normalizedVertices.map(({ x, y }): Point => [x ?? 0, y ?? 0]),
       page: pageNumber,
       confidence: confidence || undefined,

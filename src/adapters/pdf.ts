@@ -40,7 +40,11 @@ async function textsOf(pdf: Pdf, number: number): Promise<PlacedText[]> {
       const [across = 0, down = 0] = viewport.convertToViewportPoint(x + rise * up[0], y + rise * up[1]);
       return [across / viewport.width, down / viewport.height];
     };
-    return { text, page: number, corners: [corner(start, 0.8), corner(end, 0.8), corner(end, -0.2), corner(start, -0.2)] };
+    return {
+      text,
+      page: number,
+      corners: [corner(start, 0.8), corner(end, 0.8), corner(end, -0.2), corner(start, -0.2)],
+    };
   });
 }
 

@@ -20,7 +20,12 @@ export function fromTesseract(tsv: string): PositionedText {
     const [level, page = 1, , , , , left = 0, top = 0, width = 0, height = 0, confidence = 0] = cells.map(Number);
     if (level === PAGE && width > 0 && height > 0) size = { width, height };
     if (level !== WORD || !size) continue;
-    const corners = cornersOf(left / size.width, top / size.height, (left + width) / size.width, (top + height) / size.height);
+    const corners = cornersOf(
+      left / size.width,
+      top / size.height,
+      (left + width) / size.width,
+      (top + height) / size.height,
+    );
     words.push({ text: cells[11] ?? "", corners, page, confidence: confidence / 100 });
   }
   if (!size) throw unreadable(MAKER, "It is not the TSV that `tesseract IMAGE NAME tsv` writes.");

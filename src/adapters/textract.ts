@@ -18,7 +18,11 @@ const block = z.object({
     .nullish(),
 });
 const blocks = z.array(block).nullish();
-const response = z.object({ Blocks: blocks, ExpenseDocuments: z.array(z.object({ Blocks: blocks })).nullish(), NextToken: z.string().nullish() });
+const response = z.object({
+  Blocks: blocks,
+  ExpenseDocuments: z.array(z.object({ Blocks: blocks })).nullish(),
+  NextToken: z.string().nullish(),
+});
 
 function lineOf({ BlockType, Text, Confidence, Page, Geometry }: z.infer<typeof block>): PlacedText[] {
   if (BlockType !== "LINE" || !Text || !Geometry) return [];
@@ -36,7 +40,10 @@ function lineOf({ BlockType, Text, Confidence, Page, Geometry }: z.infer<typeof 
  */
 export function fromTextract(output: unknown): PositionedText {
   const responses = toList(output).map((each) => parseOutput(MAKER, response, each));
-  if (responses.at(-1)?.NextToken) throw unreadable(MAKER, "It has a NextToken. Give all the job's responses, as a list.");
-  const all = responses.flatMap(({ Blocks, ExpenseDocuments }) => Blocks ?? ExpenseDocuments?.flatMap((each) => each.Blocks ?? []) ?? []);
+  if (responses.at(-1)?.NextToken)
+    throw unreadable(MAKER, "It has a NextToken. Give all the job's responses, as a list.");
+  const all = responses.flatMap(
+    ({ Blocks, ExpenseDocuments }) => Blocks ?? ExpenseDocuments?.flatMap((each) => each.Blocks ?? []) ?? [],
+  );
   return positioned(MAKER, all.flatMap(lineOf));
 }

@@ -12,7 +12,11 @@ const IMAGES = [".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".heic", ".gi
 
 /** Each with a key that only its maker's JSON has, and whether a parsed file has it in the right place. */
 const ADAPTERS: [key: string, fits: (json: unknown) => unknown, read: (json: unknown) => unknown][] = [
-  ["BlockType", (json) => [json].flat().some((each) => getKey(each, "Blocks") ?? getKey(each, "ExpenseDocuments")), fromTextract],
+  [
+    "BlockType",
+    (json) => [json].flat().some((each) => getKey(each, "Blocks") ?? getKey(each, "ExpenseDocuments")),
+    fromTextract,
+  ],
   ["modelId", (json) => getKey(getKey(json, "analyzeResult") ?? json, "pages"), fromAzure],
   ["textAnchor", (json) => getKey(getKey(json, "document") ?? json, "pages"), fromGoogle],
   ["DoclingDocument", (json) => getKey(json, "schema_name") ?? getKey(json, "document"), fromDocling],

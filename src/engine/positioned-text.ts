@@ -5,7 +5,10 @@ const toFloat = (value: unknown): unknown => (value instanceof ExactNumber ? Num
 
 /** A scanner writes more digits than a float holds, and here they do not matter. */
 const share = (min: number, max: number): z.ZodType<number, number> =>
-  z.preprocess(toFloat, z.number().min(min, "Expected 0 to 1").max(max, "Expected 0 to 1")) as z.ZodType<number, number>;
+  z.preprocess(toFloat, z.number().min(min, "Expected 0 to 1").max(max, "Expected 0 to 1")) as z.ZodType<
+    number,
+    number
+  >;
 
 /** A box may reach a little past its page. One in pixels or points reaches far past it. */
 const edge = share(-0.5, 1.5);

@@ -70,7 +70,10 @@ export function amountPartOf(role: Role): AmountPart | undefined {
   return (role.partial ?? role.charges ?? role.adjustments ?? role.tendered) ? "due" : undefined;
 }
 
-const LISTS = "labels final vague not totals due partial net taxes charges tips adjustments rounding prepaid including excluding ofWhich tendered change breakdown credits".split(" ");
+const LISTS =
+  "labels final vague not totals due partial net taxes charges tips adjustments rounding prepaid including excluding ofWhich tendered change breakdown credits".split(
+    " ",
+  );
 const SETTINGS = ["part", "isReceipt", "cashRounding", "isTipOptional"];
 
 /** A misspelt list would silently leave its words out. */

@@ -55,7 +55,11 @@ export interface TextOptions<S extends Scope> extends GroundingOptions<S> {
 }
 
 /** The name, address or phrase is in the source and not negated. Case, punctuation and small misreadings may differ. */
-export function textInSource<S extends Scope>(id: string, paths: OneOrMany<TextPath<S>>, options: TextOptions<S> = {}): Rule {
+export function textInSource<S extends Scope>(
+  id: string,
+  paths: OneOrMany<TextPath<S>>,
+  options: TextOptions<S> = {},
+): Rule {
   return groundingRule(id, paths, options, { kind: "textInSource" }, (value, run, _at, within) =>
     findText(run.document, String(value), { within, not: options.not }),
   );
@@ -103,7 +107,11 @@ export interface DateOptions<S extends Scope> extends GroundingOptions<S> {
 }
 
 /** The date is in the source, by value and in any spelling. */
-export function dateInSource<S extends Scope>(id: string, paths: OneOrMany<TextPath<S>>, options: DateOptions<S> = {}): Rule {
+export function dateInSource<S extends Scope>(
+  id: string,
+  paths: OneOrMany<TextPath<S>>,
+  options: DateOptions<S> = {},
+): Rule {
   const { role } = options;
   const start = operand(options.termsFrom);
   const kind = { kind: "dateInSource", reads: start.paths, mistakes: roleMistakes(role) };
@@ -121,11 +129,21 @@ export interface CurrencyOptions<S extends Scope> extends GroundingOptions<S> {
 }
 
 /** The source shows the currency, by its code or its sign. */
-export function currencyInSource<S extends Scope>(id: string, path: TextPath<S>, options: CurrencyOptions<S> = {}): Rule {
+export function currencyInSource<S extends Scope>(
+  id: string,
+  path: TextPath<S>,
+  options: CurrencyOptions<S> = {},
+): Rule {
   const amountField = operand(options.of);
-  return groundingRule(id, path, options, { kind: "currencyInSource", reads: amountField.paths }, (value, run, at, within) => {
-    const amount = numberOf(amountField, run, at)?.toString();
-    const grounding = findCurrency(run.document, String(value), { amount, within });
-    return grounding ?? (options.mayBeUnstated ? undefined : absent("currency", within));
-  });
+  return groundingRule(
+    id,
+    path,
+    options,
+    { kind: "currencyInSource", reads: amountField.paths },
+    (value, run, at, within) => {
+      const amount = numberOf(amountField, run, at)?.toString();
+      const grounding = findCurrency(run.document, String(value), { amount, within });
+      return grounding ?? (options.mayBeUnstated ? undefined : absent("currency", within));
+    },
+  );
 }

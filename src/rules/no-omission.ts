@@ -46,7 +46,8 @@ export function noOmission<S extends Scope>(id: string, path: PathTo<S>, options
   const subject = parsePath(path);
   const currency = operand(options.currency);
   const { pattern, amount, date } = options;
-  const everyMatch = pattern instanceof RegExp ? new RegExp(pattern, `${pattern.flags.replace(/[gy]/g, "")}g`) : undefined;
+  const everyMatch =
+    pattern instanceof RegExp ? new RegExp(pattern, `${pattern.flags.replace(/[gy]/g, "")}g`) : undefined;
   const given = [everyMatch, amount, date, options.id].filter(Boolean);
   const mistakes = [
     given.length !== 1 && "give one of `pattern` (a RegExp), `amount`, `date` and `id`.",
@@ -54,7 +55,8 @@ export function noOmission<S extends Scope>(id: string, path: PathTo<S>, options
   ];
 
   function holder(run: RuleRun): Span | undefined {
-    if (amount) return amountInRole(run.document, amount, readOne(currency, run, undefined) as string | undefined)?.best.span;
+    if (amount)
+      return amountInRole(run.document, amount, readOne(currency, run, undefined) as string | undefined)?.best.span;
     if (date) return dateInRole(run.document, date)?.best.span;
     return options.id && idInRole(run.document, options.id)?.best.span;
   }
@@ -63,10 +65,21 @@ export function noOmission<S extends Scope>(id: string, path: PathTo<S>, options
   return createRule(id, options, kind, (run, applies) => {
     if (!applies(undefined)) return;
     const values = run.select(subject).flatMap(({ value }) => (isAbsent(value) ? [] : value));
-    const omitted = everyMatch ? unlistedMatches(run.document, everyMatch, values) : values.length === 0 ? [holder(run)] : [];
+    const omitted = everyMatch
+      ? unlistedMatches(run.document, everyMatch, values)
+      : values.length === 0
+        ? [holder(run)]
+        : [];
     for (const span of omitted) {
       const message = "The source has a value that the output lacks.";
-      if (span) run.fail({ code: "OMITTED", path: pointerOf(subject, undefined), message, expected: excerptOf(run, span), actual: null });
+      if (span)
+        run.fail({
+          code: "OMITTED",
+          path: pointerOf(subject, undefined),
+          message,
+          expected: excerptOf(run, span),
+          actual: null,
+        });
     }
   });
 }

@@ -47,7 +47,13 @@ export function rowInSource<S extends Scope>(id: string, items: ItemsPath<S>, op
     const omitted = options.everyRow && run.failures.length === 0 ? finder.untaken() : [];
     for (const row of omitted) {
       const message = "The source has a row that the output lacks.";
-      run.fail({ code: "OMITTED", path: pointerOf(list, undefined), message, expected: excerptOf(run, row), isDoubt: true });
+      run.fail({
+        code: "OMITTED",
+        path: pointerOf(list, undefined),
+        message,
+        expected: excerptOf(run, row),
+        isDoubt: true,
+      });
     }
   });
 }

@@ -26,16 +26,19 @@ function layOut(blocks: Block[]): Placed[][] {
 }
 
 const lineOf = (cells: Placed[]): string => cells.reduce((line, { text, column }) => line.padEnd(column) + text, "");
-const escaped = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll("\u00a0", "&nbsp;");
+const escaped = (text: string): string =>
+  text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll("\u00a0", "&nbsp;");
 
 function asMarkdown(rows: Block): string {
-  if (rows.every(({ length }) => length === 1)) return rows.map(([text = ""]) => text.replace(/[#$_]/g, "\\$&")).join("\n\n");
+  if (rows.every(({ length }) => length === 1))
+    return rows.map(([text = ""]) => text.replace(/[#$_]/g, "\\$&")).join("\n\n");
   const [first = "", ...rest] = rows.map((row) => `| ${row.join(" | ")} |`);
   return [first, `|${"---|".repeat(rows[0]?.length ?? 1)}`, ...rest].join("\n");
 }
 
 function asHtml(rows: Block): string {
-  if (rows.every(({ length }) => length === 1)) return `<p>${rows.map(([text = ""]) => escaped(text)).join("<br>")}</p>`;
+  if (rows.every(({ length }) => length === 1))
+    return `<p>${rows.map(([text = ""]) => escaped(text)).join("<br>")}</p>`;
   const cells = (row: string[]): string => row.map((text) => `\n    <td><span>${escaped(text)}</span></td>`).join("");
   return `<table>${rows.map((row) => `\n  <tr>${cells(row)}</tr>`).join("")}</table>`;
 }
@@ -65,16 +68,27 @@ export const FORMATS = {
   markdown: (blocks) => blocks.map(asMarkdown).join("\n\n"),
   html: (blocks) => `<html><head><title>Total 1.00</title></head><body>${blocks.map(asHtml).join("\n")}</body></html>`,
   boxes: asBoxes,
-  "side column": (blocks, random) => layOut(blocks).map((cells) => pick(random, SIDE_NOTES).padEnd(26) + lineOf(cells)).join("\n"),
+  "side column": (blocks, random) =>
+    layOut(blocks)
+      .map((cells) => pick(random, SIDE_NOTES).padEnd(26) + lineOf(cells))
+      .join("\n"),
 } satisfies Record<string, Format>;
 
 /** These lose some of it, as scanners and PDF readers do. */
 export const LOSSY_FORMATS = {
-  "single spaces": (blocks) => blocks.flat().map((row) => row.join(" ")).join("\n"),
+  "single spaces": (blocks) =>
+    blocks
+      .flat()
+      .map((row) => row.join(" "))
+      .join("\n"),
   "a line for each cell": (blocks, random) => {
     // An amount that stands a little higher than its label is listed before it.
     const share = pick(random, [0, 0.15, 0.4]);
-    return blocks.flat().flatMap((row) => (row.length === 2 && random() < share ? row.toReversed() : row)).join("\n");
+    return blocks
+      .flat()
+      .flatMap((row) => (row.length === 2 && random() < share ? row.toReversed() : row))
+      .join("\n");
   },
-  "column by column": (blocks) => blocks.flatMap((rows) => (rows[0] ?? []).flatMap((_, at) => rows.map((row) => row[at] ?? ""))).join("\n"),
+  "column by column": (blocks) =>
+    blocks.flatMap((rows) => (rows[0] ?? []).flatMap((_, at) => rows.map((row) => row[at] ?? ""))).join("\n"),
 } satisfies Record<string, Format>;

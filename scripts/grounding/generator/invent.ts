@@ -53,9 +53,11 @@ export function inventUnclearBill(random: Random): Sheet {
   const sums = new Sums(writer);
   head.ofInvoice();
   const way = writer.pick(["items", "carried", "carried", "subtotal", "conflict", "conflict"]);
-  if (way !== "conflict" || writer.chance(0.3)) sums.items(writer.between(way === "items" ? 2 : 1, 3), writer.chance(0.5));
+  if (way !== "conflict" || writer.chance(0.3))
+    sums.items(writer.between(way === "items" ? 2 : 1, 3), writer.chance(0.5));
   sums.newBlock();
-  for (let count = way === "carried" ? writer.between(1, 2) : 0; count > 0; count--) sums.line(sums.sum, "total", "aside");
+  for (let count = way === "carried" ? writer.between(1, 2) : 0; count > 0; count--)
+    sums.line(sums.sum, "total", "aside");
   if (way === "subtotal") sums.subtotal();
   if (way === "subtotal") sums.addTax();
   if (way === "conflict") sums.line(writer.between(500, 90_000), "total");

@@ -15,7 +15,8 @@ function settle(writer: Writer, sums: Sums): void {
   const paid = way === "paid" ? total : way === "deposit" ? Math.round((total * writer.between(10, 90)) / 100) : 0;
   const arrears = way === "arrears" && writer.chance(0.5) ? writer.between(1, total) : 0;
   if (arrears) sums.line(arrears, "aside");
-  if (paid || writer.chance(0.2)) sums.line(writer.chance(0.5) && paid ? -paid : paid, writer.pick(["prepaid", "prepaid", "tendered"]));
+  if (paid || writer.chance(0.2))
+    sums.line(writer.chance(0.5) && paid ? -paid : paid, writer.pick(["prepaid", "prepaid", "tendered"]));
   const isStated = way !== "deposit" || writer.chance(0.9);
   if (isStated) sums.line(total - paid + arrears, writer.pick(["due", "due", "due", "due", "amount"]));
   sums.truth.amountDue = isStated ? [total - paid + arrears] : [];
@@ -52,13 +53,17 @@ export function writeInvoice(writer: Writer, head: Head, sums: Sums): void {
   const total = sums.sum;
   const isNamedTotal = writer.chance(0.85);
   if (isNamedTotal) settle(writer, sums);
-  if (writer.chance(0.12)) turnSideways(sums);
+  if (writer.chance(0.1)) turnSideways(sums);
   if (tax === "included") sums.includedTax();
 
   const [due] = sums.truth.amountDue;
   if (due !== undefined && writer.chance(0.15)) head.blocks.push([[writer.label(writer.word("due")), sums.money(due)]]);
-  if (writer.chance(0.15)) sums.newBlock([`2% ${writer.word("discount")} ${sums.money(Math.round(total * 0.02))} ${writer.nonsense()} ${sums.money(Math.round(total * 0.98))}`]);
-  if (writer.unknown > 0 && writer.chance(0.15)) sums.newBlock([`${writer.nonsense(2)} ${sums.money(writer.between(1, 90) * 100_000)}`]);
+  if (writer.chance(0.15))
+    sums.newBlock([
+      `2% ${writer.word("discount")} ${sums.money(Math.round(total * 0.02))} ${writer.nonsense()} ${sums.money(Math.round(total * 0.98))}`,
+    ]);
+  if (writer.unknown > 0 && writer.chance(0.15))
+    sums.newBlock([`${writer.nonsense(2)} ${sums.money(writer.between(1, 90) * 100_000)}`]);
   sums.blocks.push(...head.footer());
 }
 
@@ -69,12 +74,16 @@ export function writeNote(writer: Writer, head: Head, sums: Sums): void {
   sums.hideItems();
   sums.newBlock();
   const extra = writer.pick(["none", "none", "none", "count", "aside", "discount", "account", "fee"]);
-  if (extra === "count") sums.blocks.at(-1)?.push([writer.label(writer.word("total"), writer.word("quantity")), String(writer.between(1, 9))]);
+  if (extra === "count")
+    sums.blocks
+      .at(-1)
+      ?.push([writer.label(writer.word("total"), writer.word("quantity")), String(writer.between(1, 9))]);
   if (extra === "discount") sums.line(sums.sum, writer.pick(["total", "subtotal"]));
   if (extra === "discount") sums.truth.subtotal.push(sums.sum);
   if (extra === "discount") sums.discount();
   sums.total(writer.pick(["total", "total", "total", "final", "due", "due"]));
   if (extra === "aside") sums.line(Math.round(sums.sum * writer.pick([0.05, 0.4, 2])), "total", "aside");
   if (extra === "fee") sums.row(writer.between(5, 50) * 100, writer.nonsense(), writer.word("charge"));
-  if (extra === "account") sums.newBlock([`${writer.word("due")} ${writer.nonsense(2)} ${writer.digits(writer.between(3, 8))}`]);
+  if (extra === "account")
+    sums.newBlock([`${writer.word("due")} ${writer.nonsense(2)} ${writer.digits(writer.between(3, 8))}`]);
 }

@@ -2,14 +2,29 @@
 import { pick, type Random } from "../../lib/traffic.ts";
 import type { Block } from "./sheet.ts";
 
-const LOOKALIKES: Record<string, string> = { 0: "O", 1: "l", 5: "S", 8: "B", o: "0", O: "0", l: "1", e: "c", a: "o", t: "f", T: "I", m: "n" };
+const LOOKALIKES: Record<string, string> = {
+  0: "O",
+  1: "l",
+  5: "S",
+  8: "B",
+  o: "0",
+  O: "0",
+  l: "1",
+  e: "c",
+  a: "o",
+  t: "f",
+  T: "I",
+  m: "n",
+};
 const SPECKS = ["~", "|", "‘", "ee", "»", "_"];
 
 function misread(text: string, random: Random): string {
   const at = Math.floor(random() * text.length);
   const char = text.charAt(at);
   if (/[.,]/.test(char)) return `${text.slice(0, at)}${pick(random, [` ${char}`, `${char} `])}${text.slice(at + 1)}`;
-  const replacement = /\d/.test(char) ? (LOOKALIKES[char] ?? "A") : (LOOKALIKES[char] ?? (/\p{L}/u.test(char) ? "" : char));
+  const replacement = /\d/.test(char)
+    ? (LOOKALIKES[char] ?? "A")
+    : (LOOKALIKES[char] ?? (/\p{L}/u.test(char) ? "" : char));
   return text.slice(0, at) + replacement + text.slice(at + 1);
 }
 

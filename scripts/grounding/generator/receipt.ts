@@ -6,7 +6,8 @@ function pay(writer: Writer, sums: Sums): void {
   const { sum } = sums;
   const sign = writer.chance(0.1) ? -1 : 1;
   const way = writer.pick(["none", "card", "card", "card", "cash", "cash", "cash", "split"]);
-  if (way === "card") sums.line(sign * sum, ...(writer.chance(0.1) ? (["total", "tendered"] as const) : (["tendered"] as const)));
+  if (way === "card")
+    sums.line(sign * sum, ...(writer.chance(0.1) ? (["total", "tendered"] as const) : (["tendered"] as const)));
   if (way === "split") for (const part of [sum >> 2, sum - (sum >> 2)]) sums.line(sign * part, "tendered");
   if (way === "cash") {
     const note = writer.pick([100, 500, 1_000, 2_000, 5_000, 10_000]);
@@ -20,7 +21,8 @@ function pay(writer: Writer, sums: Sums): void {
     sums.line(0, writer.pick(["due", "due", "amount"]));
     sums.truth.amountDue = [0];
   }
-  if (writer.chance(0.25)) sums.newBlock([writer.label(writer.word(writer.pick(["amount", "total"]))), sums.money(sum)]);
+  if (writer.chance(0.25))
+    sums.newBlock([writer.label(writer.word(writer.pick(["amount", "total"]))), sums.money(sum)]);
 }
 
 function afterword(writer: Writer, sums: Sums, paid: number): void {
@@ -29,7 +31,8 @@ function afterword(writer: Writer, sums: Sums, paid: number): void {
     const words = writer.chance(0.5) ? [writer.word("total"), writer.word("aside")] : [writer.word("aside")];
     sums.row(Math.round(paid * writer.pick([0.1, 0.3, 2.7])), ...words);
   }
-  if (writer.unknown > 0 && writer.chance(0.15)) sums.newBlock([writer.nonsense(3), sums.money(writer.between(1, 500) * 100)]);
+  if (writer.unknown > 0 && writer.chance(0.15))
+    sums.newBlock([writer.nonsense(3), sums.money(writer.between(1, 500) * 100)]);
   if (!writer.knows("tip") || !writer.knows("breakdown") || !writer.chance(0.1)) return;
   sums.newBlock([writer.cased(writer.word("breakdown"))]);
   for (const rate of [15, 18, 20].slice(writer.between(0, 2))) {
@@ -47,7 +50,8 @@ export function writeReceipt(writer: Writer, head: Head, sums: Sums): void {
   sums.newBlock();
   const tax = writer.pick(["added", "added", "included", "included", "none"]);
   const hasDiscount = writer.chance(0.15);
-  if (writer.chance(0.06)) sums.row(sums.sum, writer.word("total"), writer.word("quantity"), String(writer.between(1, 9)));
+  if (writer.chance(0.06))
+    sums.row(sums.sum, writer.word("total"), writer.word("quantity"), String(writer.between(1, 9)));
   if (writer.chance(tax === "added" ? 0.85 : 0.2)) sums.subtotal();
   else if (writer.chance(hasDiscount || tax === "added" ? 0.5 : 0)) {
     sums.line(sums.sum, "total");
@@ -59,7 +63,19 @@ export function writeReceipt(writer: Writer, head: Head, sums: Sums): void {
   if (tax === "added") sums.addTax();
   // Some tills call it a subtotal, and go straight on to the payment.
   const isMisnamed = tax !== "added" && sums.truth.subtotal.length === 0 && writer.chance(0.12);
-  const name = writer.pick(["total", "total", "total", "total", "total", "total", "final", "due", "due", "amount", "net"] as const);
+  const name = writer.pick([
+    "total",
+    "total",
+    "total",
+    "total",
+    "total",
+    "total",
+    "final",
+    "due",
+    "due",
+    "amount",
+    "net",
+  ] as const);
   sums.total(isMisnamed ? "subtotal" : name === "net" && !writer.knows("net") ? "total" : name);
   if (isMisnamed) sums.truth.subtotal.push(sums.sum);
   if (writer.chance(0.08)) sums.line(sums.sum, writer.pick(["final", "due"]));
@@ -97,7 +113,11 @@ export function writeTicket(writer: Writer, head: Head, sums: Sums): void {
   head.ofReceipt();
   sums.sum = writer.between(10, 4_000) * 10;
   sums.newBlock();
-  sums.row(sums.sum, writer.pick([writer.nonsense(), writer.word("amount"), writer.word("tendered"), writer.word("charge")]));
+  sums.row(
+    sums.sum,
+    writer.pick([writer.nonsense(), writer.word("amount"), writer.word("tendered"), writer.word("charge")]),
+  );
   if (writer.chance(0.4)) sums.row(sums.sum, writer.nonsense());
   sums.truth.total = [sums.sum];
+  sums.truth.amountDue = [sums.sum];
 }

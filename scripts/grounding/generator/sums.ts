@@ -5,11 +5,25 @@ import type { Writer } from "./writer.ts";
 
 const RATES = [5, 6, 7, 8, 8.25, 9, 10, 13, 19, 20, 21, 23, 25];
 /** Names that hold a word of the vocabulary, as real ones do. */
-const AWKWARD_ITEMS = ["Total care toothpaste", "Candy bar", "Gift card", "Hair net", "Room service", "Dim sum", "Oil change", "Steak tips"];
+const AWKWARD_ITEMS = [
+  "Total care toothpaste",
+  "Candy bar",
+  "Gift card",
+  "Hair net",
+  "Room service",
+  "Dim sum",
+  "Oil change",
+  "Steak tips",
+];
 
 export class Sums {
   readonly blocks: Block[] = [];
-  readonly truth: Record<"total" | "amountDue" | "subtotal" | "tax", number[]> = { total: [], amountDue: [], subtotal: [], tax: [] };
+  readonly truth: Record<"total" | "amountDue" | "subtotal" | "tax", number[]> = {
+    total: [],
+    amountDue: [],
+    subtotal: [],
+    tax: [],
+  };
   readonly printed: number[] = [];
   charge: Sheet["charge"];
   /** What the bill comes to so far. */
@@ -44,17 +58,26 @@ export class Sums {
     const repeats = writer.pick([0, 0, 0.2, 0.7]);
     const scale = writer.pick([5, 20, 20, 100, 1_000]);
     const step = writer.pick([1, 1, 10, 50, 100]);
-    const headings = [writer.nonsense(), writer.word("quantity"), writer.word("unitPrice"), writer.word(writer.pick(["amount", "amount", "total"]))];
+    const headings = [
+      writer.nonsense(),
+      writer.word("quantity"),
+      writer.word("unitPrice"),
+      writer.word(writer.pick(["amount", "amount", "total"])),
+    ];
     this.newBlock(...(hasColumns ? [headings.map((heading) => writer.cased(heading))] : []));
     for (let index = 0; index < count; index++) {
       const isRepeat = index > 0 && writer.chance(repeats);
-      const price = isRepeat ? writer.pick(prices) : step * writer.between(Math.ceil(50 / step), Math.ceil((scale * 100) / step));
+      const price = isRepeat
+        ? writer.pick(prices)
+        : step * writer.between(Math.ceil(50 / step), Math.ceil((scale * 100) / step));
       prices.push(price);
       const quantity = writer.chance(0.7) ? 1 : writer.between(2, 9);
       const isAwkward = writer.unknown > 0 && writer.chance(0.04);
       const name = writer.cased(isAwkward ? writer.pick(AWKWARD_ITEMS) : writer.nonsense(writer.between(1, 3)));
       const amount = this.money(price * quantity);
-      const cells = hasColumns ? [name, String(quantity), this.money(price), amount] : [quantity > 1 ? `${quantity} ${name}` : name, amount];
+      const cells = hasColumns
+        ? [name, String(quantity), this.money(price), amount]
+        : [quantity > 1 ? `${quantity} ${name}` : name, amount];
       this.blocks.at(-1)?.push(cells);
       this.#lines.push(price * quantity);
       this.sum += price * quantity;
@@ -93,15 +116,25 @@ export class Sums {
     const [rate = 0, other = 0] = this.#writer.shuffled(RATES);
     const [first = 0] = this.#lines;
     const isSplit = maySplit && first < this.sum && this.#lines.length > 1 && this.#writer.chance(0.3);
-    return isSplit ? [{ amount: first, rate }, { amount: this.sum - first, rate: other }] : [{ amount: this.sum, rate }];
+    return isSplit
+      ? [
+          { amount: first, rate },
+          { amount: this.sum - first, rate: other },
+        ]
+      : [{ amount: this.sum, rate }];
   }
 
   addTax(): void {
     const writer = this.#writer;
-    const parts = this.#parts(true).map(({ amount, rate }) => ({ rate, amount, tax: writer.chance(0.03) ? 0 : Math.round((amount * rate) / 100) }));
+    const parts = this.#parts(true).map(({ amount, rate }) => ({
+      rate,
+      amount,
+      tax: writer.chance(0.03) ? 0 : Math.round((amount * rate) / 100),
+    }));
     const showsRate = writer.chance(0.55);
     const showsBase = showsRate && writer.chance(0.15);
-    for (const { amount, rate, tax } of parts) this.row(tax, writer.word("tax"), showsRate ? `${rate}%` : "", showsBase ? this.money(amount) : "");
+    for (const { amount, rate, tax } of parts)
+      this.row(tax, writer.word("tax"), showsRate ? `${rate}%` : "", showsBase ? this.money(amount) : "");
     const all = parts.reduce((sum, { tax }) => sum + tax, 0);
     if (writer.chance(parts.length > 1 ? 0.4 : 0.04)) this.line(all, "total", "tax");
     this.truth.tax = [all];
@@ -119,7 +152,8 @@ export class Sums {
     all.net = all.gross - all.tax;
     this.truth.tax = [all.tax];
     if (writer.chance(0.2)) {
-      const named = (entry: keyof Language, cents: number): string => `${writer.cased(writer.word(entry))} ${this.money(cents)}`;
+      const named = (entry: keyof Language, cents: number): string =>
+        `${writer.cased(writer.word(entry))} ${this.money(cents)}`;
       const lineOf = ({ rate, net, tax, gross }: (typeof parts)[number]): string[] => [
         `${writer.word("tax")} ${rate}% ${named("subtotal", net)} ${named("tax", tax)} ${named(writer.pick(["total", "final"]), gross)}`,
       ];
@@ -132,20 +166,33 @@ export class Sums {
       const hasNet = writer.chance(0.5);
       if (hasNet) this.line(all.net, "subtotal");
       if (hasNet) this.truth.subtotal.push(all.net);
-      const lead = writer.pick(["", writer.word("including"), writer.knows("ofWhich") ? `${writer.pick(["", "", writer.word("total")])} ${writer.word("ofWhich")}`.trim() : ""]);
+      const lead = writer.pick([
+        "",
+        writer.word("including"),
+        writer.knows("ofWhich")
+          ? `${writer.pick(["", "", writer.word("total")])} ${writer.word("ofWhich")}`.trim()
+          : "",
+      ]);
       for (const { rate, tax } of parts) this.row(tax, lead, writer.word("tax"), writer.chance(0.8) ? `${rate}%` : "");
       return;
     }
-    const columns = writer.shuffled((["net", "tax", "gross"] as const).filter((part) => part === "tax" || writer.chance(0.8)));
+    const columns = writer.shuffled(
+      (["net", "tax", "gross"] as const).filter((part) => part === "tax" || writer.chance(0.8)),
+    );
     const names = { net: "subtotal", tax: "tax", gross: "total" } as const;
     if (writer.knows("breakdown") && writer.chance(0.5)) this.newBlock([writer.cased(writer.word("breakdown"))]);
-    const heading = (part: keyof typeof names): string => writer.cased(writer.word(part !== "tax" && writer.chance(0.2) ? "amount" : names[part]));
+    const heading = (part: keyof typeof names): string =>
+      writer.cased(writer.word(part !== "tax" && writer.chance(0.2) ? "amount" : names[part]));
     this.newBlock([writer.pick(["%", writer.nonsense(), `${writer.word("tax")} %`]), ...columns.map(heading)]);
     const lead = writer.pick(["", "A ", `${writer.word("tax")} `]);
     const percent = writer.pick(["%", "%", ""]);
-    for (const part of parts) this.blocks.at(-1)?.push([`${lead}${part.rate}${percent}`, ...columns.map((column) => this.money(part[column]))]);
+    for (const part of parts)
+      this.blocks.at(-1)?.push([`${lead}${part.rate}${percent}`, ...columns.map((column) => this.money(part[column]))]);
     const hasSumRow = writer.chance(parts.length > 1 ? 0.6 : 0.3);
-    if (hasSumRow) this.blocks.at(-1)?.push([writer.cased(writer.word("total")), ...columns.map((column) => this.money(all[column]))]);
+    if (hasSumRow)
+      this.blocks
+        .at(-1)
+        ?.push([writer.cased(writer.word("total")), ...columns.map((column) => this.money(all[column]))]);
     if (columns.includes("net") && (hasSumRow || parts.length === 1)) this.truth.subtotal.push(all.net);
   }
 

@@ -1,6 +1,6 @@
 import type { SourceText } from "../../engine/source-text.ts";
 import { documentOf } from "../document/document.ts";
-import { matchAt } from "../document/plain-text.ts";
+import { isAt } from "../document/plain-text.ts";
 import { holding } from "../document/span.ts";
 import type { Candidate } from "./candidate.ts";
 import { lostCents } from "./damage.ts";
@@ -34,7 +34,7 @@ export function amountsOf(source: SourceText, currency: string | undefined): Amo
   /** A bare whole number is a count or a code, unless it ends its line, or its cell where amounts have no cents. */
   function mayBeMoney({ looksLikeMoney, start, end }: NumberToken): boolean {
     if (looksLikeMoney) return true;
-    const isPlaced = matchAt(ENDS_CLAUSE, plain, end) || (!hasCents && end - start > 2 && matchAt(ENDS_CELL, plain, end));
+    const isPlaced = isAt(ENDS_CLAUSE, plain, end) || (!hasCents && end - start > 2 && isAt(ENDS_CELL, plain, end));
     if (!isPlaced || end - start > MAX_BARE_DIGITS) return false;
     const isYear = /^(?:19|20)\d\d$/.test(plain.slice(start, end)) && holding(source.read(datesOf), start);
     return !isYear;
@@ -50,11 +50,23 @@ export function amountsOf(source: SourceText, currency: string | undefined): Amo
 
   return numbers.filter(mayBeMoney).map((token): Amount => {
     const { start, end, hasCurrency } = token;
-    const lost = hasCents && !token.shows && !token.guesses ? lostCents(plain, start, end) : undefined;
-    if (lost) return { start: lost.start, end, values: lost.guesses, isDamaged: true, isOdd: false, hasCurrency, hasCents };
+    const lost =
+      (hasCents || (placesOf(currency) === 2 && /[.,]/.test(plain.charAt(end - 2)))) && !token.shows && !token.guesses
+        ? lostCents(plain, start, end)
+        : undefined;
+    if (lost)
+      return { start: lost.start, end, values: lost.guesses, isDamaged: true, isOdd: false, hasCurrency, hasCents };
     const isUnsure = document.hasBoxes && document.confidenceOf(token) < MIN_CONFIDENCE;
     const isDamaged = token.guesses !== undefined || isUnsure;
-    return { start, end, values: index.readings(token, currency), isDamaged, isOdd: isOdd(token), hasCurrency, hasCents: endsInCents(token) };
+    return {
+      start,
+      end,
+      values: index.readings(token, currency),
+      isDamaged,
+      isOdd: isOdd(token),
+      hasCurrency,
+      hasCents: endsInCents(token),
+    };
   });
 }
 

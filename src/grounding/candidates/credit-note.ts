@@ -1,40 +1,76 @@
 import type { SourceText } from "../../engine/source-text.ts";
-import { documentOf } from "../document/document.ts";
-import { lettersIn } from "../document/letters.ts";
-import { linesOf } from "../document/lines.ts";
+import { type Document, documentOf } from "../document/document.ts";
+import { type Letters, lettersIn } from "../document/letters.ts";
+import { type Line, linesOf } from "../document/lines.ts";
+import { toPlain, unaccented } from "../document/plain-text.ts";
 import type { Span } from "../document/span.ts";
 import { Lexicon } from "../labels/lexicon.ts";
 import { words } from "../vocabulary/words.ts";
 
 const HEAD_LINES = 40;
+const MAX_LINE_LENGTH = 400;
 const MAX_TITLE_LENGTH = 70;
-/** Room for "Tax", "Copy of" or a firm's short name before it. */
-const MAX_LETTERS_BEFORE = 8;
+/** Room for "Tax", "Copy of" or a firm's short name. */
+const MAX_OTHER_LETTERS = 8;
+const MIN_HALF = 5;
+const HAS_AMOUNT = /\d[.,]\d\d(?![.,/-]?\d)/;
 
-let titles: Lexicon<"creditNote" | "invoice"> | undefined;
+interface Titles {
+  lexicon: Lexicon<"creditNote" | "invoice">;
+  /** Finds either half of a credit note's title. One misread letter leaves a half intact. */
+  hint: RegExp;
+}
 
-/** Where the document calls itself a credit note, if it does so before it calls itself an invoice. */
+let titles: Titles | undefined;
+
+function createTitles(): Titles {
+  const halves = words("creditNote").flatMap((title) => {
+    const letters = [...unaccented(toPlain(title)).replace(/[^\p{L}\p{M}]/gu, "")];
+    const length = Math.max(MIN_HALF, letters.length >> 1);
+    return [letters.slice(0, length), letters.slice(-length)].map((half) =>
+      half.join("").replace(/[il]/g, "[il1]").replaceAll("o", "[o0]"),
+    );
+  });
+  const lexicon = new Lexicon(
+    [
+      ["invoice", words("invoice")],
+      ["creditNote", words("creditNote")],
+    ],
+    ["creditNote"],
+  );
+  return { lexicon, hint: new RegExp([...new Set(halves)].join("|")) };
+}
+
+/** Beside an amount, it is a credit that this bill takes into account. */
+const cellsOf = (line: Line): Span[] => (HAS_AMOUNT.test(line.plain) ? [] : line.cells.slice(0, 8));
+
+const titleLetters = (document: Document, { start, end }: Span): Letters =>
+  lettersIn(document, [{ start, end: Math.min(end, start + MAX_TITLE_LENGTH) }]);
+
+function isInvoiceTitle(letters: Letters, { lexicon }: Titles): boolean {
+  const [first] = lexicon.find(letters);
+  return first?.start === 0 && !first.isLoose && letters.text.length <= first.end + MAX_OTHER_LETTERS + 4;
+}
+
+/** Where the document calls itself a credit note. An invoice that only mentions one does not. */
 export function creditNoteTitle(source: SourceText): Span | undefined {
+  const known = titles ?? createTitles();
+  titles = known;
   const document = source.read(documentOf);
-  const entries = (): ConstructorParameters<typeof Lexicon<"creditNote" | "invoice">>[0] => [
-    ["invoice", words("invoice")],
-    ["creditNote", words("creditNote")],
-  ];
-  titles ??= new Lexicon(entries(), ["creditNote"]);
-  let isInvoice = false;
-  for (const line of source.read(linesOf).slice(0, HEAD_LINES)) {
-    // Beside an amount, it is a credit that this bill takes into account.
-    if (/\d[.,]\d\d(?![.,/-]?\d)/.test(line.plain)) continue;
-    for (const cell of line.cells.slice(0, 8)) {
-      const letters = lettersIn(document, [{ start: cell.start, end: Math.min(cell.end, cell.start + MAX_TITLE_LENGTH) }]);
-      const matches = titles.find(letters);
-      const credit = matches.find(({ term }) => term === "creditNote");
-      const length = credit ? credit.end - credit.start : 0;
-      const isAlone = length >= letters.text.replace(/\d/g, "").length - MAX_LETTERS_BEFORE;
-      const leads = credit && credit.start <= MAX_LETTERS_BEFORE && !isInvoice && cell.end - cell.start <= MAX_TITLE_LENGTH;
-      if (credit && (isAlone || leads) && (!credit.isLoose || length > 8)) return cell;
-      isInvoice ||= matches[0]?.start === 0 && !matches[0].isLoose && letters.text.length <= matches[0].end + 12;
-    }
-  }
-  return undefined;
+  const head = source.read(linesOf).slice(0, HEAD_LINES);
+  const hinted = head.filter(
+    (line) =>
+      !HAS_AMOUNT.test(line.plain) &&
+      known.hint.test(unaccented(line.plain.replaceAll(" ", "").slice(0, MAX_LINE_LENGTH))),
+  );
+  return hinted.flatMap(cellsOf).find((cell) => {
+    const letters = titleLetters(document, cell);
+    const credit = known.lexicon.find(letters).find(({ term }) => term === "creditNote");
+    const length = credit ? credit.end - credit.start : 0;
+    if (!credit || (credit.isLoose && length <= MAX_OTHER_LETTERS)) return false;
+    if (letters.text.replace(/\d/g, "").length - length <= MAX_OTHER_LETTERS) return true;
+    const leads = credit.start <= MAX_OTHER_LETTERS && cell.end - cell.start <= MAX_TITLE_LENGTH;
+    const earlier = head.filter(({ end }) => end < cell.start).flatMap(cellsOf);
+    return leads && !earlier.some((other) => isInvoiceTitle(titleLetters(document, other), known));
+  });
 }

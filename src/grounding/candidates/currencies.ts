@@ -1,7 +1,7 @@
 import type { SourceText } from "../../engine/source-text.ts";
 import { isCurrencyCode } from "../../values/currency.ts";
 import { documentOf } from "../document/document.ts";
-import { anyOf, matchAt } from "../document/plain-text.ts";
+import { anyOf, isAt } from "../document/plain-text.ts";
 import type { Span } from "../document/span.ts";
 import { CURRENCY_SIGNS, HOME_CURRENCIES } from "../vocabulary/currency-signs.ts";
 import { conventionsOf } from "../vocabulary/locales.ts";
@@ -14,8 +14,11 @@ export interface CurrencyToken extends Span {
   mayBeWord: boolean;
 }
 
-const LETTER = "[a-z\\p{sc=Cyrillic}\\p{sc=Arabic}à-ž]";
-const SIGN = new RegExp(`(?<!${LETTER})(?:${anyOf(CURRENCY_SIGNS.keys())}|[a-z]{3})(?!${LETTER})|[\\p{Sc}元円원]`, "gu");
+const LETTER = "[a-zà-žа-яء-ي]";
+const SIGN = new RegExp(
+  `(?<!${LETTER})(?:${anyOf(CURRENCY_SIGNS.keys())}|[a-z]{3})(?!${LETTER})|[$€£¥₹₩₽₺₪₫฿元円원]`,
+  "g",
+);
 /** Codes that are also everyday words or abbreviations on a bill. */
 const WORDS = new Set("ALL TOP CUP PEN TRY GEL BOB MAD SOS MOP RUB BAM AMD LAK NAD SRD KGS FR FT".split(" "));
 const AMOUNT_AFTER = /[.)]?:?[ \u202f]?-?\d+[.,']\d/y;
@@ -32,9 +35,10 @@ export function currenciesOf(source: SourceText): CurrencyToken[] {
     const end = start + sign.length;
     const mayBeWord = WORDS.has(code);
     // In lower case or away from a number, "try" is only a word.
-    const isWord = mayBeWord && (text.slice(start, end) === sign || !/\d/.test(plain.slice(Math.max(0, start - 2), end + 3)));
+    const isWord =
+      mayBeWord && (text.slice(start, end) === sign || !/\d/.test(plain.slice(Math.max(0, start - 2), end + 3)));
     if (isWord) continue;
-    const isBesideAmount = Boolean(matchAt(AMOUNT_AFTER, plain, end) ?? matchAt(AMOUNT_BEFORE, plain, start));
+    const isBesideAmount = isAt(AMOUNT_AFTER, plain, end) || isAt(AMOUNT_BEFORE, plain, start);
     const meanings = sign === "$" && home ? [...codes, home] : codes;
     tokens.push({ start, end, codes: meanings, marksAmount: isBesideAmount && !mayBeWord, mayBeWord });
   }

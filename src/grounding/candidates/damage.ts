@@ -13,7 +13,8 @@ const WHOLE = "\\d{1,9}(?:[.,]\\d{3}){0,3}";
 export const DAMAGED_NUMBER = [
   "\\d(?=[\\d.,]{0,14}o)(?=[\\do]{0,9}[.,][\\do]{2}|\\d{0,9}o{1,3}\\d)[\\do]{0,9}(?:[.,][\\do]{2,3}){0,4}(?![\\p{L}\\d])",
   `\\d[\\d,.]{0,14}[^\\P{L}x][\\d,.]{0,6}${CENTS}`,
-  `(?:o|[olisb]\\d)(?<![\\p{L}\\d][olisb]\\d?)[\\d,.]{0,8}${CENTS}`,
+  `${WHOLE}[.,][a-z]\\d(?![\\p{L}\\d]|[.,]\\d)`,
+  `(?:o(?=[\\d.,])|[olisb]\\d)(?<![\\p{L}\\d][olisb]\\d?)[\\d,.]{0,8}${CENTS}`,
   `${WHOLE}(?: \\. ?|\\. )\\d\\d(?![\\d:/]|[.,]\\d)${LINE_END}`,
 ].join("|");
 
@@ -33,7 +34,7 @@ export function spellingsOf(damaged: string): string[] {
 }
 
 /** The rest of an amount that a stray space or mark cut off: 1,342.5 7, or 12, 50, or 42€ 50. */
-const LAST_DIGIT = new RegExp(`(?<=[.,]\\d)(?<!\\d +[\\d.,]+) (\\d)(?![\\d.,:/]?\\d)(?= *(?:[\\r\\n]|$))`, "y");
+const LAST_DIGIT = /(?<=[.,]\d)(?<!\d +[\d.,]+) (\d)(?![\d.,:/]?\d)(?= *(?:[\r\n]|$))/y;
 const LOOSE_CENTS = new RegExp(`(?: ?[,;€] | [,;]|[;)_。、])(\\d\\d)(?![\\d.,:/]?\\d)${LINE_END}`, "y");
 const LOOSE_GROUP = new RegExp(`(?<![\\d.,]{4})[.,] (\\d{3}${CENTS})`, "y");
 
@@ -61,6 +62,8 @@ export function lostCents(text: string, start: number, end: number): { start: nu
   const raw = text.slice(start, end);
   const [, letter] = (/[.,]\d$/.test(raw) && /^([^\s\d|)])(?![\p{L}\d])/u.exec(text.slice(end, end + 2))) || [];
   if (letter) return { start, guesses: valuesOf(DIGITS.map((digit) => raw + digit)) };
-  const whole = /^\d\d$/.test(raw) ? /(?<![\w.,:/-]|\d )(\d{1,5}) $/.exec(text.slice(Math.max(0, start - 8), start)) : null;
+  const whole = /^\d\d$/.test(raw)
+    ? /(?<![\w.,:/-]|\d )(\d{1,5}) $/.exec(text.slice(Math.max(0, start - 8), start))
+    : null;
   return whole ? { start: start - whole[0].length, guesses: valuesOf([`${whole[1]}.${raw}`, raw]) } : undefined;
 }

@@ -19,7 +19,7 @@ const GAP = "(?:[ \\u202f]{0,8}(?:[,./'-]{1,2}[ \\u202f]{0,4}'?)?)";
 const DAY = "(\\d{1,2})(?:(?:st|nd|rd|th|er|°|o)(?![ck]t|ut))?";
 const MONTH = "([\\p{L}\\p{M}]{3,12})";
 // A time may follow the year with no space, as a scan often has it.
-const YEAR = "((?:19|20|25)\\d\\d|\\d\\d(?![\\d:]))(?:(?!\\d)|(?=\\d\\d?:))";
+const YEAR = "((?:19|20|25)\\d\\d|\\d\\d(?![\\d:]|[a-su-z]\\d))(?:(?!\\d)|(?=\\d\\d?:))";
 const OF = "(?:de |del |of )?";
 const NOT_AN_AMOUNT = "(?![.,]\\d\\d(?![\\d:.]))";
 const ERA = `(?:(?<![a-z])(${anyOf(Object.keys(ERAS))}) ?)`;
@@ -29,12 +29,16 @@ const BUDDHIST_ERA = 543;
 const MONTH_BEFORE = new RegExp(`(?<=([\\p{L}\\p{M}]{3,24})${GAP})`, "uy");
 /** Without their month, which stands before them. Searching from the digits is many times faster. */
 const AFTER_MONTH = new RegExp(
-  `(?<!\\d)${DAY}(?!\\d)(?: \\d\\d:\\d\\d:\\d\\d(?: [a-z]{3,4})?(?= \\d{4}))?${GAP}${YEAR}${NOT_AN_AMOUNT}`,
+  `(?<!\\d)(?=\\d)(?<=\\p{L}\\p{M}?[ \\u202f,./'-]{0,8})${DAY}(?!\\d)(?: \\d\\d:\\d\\d:\\d\\d(?: [a-z]{3,4})?(?= \\d{4}))?${GAP}${YEAR}${NOT_AN_AMOUNT}`,
   "gu",
 );
-const DAY_FIRST = new RegExp(`(?<!\\d:?)${DAY}${GAP}${OF}${MONTH}${GAP}${OF}${YEAR}${NOT_AN_AMOUNT}`, "gu");
-const YEAR_FIRST = new RegExp(`(?<!\\d)(\\d{4})${GAP}${MONTH}${GAP}${DAY}(?!\\d)`, "gu");
-const HAN_NUMERALS = /([〇零一二三四五六七八九]{4})年([一二三四五六七八九十]{1,2})月([一二三四五六七八九十]{1,3})[日号]/gu;
+const DAY_FIRST = new RegExp(
+  `(?<!\\d:?|(?<!\\p{L})[a-z](?=\\d\\D))${DAY}${GAP}${OF}${MONTH}${GAP}${OF}${YEAR}${NOT_AN_AMOUNT}`,
+  "gu",
+);
+const YEAR_FIRST = new RegExp(`(?<!\\d)((?:19|2[05])\\d\\d)${GAP}${MONTH}${GAP}${DAY}(?!\\d)`, "gu");
+const HAN_NUMERALS =
+  /([〇零一二三四五六七八九]{4})年([一二三四五六七八九十]{1,2})月([一二三四五六七八九十]{1,3})[日号]/gu;
 const WITH_UNITS = new RegExp(
   `${ERA}?(?<!\\d)(\\d{1,4}|元) {0,3}[年년] {0,3}(\\d\\d?) {0,3}[月월] {0,3}(\\d\\d?)(?!\\d) ?[日号일]?`,
   "gu",
@@ -136,9 +140,13 @@ function isWhole(text: string, { 0: raw, 2: mark = "", 4: secondMark, index }: R
   const hasFullYear = /[\do]{4}/.test(raw);
   const marksAgree = mark === secondMark ? mark !== "," : hasFullYear && /^[.,]+$/.test(mark + secondMark);
   const joint = /\d[.,/-]$/.exec(text.slice(Math.max(0, index - 2), index))?.[0][1];
-  const goesOn = new RegExp(`^[${mark}]\\d`).test(text.slice(index + raw.length, index + raw.length + 2));
-  const isJoinedOn = joint === mark || (joint !== undefined && joint !== "-" && !hasFullYear) || (joint === "." && mark === "-");
-  return marksAgree && !goesOn && !isJoinedOn;
+  const end = index + raw.length;
+  const goesOn = text[end] === mark && /\d/.test(text.charAt(end + 1));
+  const isJoinedOn =
+    joint === mark || (joint !== undefined && joint !== "-" && !hasFullYear) || (joint === "." && mark === "-");
+  // In "l2/27/23", the first digit was misread.
+  const lostDigit = /^\d\D/.test(raw) && /^(?:\P{L})?\p{L}$/u.test(text.slice(Math.max(0, index - 2), index));
+  return marksAgree && !goesOn && !isJoinedOn && !lostDigit;
 }
 
 function numericDates(text: string): Numeric[] {
@@ -161,7 +169,13 @@ function numericDates(text: string): Numeric[] {
     const isRowOfCounts = match[4]?.length === 1 && match[5]?.trim() === "";
     if (isRowOfCounts || holding(read, start) || holding(read, end - 1)) continue;
     const digits = parts.map((part = "") => part.replaceAll("o", "0").replace(" ", ""));
-    dates.push({ start, end, byOrder: inEachOrder(...(digits as [string, string, string])), mark: "", isDamaged: true });
+    dates.push({
+      start,
+      end,
+      byOrder: inEachOrder(...(digits as [string, string, string])),
+      mark: "",
+      isDamaged: true,
+    });
     checkSourceLimit(dates.length, "dates");
   }
   for (const { 0: raw, index: start } of text.matchAll(COMPACT)) {
@@ -175,7 +189,9 @@ function numericDates(text: string): Numeric[] {
 
 /** A date such as 25/12/2018 shows the document's own order. Where that is not the locale's, neither settles it. */
 function orderOf(dates: Numeric[], source: SourceText): DayOrder | undefined {
-  const telling = dates.filter(({ byOrder: { dmy, mdy }, mark }) => mark && (dmy === undefined) !== (mdy === undefined));
+  const telling = dates.filter(
+    ({ byOrder: { dmy, mdy }, mark }) => mark && (dmy === undefined) !== (mdy === undefined),
+  );
   const shown = new Set(telling.map(({ byOrder }): DayOrder => (byOrder.dmy ? "dmy" : "mdy")));
   const local = conventionsOf(source.locale)?.dayOrder;
   if (local === "ymd") return local;
@@ -197,8 +213,11 @@ export function datesOf(source: SourceText): DateCandidate[] {
   for (const { start, end, byOrder, isDamaged } of numeric) {
     const { dmy, mdy, ymd } = byOrder;
     const settled = order && byOrder[order];
-    const values = [...new Set(settled ? [settled] : dmy || mdy ? [dmy, mdy] : [ymd])].filter((date) => date !== undefined);
-    if (values.length > 0) tokens.push({ start, end, values, isDamaged, unusual: order === "ymd" ? [dmy, mdy] : [ymd] });
+    const values = [...new Set(settled ? [settled] : dmy || mdy ? [dmy, mdy] : [ymd])].filter(
+      (date) => date !== undefined,
+    );
+    if (values.length > 0)
+      tokens.push({ start, end, values, isDamaged, unusual: order === "ymd" ? [dmy, mdy] : [ymd] });
   }
   return withoutOverlaps(text, tokens);
 }

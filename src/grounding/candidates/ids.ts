@@ -2,7 +2,7 @@ import { checkSourceLimit, type SourceText } from "../../engine/source-text.ts";
 import { canonicalIdentifier } from "../../values/identifier.ts";
 import { documentOf } from "../document/document.ts";
 import { linesOf } from "../document/lines.ts";
-import { matchAt, UNSPACED } from "../document/plain-text.ts";
+import { isAt, matchAt, UNSPACED } from "../document/plain-text.ts";
 import { holding } from "../document/span.ts";
 import type { Candidate } from "./candidate.ts";
 import { datesOf } from "./dates.ts";
@@ -20,7 +20,10 @@ export const JOINT = "[\\-\\/_]|(?<=\\d)[.,](?=\\d)";
 export const LOOSE_JOINT = "(?: ?[\\/\\-] | [\\/\\-])(?=\\d+(?![\\d.,:\\/\\-]?\\d|\\p{L}| \\p{Ll}{2,}s\\b))";
 
 const PART = `${ID_CHARACTER}{1,60}`;
-const TOKEN = new RegExp(`${PART}(?:(?:${JOINT}|(?<=\\d)${LOOSE_JOINT}|(?<=\\d)\\.(?=\\p{L}{1,3}\\d))${PART}){0,12}`, "gv");
+const TOKEN = new RegExp(
+  `${PART}(?:(?:${JOINT}|(?<=\\d)${LOOSE_JOINT}|(?<=\\d)\\.(?=\\p{L}{1,3}\\d))${PART}){0,12}`,
+  "gv",
+);
 /** Groups of digits that finish its cell, as in "5340DF53 0001". */
 const GROUPS = /(?: \d{2,6}){1,4}(?:-\d)?(?= {2}| ?[\t|\r\n·]| ?$)/y;
 /** A label whose space the scan lost. */
@@ -29,7 +32,7 @@ const PREFIX = /(?<=(?<![\p{L}\d])(\p{Lu}{1,3} ))/uy;
 const AMOUNT = /^[\d.,]*\d[.,]\d\d$|^[1-9]\d{0,2}(?:,\d{3})+$/;
 /** Past a document's head, a line that ends in an amount is a line item. */
 const HEAD_LINES = 60;
-const LINE_ITEM = /(?<=\d[.,]\d\d[^\d\r\n]{0,12})/y;
+const ENDS_IN_AMOUNT = /(?<=\d[.,]\d\d\D{0,12})/y;
 
 /** Every run of letters and digits that has a digit, whole and in canonical form. */
 export function idsOf(source: SourceText): Id[] {
@@ -38,7 +41,8 @@ export function idsOf(source: SourceText): Id[] {
   const ids: Id[] = [];
   for (const line of source.read(linesOf)) {
     const own = line.plain;
-    if (!/\d/.test(own) || (line.index >= HEAD_LINES && matchAt(LINE_ITEM, own, own.length))) continue;
+    const isLineItem = line.index >= HEAD_LINES && isAt(ENDS_IN_AMOUNT, own, own.length);
+    if (isLineItem || !/\d/.test(own)) continue;
     for (let match = matchAt(TOKEN, own, 0), reached = 0; match; match = matchAt(TOKEN, own, reached)) {
       const raw = match[0];
       reached = match.index + raw.length;
@@ -47,11 +51,22 @@ export function idsOf(source: SourceText): Id[] {
       const start = line.start + match.index + (GLUED_LABEL.exec(raw)?.[0].length ?? 0);
       const date = holding(dates, start);
       const isDate = date !== undefined && (date.end - date.start > raw.length || !/^\d+$/.test(raw));
-      const resembles = isDate || own[reached] === ":" && /\d/.test(own.charAt(reached + 1)) ? "a date" : AMOUNT.test(raw) ? "an amount" : undefined;
+      const resembles =
+        isDate || (own[reached] === ":" && /\d/.test(own.charAt(reached + 1)))
+          ? "a date"
+          : AMOUNT.test(raw)
+            ? "an amount"
+            : undefined;
       if (!resembles) reached += matchAt(GROUPS, own, reached)?.[0].length ?? 0;
       const end = line.start + reached;
       const prefixLength = matchAt(PREFIX, text, start)?.[1]?.length ?? 0;
-      ids.push({ start, end, values: [canonicalIdentifier(plain.slice(start, end).toUpperCase())], resembles, prefixLength });
+      ids.push({
+        start,
+        end,
+        values: [canonicalIdentifier(plain.slice(start, end).toUpperCase())],
+        resembles,
+        prefixLength,
+      });
       checkSourceLimit(ids.length, "ids");
     }
   }

@@ -1,7 +1,7 @@
 import { checkSourceLimit } from "../../engine/source-text.ts";
 import { Decimal } from "../../values/decimal.ts";
 import { LIMITS } from "../../values/limits.ts";
-import { matchAt, NARROW_SPACE } from "../document/plain-text.ts";
+import { isAt, matchAt, NARROW_SPACE } from "../document/plain-text.ts";
 import type { Span } from "../document/span.ts";
 import type { Conventions } from "../vocabulary/locales.ts";
 import { CHINESE_NUMBER, readChineseNumber } from "./chinese-numerals.ts";
@@ -23,38 +23,45 @@ export interface NumberToken extends Span, Digits {
 const EUROS_AND_CENTS = `(?:[1-9]\\d{0,2}(?:[. ${NARROW_SPACE}]\\d{3}){1,5}|\\d{1,15})€\\d\\d(?![.,]?\\d)`;
 const SPACED = `[1-9]\\d{0,2}(?:(?: |${NARROW_SPACE}{1,8})\\d{3}){1,10}(?:[.,]\\d+)?(?![.,]?\\d)`;
 const WITHOUT_ZERO = "\\.(?<![\\p{L}\\d.)]\\.)\\d+(?![.,]?\\d)|,(?<=(?:^|[\\s$€£-]),)\\d\\d(?![.,]?\\d)";
-const NUMBER = new RegExp(
-  `(${CHINESE_NUMBER})|(${EUROS_AND_CENTS})|(${DAMAGED_NUMBER})|(${SPACED})|\\d+(?:[.,']\\d+)*|${WITHOUT_ZERO}`,
-  "gu",
-);
+const numberPattern = (chinese: string): RegExp =>
+  new RegExp(
+    `(${chinese})|(${EUROS_AND_CENTS})|(${DAMAGED_NUMBER})|(${SPACED})|\\d+(?:[.,']\\d+)*|${WITHOUT_ZERO}`,
+    "gu",
+  );
+const WITH_CHINESE = numberPattern(CHINESE_NUMBER);
+/** Twice as fast, for text that has no Han characters. */
+const WITHOUT_CHINESE = numberPattern("〇");
 
 const AFTER_JOINT = /(?<=\d[/:-])/y;
 const BEFORE_JOINT = /[/:-]\d/y;
 const AFTER_LETTERS = /(?<=[a-z][-/_]?)/y;
 const BEFORE_CODE = /[a-z]{1,20}\d/y;
-const RANGE = /(?<![\w/:.,-])([1-9]\d{0,8}|\d{1,9}[.,]\d{1,6})-((?:[1-9]\d{0,8}|\d{1,9}[.,]\d{1,6}))( ?(?![\d/:-])[\p{L}%€°])?(?![/:.,-]?\d)/gu;
+const RANGE =
+  /(?<![\w/:.,-])([1-9]\d{0,8}|\d{1,9}[.,]\d{1,6})-((?:[1-9]\d{0,8}|\d{1,9}[.,]\d{1,6}))( ?(?![\d/:-])[\p{L}%€°])?(?![/:.,-]?\d)/gu;
 
 /** "400-600 mg" is two numbers, where "555-1234" is a code. */
 function isInRange(text: string, start: number, end: number): boolean {
   const from = Math.max(0, start - 20);
-  return [...text.slice(from, end + 24).matchAll(RANGE)].some(({ 0: range, 1: low = "", 2: high = "", 3: unit, index }) => {
-    const [least, most] = [low, high].map((bound) => Number(readDigits(bound)?.value));
-    const isMeasure = unit !== undefined || /[.,]/.test(range) || /[$€£]/.test(text.charAt(from + index - 1));
-    const rises = Number(least) < Number(most) && high.length <= low.length + 2;
-    return from + index <= start && end <= from + index + range.length && isMeasure && rises;
-  });
+  return [...text.slice(from, end + 24).matchAll(RANGE)].some(
+    ({ 0: range, 1: low = "", 2: high = "", 3: unit, index }) => {
+      const [least, most] = [low, high].map((bound) => Number(readDigits(bound)?.value));
+      const isMeasure = unit !== undefined || /[.,]/.test(range) || /[$€£]/.test(text.charAt(from + index - 1));
+      const rises = Number(least) < Number(most) && high.length <= low.length + 2;
+      return from + index <= start && end <= from + index + range.length && isMeasure && rises;
+    },
+  );
 }
 
 /** Reads the digits at a span together with what stands around them. Undefined for part of a date, a time or a code. */
 function tokenAt(text: string, start: number, end: number, digits: Digits | undefined): NumberToken | undefined {
   if (!digits) return undefined;
-  const isJoined = matchAt(AFTER_JOINT, text, start) || matchAt(BEFORE_JOINT, text, end);
+  const isJoined = isAt(AFTER_JOINT, text, start) || isAt(BEFORE_JOINT, text, end);
   if (isJoined && !((text[start - 1] === "-" || text[end] === "-") && isInRange(text, start, end))) return undefined;
   const raw = text.slice(start, end);
   const hasSeparator = /\D/.test(raw);
+  if (!hasSeparator && isAt(BEFORE_CODE, text, end)) return undefined;
   const around = surroundingsOf(text, start, end, hasSeparator);
-  if (!hasSeparator && !around.followsCurrency && matchAt(AFTER_LETTERS, text, start)) return undefined;
-  if (!hasSeparator && matchAt(BEFORE_CODE, text, end)) return undefined;
+  if (!hasSeparator && !around.followsCurrency && isAt(AFTER_LETTERS, text, start)) return undefined;
 
   const adjust = (value: string): string => {
     const scaled = around.power > 0 ? Decimal.of(value).times(`1e${around.power}`).toString() : value;
@@ -94,7 +101,8 @@ export function scanNumbers(text: string, conventions: Conventions | undefined):
   let groupsOtherwise: boolean | undefined;
   // In prose, "10, 20" is a list.
   const mayBeBill = /\d[.,]\d\d(?![.,]?\d)|[$€£]/.test(text);
-  for (let match = matchAt(NUMBER, text, 0), end = 0; match; match = matchAt(NUMBER, text, end)) {
+  const pattern = /[\u3007\u4e00-\u9fff]/.test(text) ? WITH_CHINESE : WITHOUT_CHINESE;
+  for (let match = matchAt(pattern, text, 0), end = 0; match; match = matchAt(pattern, text, end)) {
     const { 0: raw, 1: chinese, 2: euros, 3: damaged, 4: spaced, index: start } = match;
     end = start + raw.length;
     if (raw.length > LIMITS.numberDigits) continue;
@@ -135,7 +143,8 @@ function spacedTokens(
   const parts = [...raw.matchAll(/[^ ]+/g)].map(({ 0: part, index }) =>
     tokenAt(text, start + index, start + index + part.length, readDigits(part)),
   );
-  if (conventions?.groupsWithSpaces) return whole && !isCountAndPrice(parts, text.slice(end, end + 40)) ? [whole] : parts;
+  if (conventions?.groupsWithSpaces)
+    return whole && !isCountAndPrice(parts, text.slice(end, end + 40)) ? [whole] : parts;
   const hasNeighbour = /\d $/.test(text.slice(Math.max(0, start - 2), start)) || /^ \d/.test(text.slice(end, end + 2));
   if (!whole || groupsOtherwise || hasNeighbour || /[.,]\d{3}$/.test(raw)) return parts;
   const isPlainlyOne =

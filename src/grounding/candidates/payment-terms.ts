@@ -1,7 +1,7 @@
 import type { SourceText } from "../../engine/source-text.ts";
 import { documentOf } from "../document/document.ts";
 import { lettersIn } from "../document/letters.ts";
-import { matchAt } from "../document/plain-text.ts";
+import { isAt, matchAt } from "../document/plain-text.ts";
 import type { Span } from "../document/span.ts";
 import { Lexicon } from "../labels/lexicon.ts";
 import { unitNamed } from "../vocabulary/units.ts";
@@ -25,11 +25,14 @@ export function termsOf(source: SourceText): Term[] {
   const { plain } = document;
   lexicon ??= new Lexicon([
     ["other", words("earlyDiscount", "deadline")],
-    ["payment", [...words("dueDate", "due"), "terms", "payment", "pay", "net", "netto", "paiement", "pago", "betaling"]],
+    [
+      "payment",
+      [...words("dueDate", "due"), "terms", "payment", "pay", "net", "netto", "paiement", "pago", "betaling"],
+    ],
   ]);
   const terms: Term[] = [];
   for (const { 0: raw, 1: count = "", 2: unit = "", index: start } of plain.matchAll(COUNT)) {
-    const isNet = matchAt(AFTER_NET, plain, start) !== null;
+    const isNet = isAt(AFTER_NET, plain, start);
     const hasDays = unit !== "" && unit !== "d" && unitNamed(unit) === "d";
     if (!isNet && !hasDays) continue;
     const end = start + (hasDays ? raw : count).length;

@@ -1,5 +1,5 @@
 // What stands around a number's digits: its sign, its currency, its magnitude.
-import { anyOf, matchAt, NARROW_SPACE, unaccented } from "../document/plain-text.ts";
+import { anyOf, isAt, matchAt, NARROW_SPACE, unaccented } from "../document/plain-text.ts";
 import { CURRENCY_SIGNS, isCurrencySign } from "../vocabulary/currency-signs.ts";
 import { MAGNITUDES } from "../vocabulary/magnitudes.ts";
 
@@ -16,14 +16,20 @@ export interface Surroundings {
 const SIGN = `${anyOf(CURRENCY_SIGNS.keys())}|[a-z]{3}`;
 /** Markdown's bold marks may stand between a number and its sign. */
 const GAP = `(?:\\*\\*)?(?: |${NARROW_SPACE}{1,8})?(?:\\*\\*)?`;
-const BEFORE = new RegExp(`(?<=(\\(${GAP})?((?<![\\p{L}\\d-])[-▲△])?(?:(${SIGN})\\.?${GAP})?((?<![\\d-])-(?:\\*\\*)?)?)`, "uy");
-const AFTER = new RegExp(`(${GAP}%)?(?:${GAP}(${SIGN})(?![a-z]))?(${GAP}\\))?(-(?![^\\s|*])|${GAP}cr(?![\\p{L}\\d]))?`, "uy");
+const BEFORE = new RegExp(
+  `(?<=(\\(${GAP})?((?<![\\p{L}\\d-])[-▲△])?(?:(${SIGN})\\.?${GAP})?((?<![\\d-])-(?:\\*\\*)?)?)`,
+  "uy",
+);
+const AFTER = new RegExp(
+  `(${GAP}%)?(?:${GAP}(${SIGN})(?![a-z]))?(${GAP}\\))?(-(?![^\\s|*])|${GAP}cr(?![\\p{L}\\d]))?`,
+  "uy",
+);
 const MAGNITUDE = new RegExp(`^(?:${GAP}(${anyOf(MAGNITUDES.keys())})|([kmb]))(?![\\p{L}\\d](?<!원))`, "u");
 const MAY_BE_MAGNITUDE = new RegExp(`(?: |${NARROW_SPACE}{1,8})?\\p{L}`, "uy");
 const SHORT_MAGNITUDES: Readonly<Record<string, number>> = { k: 3, m: 6, b: 9 };
 
 function magnitudeAt(text: string, end: number, followsCurrency: boolean): [power: number, length: number] {
-  if (!matchAt(MAY_BE_MAGNITUDE, text, end)) return [0, 0];
+  if (!isAt(MAY_BE_MAGNITUDE, text, end)) return [0, 0];
   const [suffix = "", word, letter] = MAGNITUDE.exec(unaccented(text.slice(end, end + 24))) ?? [];
   // "5m" is metres unless a currency says otherwise.
   const power = (word ? MAGNITUDES.get(word) : followsCurrency ? SHORT_MAGNITUDES[letter ?? ""] : 0) ?? 0;
@@ -43,7 +49,8 @@ export function surroundingsOf(text: string, start: number, end: number, hasSepa
   const isBracketed = Boolean(opening && closing && isDirect && !percent);
   // In Japan a dash closes an amount, so that nobody can add digits to it.
   const isClosingDash = leadingSign === "¥" && trailingMinus === "-";
-  const endsWithMinus = Boolean(trailingMinus) && !isClosingDash && (hasSeparator || followsCurrency || precedesCurrency);
+  const endsWithMinus =
+    Boolean(trailingMinus) && !isClosingDash && (hasSeparator || followsCurrency || precedesCurrency);
   return {
     isNegative: leadsWithMinus || isBracketed || endsWithMinus,
     isPercent: percent !== undefined,

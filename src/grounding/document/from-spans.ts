@@ -1,5 +1,5 @@
 import type { SourceSpan } from "../../engine/positioned-text.ts";
-import { groupBy } from "../../values/collections.ts";
+import { groupBy, total } from "../../values/collections.ts";
 import { linesOfBoxes, median, type Placed } from "./box-lines.ts";
 import { Reading } from "./reading.ts";
 import { holding, type Span } from "./span.ts";
@@ -28,32 +28,59 @@ function boxesOf(spans: readonly SourceSpan[]): Box[] {
     for (const [row, { 0: line, index }] of lines.entries()) {
       const text = line.trimEnd();
       const start = offset + index;
-      boxes.push({ text, span, start, end: start + text.length, left, right, height, middle: top + height * (row + 0.5) });
+      boxes.push({
+        text,
+        span,
+        start,
+        end: start + text.length,
+        left,
+        right,
+        height,
+        middle: top + height * (row + 0.5),
+      });
     }
     offset += span.text.length + 1;
   }
   return boxes;
 }
 
-function isRightToLeft(line: Box[]): boolean {
-  const text = line.map((box) => box.text).join("");
+function isRightToLeft(boxes: Box[]): boolean {
+  const text = boxes.map((box) => box.text).join("");
   const count = text.match(RIGHT_TO_LEFT)?.length ?? 0;
   return count > 1 && 2 * count >= (text.match(/\p{L}/gu)?.length ?? 0);
 }
 
+/** The boxes of a line, from the left, grouped where only a word's space parts them. */
+function cellsOf(line: Box[]): Box[][] {
+  const cells: Box[][] = [];
+  for (const [index, box] of line.entries()) {
+    const previous = line[index - 1];
+    const isNextWord =
+      previous && box.left - previous.right <= MAX_WORD_GAP * Math.max(characterWidth(box), characterWidth(previous));
+    if (!isNextWord) cells.push([]);
+    cells.at(-1)?.push(box);
+  }
+  return cells;
+}
+
+/** On a page that runs from right to left, most labels stand to the right of their values. */
+function runsFromRight(lines: Box[][][]): boolean {
+  const isWord = (cell: Box[] = []): boolean => isRightToLeft(cell) && !cell.some(({ text }) => /\d/.test(text));
+  const votes = lines.map((cells) => Number(isWord(cells.at(-1))) - Number(isWord(cells[0])));
+  return total(votes) > 0;
+}
+
 /** Pads each cell out to its place, so that the reading looks like the page. */
-function addLine(reading: Reading, line: Box[], columnWidth: number): void {
-  const isReversed = isRightToLeft(line);
+function addLine(reading: Reading, cells: Box[][], columnWidth: number, isMirrored: boolean): void {
   const lineStart = reading.text.length;
-  let previous: Box | undefined;
-  for (const box of isReversed ? line.toReversed() : line) {
-    const gap = previous && Math.max(box.left - previous.right, previous.left - box.right);
-    const width = Math.max(characterWidth(box), characterWidth(previous ?? box));
-    const column = Math.round((isReversed ? 1 - box.right : box.left) / columnWidth);
-    const padding = Math.max(previous ? 2 : 0, column - (reading.text.length - lineStart));
-    reading.separate(" ".repeat(gap !== undefined && gap <= MAX_WORD_GAP * width ? 1 : padding));
-    reading.addResolved(box.text.replaceAll("\t", " "), box.start);
-    previous = box;
+  for (const [index, cell] of (isMirrored ? cells.toReversed() : cells).entries()) {
+    const edge = isMirrored ? 1 - (cell.at(-1)?.right ?? 1) : (cell[0]?.left ?? 0);
+    const padding = Math.round(edge / columnWidth) - (reading.text.length - lineStart);
+    reading.separate(" ".repeat(Math.max(index > 0 ? 2 : 0, padding)));
+    for (const [at, box] of (cell.length > 1 && isRightToLeft(cell) ? cell.toReversed() : cell).entries()) {
+      if (at > 0) reading.separate(" ");
+      reading.addResolved(box.text.replaceAll("\t", " "), box.start);
+    }
   }
   reading.separate("\n");
 }
@@ -66,7 +93,9 @@ export function readSpans(spans: readonly SourceSpan[]): { reading: Reading; box
   for (const [, page] of pages) {
     const columnWidth = Math.max(1 / MAX_COLUMNS, median(page.map(characterWidth)));
     if (reading.text !== "") reading.separate("\f");
-    for (const line of linesOfBoxes(page)) addLine(reading, line, columnWidth);
+    const lines = linesOfBoxes(page).map(cellsOf);
+    const isMirrored = runsFromRight(lines);
+    for (const cells of lines) addLine(reading, cells, columnWidth, isMirrored);
   }
   return { reading, boxAt: (offset) => holding(boxes, offset) };
 }

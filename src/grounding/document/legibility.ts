@@ -9,7 +9,7 @@ const GARBLED = new RegExp(
     // Scripts mixed in one word.
     "[a-z][\\p{sc=Cyrillic}\\p{sc=Greek}\\p{sc=Arabic}]|[\\p{sc=Cyrillic}\\p{sc=Greek}\\p{sc=Arabic}][a-z]",
     // Marks inside a word, or at its start.
-    "\\p{L}[!?;\"\\[\\]<>]\\p{L}|^[‘’,;!)\\]]\\p{L}",
+    '\\p{L}[!?;"\\[\\]<>]\\p{L}|^[‘’,;!)\\]]\\p{L}',
     // A digit between small letters, and a small letter between capitals.
     "\\p{Ll}\\d\\p{Ll}{2}|\\p{Ll}{2}\\d\\p{Ll}|\\p{Lu}{2}\\p{Ll}\\p{Lu}{2}",
     // Specks, read as a lone mark or as small letters.

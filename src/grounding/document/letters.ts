@@ -1,3 +1,4 @@
+import { chunk } from "../../values/collections.ts";
 import { toPlain, UNSPACED } from "./plain-text.ts";
 import type { Span } from "./span.ts";
 
@@ -72,12 +73,12 @@ export function lettersIn({ text, plain }: { text: string; plain: string }, span
       wasSmall = !isCapital;
     }
   }
-  let joined = "";
-  for (let at = 0; at < codes.length; at += MAX_ARGUMENTS) joined += String.fromCharCode(...codes.slice(at, at + MAX_ARGUMENTS));
-  return { text: joined, offsets, begins: starts };
+  const parts = codes.length > MAX_ARGUMENTS ? chunk(codes, MAX_ARGUMENTS) : [codes];
+  return { text: parts.map((part) => String.fromCharCode(...part)).join(""), offsets, begins: starts };
 }
 
-export const lettersOf = (text: string): Letters => lettersIn({ text, plain: toPlain(text) }, [{ start: 0, end: text.length }]);
+export const lettersOf = (text: string): Letters =>
+  lettersIn({ text, plain: toPlain(text) }, [{ start: 0, end: text.length }]);
 
 /** Whether a word begins at this place among the letters, or the last one ends there. */
 export const isBoundary = ({ begins }: Letters, at: number): boolean => begins[at] ?? true;

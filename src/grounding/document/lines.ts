@@ -1,6 +1,7 @@
 import { checkSourceLimit, type SourceText } from "../../engine/source-text.ts";
 import { type Document, documentOf } from "./document.ts";
-import { matchAt } from "./plain-text.ts";
+import { withoutMargin } from "./margin.ts";
+import { isAt } from "./plain-text.ts";
 import { firstIndexFrom, type Span, startOf } from "./span.ts";
 
 /** Text on one line that a gap, a tab or a bar sets apart. */
@@ -11,6 +12,7 @@ export interface Cell extends Span {
 }
 
 const CELL = /[^\s|](?:[^\s|]|[ \u202f](?=[^\s|])|\u202f+(?=\d)){0,400}/g;
+const MAY_HAVE_GAP = /^\s|\s$|\s\s|[\t\v|]/;
 const PIPE_ROW = / *\|/y;
 
 /** A line that holds a letter or a digit. */
@@ -36,7 +38,7 @@ export class Line implements Span {
   /** Tabs or bars part its cells, so their order says where they stand and their offsets do not. */
   get isGrid(): boolean {
     if (this.#document.hasBoxes) return false;
-    return matchAt(PIPE_ROW, this.#document.plain, this.start) !== null || this.plain.includes("\t");
+    return isAt(PIPE_ROW, this.#document.plain, this.start) || this.plain.includes("\t");
   }
 
   get cells(): Cell[] {
@@ -52,7 +54,11 @@ export class Line implements Span {
   }
 
   #findCells(): Cell[] {
-    const { plain, isGrid } = this;
+    const { plain } = this;
+    // Most lines of a receipt are one cell.
+    if (!this.#document.hasBoxes && !MAY_HAVE_GAP.test(plain))
+      return [{ start: this.start, end: this.end, left: 0, right: plain.length }];
+    const { isGrid } = this;
     const cells: Cell[] = [];
     let column = 0;
     let reached = 0;
@@ -69,18 +75,27 @@ export class Line implements Span {
 
 export function linesOf(source: SourceText): Line[] {
   const document = source.read(documentOf);
-  const lines: Line[] = [];
+  const spans: Span[] = [];
   for (const { 0: text, index } of document.plain.matchAll(/[^\r\n\f]+/g)) {
-    if (!/[\p{L}\d]/u.test(text)) continue;
-    lines.push(new Line(document, { start: index, end: index + text.length }, lines.length));
-    checkSourceLimit(lines.length, "lines");
+    if (/[\p{L}\d]/u.test(text)) spans.push({ start: index, end: index + text.length });
+    checkSourceLimit(spans.length, "lines");
   }
-  return lines;
+  return withoutMargin(document.plain, spans).map((span, index) => new Line(document, span, index));
 }
 
 /** The line that holds a letter's or a digit's offset. */
 export const lineAt = (lines: Line[], offset: number): Line =>
   lines[Math.max(0, firstIndexFrom(lines, startOf, offset + 1) - 1)] as Line;
+
+const MAX_CELLS_COMPARED = 20;
+
+/** Whether their cells share edges, so that where a cell stands says more than its order does. */
+function areAligned(line: Line, other: Line): boolean {
+  if (line.isGrid || other.isGrid || line.cells.length > MAX_CELLS_COMPARED) return false;
+  const sharesEdge = (cell: Cell): boolean =>
+    other.cells.some(({ left, right }) => left === cell.left || right === cell.right);
+  return line.cells.length > 2 && line.cells.slice(1).every(sharesEdge);
+}
 
 /** The cell of another line that stands in the column of a span. */
 export function cellAcross(line: Line, span: Span, other: Line): Cell | undefined {
@@ -88,7 +103,7 @@ export function cellAcross(line: Line, span: Span, other: Line): Cell | undefine
   const own = firstIndexFrom(line.cells, startOf, span.start + 1) - 1;
   const hasSameCells = cells.length === line.cells.length && cells.length > 1;
   const areBothGrids = line.isGrid && other.isGrid;
-  if (!areBothGrids && hasSameCells) return cells[own];
+  if (!areBothGrids && hasSameCells && !areAligned(line, other)) return cells[own];
   if (!areBothGrids && (line.isGrid || other.isGrid)) return undefined;
   const [left, right] = line.extentOf(span);
   const shared = (cell: Cell): number => Math.min(right, cell.right) - Math.max(left, cell.left);

@@ -1,10 +1,10 @@
 import type { SourceText } from "../../engine/source-text.ts";
 import { upsert } from "../../values/collections.ts";
 import { Decimal } from "../../values/decimal.ts";
-import { type Figure, type Grid, gridsIn, normalLabel, type Row, rowLabel } from "../tables/grid.ts";
 import { unaccented } from "../document/plain-text.ts";
 import { type Grounding, TWO_READINGS } from "../grounding.ts";
 import { yearOf, yearsIn } from "../tables/fiscal-years.ts";
+import { type Figure, type Grid, gridsIn, normalLabel, type Row, rowLabel } from "../tables/grid.ts";
 import { PART_OF_YEAR, PLANNED, WHOLE_YEAR } from "../vocabulary/table-words.ts";
 
 /** The names of a row, best first. A pattern is tried on labels in lower case and without punctuation. */
@@ -62,8 +62,8 @@ function columnsFor({ headers }: Grid, wanted: string): Place | undefined {
         (header) => header[column]?.text !== header[0]?.text && words.test(unaccented(header[column]?.text ?? "")),
       );
     const years = row.map(({ text }, column) =>
- text === corner && !isShifted ? "" : keyOf(text, rows[level + 1]?.[column]?.text),
-);
+      text === corner && !isShifted ? "" : keyOf(text, rows[level + 1]?.[column]?.text),
+    );
     // Over all the columns, such a word is part of a name, as in "Health plans".
     const isName = years.every((year, column) => !year || isHeaded(column, PLANNED));
     const isPlanned = (column: number): boolean =>
@@ -165,7 +165,8 @@ function locate(source: SourceText, names: RowNames, column: string): Hit[] | un
 
 function namesYears(source: SourceText): boolean {
   const { upright, sideways } = source.read(gridsIn);
-  const hasYear = ({ headers }: Grid): boolean => headers.some((row) => row.some(({ text }) => yearOf(text, "") !== ""));
+  const hasYear = ({ headers }: Grid): boolean =>
+    headers.some((row) => row.some(({ text }) => yearOf(text, "") !== ""));
   return upright.some(hasYear) || sideways().some(hasYear);
 }
 

@@ -20,7 +20,8 @@ function marksOf(source: SourceText, amount: string): CurrencyToken[] {
       /^[ \u202f.,:)*-]{0,3}$/.test(mark.end <= start ? plain.slice(mark.end, start) : plain.slice(end, mark.start));
     const leading = near.filter((mark) => mark.end <= start && touches(mark));
     // A mark between two amounts belongs to the later one.
-    const leadsNext = (mark: Span): boolean => mark.start >= end && /^[ \u202f.]{0,2}\d/.test(plain.slice(mark.end, mark.end + 3));
+    const leadsNext = (mark: Span): boolean =>
+      mark.start >= end && /^[ \u202f.]{0,2}\d/.test(plain.slice(mark.end, mark.end + 3));
     return leading.length > 0 ? leading : near.filter((mark) => mark.end > start && touches(mark) && !leadsNext(mark));
   });
 }
@@ -39,7 +40,11 @@ export interface CurrencySearch {
 }
 
 /** Undefined if the source states no currency at all. */
-export function findCurrency(source: SourceText, code: string, { amount, within }: CurrencySearch): Grounding | undefined {
+export function findCurrency(
+  source: SourceText,
+  code: string,
+  { amount, within }: CurrencySearch,
+): Grounding | undefined {
   const all = source.read(currenciesOf);
   const tokens = within?.flatMap((span) => inside(all, span)) ?? all;
   const fits = ({ codes }: CurrencyToken): boolean => codes.includes(code);
@@ -48,7 +53,11 @@ export function findCurrency(source: SourceText, code: string, { amount, within 
   // "$" fits many currencies, so a code that names another of them outweighs it.
   const isVague = fitting.every(({ codes }) => codes.length > 1);
   const namesAnother = ({ codes: [named = "", other], mayBeWord, marksAmount, start, end }: CurrencyToken): boolean =>
-    !other && !mayBeWord && (marksAmount || end - start > 2) && named !== code && fitting[0]?.codes.includes(named) === true;
+    !other &&
+    !mayBeWord &&
+    (marksAmount || end - start > 2) &&
+    named !== code &&
+    fitting[0]?.codes.includes(named) === true;
   const rival =
     (marks.some(fits) ? undefined : marks[0]) ??
     (isVague ? tokens.find(namesAnother) : undefined) ??

@@ -2,6 +2,7 @@ import type { SourceText } from "../../engine/source-text.ts";
 import { upsert } from "../../values/collections.ts";
 import type { Candidate } from "../candidates/candidate.ts";
 import { datesOf } from "../candidates/dates.ts";
+import { isPrintedMisread } from "../candidates/misread.ts";
 import { termsOf } from "../candidates/payment-terms.ts";
 import { plainText } from "../document/document.ts";
 import { isWellRead } from "../document/legibility.ts";
@@ -50,14 +51,35 @@ function ruledOut(source: SourceText, role: Role): Set<Candidate> {
   });
 }
 
-/** Whether the day's and the month's digits stand together somewhere, in a form that was not read as a date. */
+/** Whether the source has the date in a form that was not read as one: with odd marks, a wrong letter or a damaged month. */
 function mayBeUnread(source: SourceText, value: string): boolean {
-  const [year = "", month, day] = value.split("-");
-  const [y, m, d] = [`(?:${year.slice(0, 2)})?${year.slice(2)}`, `0?${Number(month)}`, `0?${Number(day)}`];
-  const gap = "[^\\p{L}\\d\\r\\n]{0,3}";
-  const orders = [[d, m, y], [m, d, y], [y, m, d]].map((parts) => parts.join(gap));
+  const [year = "", month = "", day = ""] = value.split("-");
+  const forms = (text: string): string[] => [
+    ...new Set([text, text.length === 4 ? text.slice(2) : String(Number(text))]),
+  ];
+  const triples = forms(year).flatMap((y) =>
+    forms(month).flatMap((m) =>
+      forms(day).flatMap((d) => [
+        [d, m, y],
+        [m, d, y],
+        [y, m, d],
+      ]),
+    ),
+  );
+  if (
+    isPrintedMisread(
+      source,
+      triples.map((parts) => parts.join("")),
+    )
+  )
+    return true;
   const unread = source.read(withoutDates);
-  return new RegExp(`(?<!\\d)(?:${orders.join("|")})`, "u").test(unread);
+  const withOddMarks = triples.map((parts) => parts.join("[^\\p{L}\\d\\r\\n]{0,3}")).join("|");
+  if (new RegExp(`(?<!\\d)(?:${withOddMarks})`, "u").test(unread)) return true;
+  const open = (digits: string): string =>
+    `(?<![a-z\\d])(?=[a-z]?\\d)${digits.replace(/\d/g, "[$&a-z]")}(?![a-z\\d]{2})`;
+  const [d, y] = [open(String(Number(day))), open(year)];
+  return new RegExp(`${d}.{0,24}${y}|${y}.{0,16}${d}`).test(unread);
 }
 
 function withoutDates(source: SourceText): string {
@@ -74,16 +96,23 @@ function notPrinted(source: SourceText, value: string, { role, within }: DateSea
   const unusual = dates.find((date) => date.unusual?.includes(value));
   if (unusual) return doubtful(TWO_READINGS, unusual);
   if (!source.read(isWellRead)) return doubtful(POORLY_READ, rival);
-  if (mayBeUnread(source, value) || (dates.length === 0 && SHAPED_LIKE_DATE.test(source.read(plainText)))) return doubtful("The source has a date that cannot be read.", rival);
+  if (mayBeUnread(source, value) || (dates.length === 0 && SHAPED_LIKE_DATE.test(source.read(plainText))))
+    return doubtful("The source has a date that cannot be read.", rival);
   return absent("value", undefined, rival);
 }
 
 /** Terms count only where the source prints no date in the role. */
-function byTerms(source: SourceText, value: string, { role, within }: DateSearch, termsFrom: string | undefined): Grounding | undefined {
+function byTerms(
+  source: SourceText,
+  value: string,
+  { role, within }: DateSearch,
+  termsFrom: string | undefined,
+): Grounding | undefined {
   if (role && dateInRole(source, role)) return undefined;
   const terms = source.read(termsOf).filter((term) => firstInside([term], within));
   if (terms.length === 0) return undefined;
-  if (termsFrom === undefined) return doubtful("The source gives terms, and there is no day to count them from.", terms[0]);
+  if (termsFrom === undefined)
+    return doubtful("The source gives terms, and there is no day to count them from.", terms[0]);
   const days = (Date.parse(value) - Date.parse(termsFrom)) / DAY_MS;
   const term = terms.find((each) => each.days === days);
   return term ? found(term) : doubtful("The terms in the source give another day.", terms[0]);
@@ -98,7 +127,9 @@ function findPrinted(source: SourceText, value: string, search: DateSearch): Gro
   const grounding = anywhere(printed, within, value, (date) => (wrong?.has(date) ? undefined : date));
   if (grounding) return grounding;
   const mislabelled = firstInside(printed, within);
-  return mislabelled ? contradicted("The value stands only with another label.", mislabelled) : notPrinted(source, value, search);
+  return mislabelled
+    ? contradicted("The value stands only with another label.", mislabelled)
+    : notPrinted(source, value, search);
 }
 
 /** `value` is YYYY-MM-DD. */

@@ -1,12 +1,13 @@
 import type { SourceText } from "../../engine/source-text.ts";
 import { canonicalIdentifier } from "../../values/identifier.ts";
 import { ID_CHARACTER, JOINT, LOOSE_JOINT } from "../candidates/ids.ts";
+import { isPrintedMisread } from "../candidates/misread.ts";
 import { type Document, documentOf } from "../document/document.ts";
 import { isWellRead } from "../document/legibility.ts";
 import { lettersOf } from "../document/letters.ts";
-import { matchAt, toPlain } from "../document/plain-text.ts";
+import { isAt, toPlain } from "../document/plain-text.ts";
 import { holding, type Span } from "../document/span.ts";
-import { absent, doubtful, found, type Grounding, POORLY_READ } from "../grounding.ts";
+import { absent, DAMAGED, doubtful, found, type Grounding, POORLY_READ } from "../grounding.ts";
 import type { Role } from "../role.ts";
 import { idContenders } from "../score/contests.ts";
 import { decide, holderIn } from "../score/decide.ts";
@@ -25,7 +26,10 @@ const IBAN = /\b[A-Z]{2}\d\d(?: [A-Z\d]{4}\b){2,7}(?: [A-Z\d]{1,3}\b)?(?<=\d[A-Z
 const MAX_PLACES = 1_000;
 
 const ibansOf = (source: SourceText): Span[] =>
-  Array.from(source.read(documentOf).text.matchAll(IBAN), ({ 0: raw, index }) => ({ start: index, end: index + raw.length }));
+  Array.from(source.read(documentOf).text.matchAll(IBAN), ({ 0: raw, index }) => ({
+    start: index,
+    end: index + raw.length,
+  }));
 
 const canonical = (text: string): string => canonicalIdentifier(toPlain(text).toUpperCase());
 
@@ -42,7 +46,12 @@ function withMarks({ plain }: Document, { start, end }: Span, id: string): Span 
 }
 
 /** Where the id stands as a whole, whatever its case and spacing: INV-104 is not in INV-1042. */
-function findWhole(source: SourceText, text: string, within: Span[] | undefined, not?: readonly string[]): Grounding | undefined {
+function findWhole(
+  source: SourceText,
+  text: string,
+  within: Span[] | undefined,
+  not?: readonly string[],
+): Grounding | undefined {
   const document = source.read(documentOf);
   const { plain } = document;
   const id = canonical(text);
@@ -58,11 +67,11 @@ function findWhole(source: SourceText, text: string, within: Span[] | undefined,
       const span = withMarks(document, letters, id);
       const printed = plain.slice(span.start, span.end);
       if (canonical(printed) !== id || joinsTwoNumbers(printed) || !isWithin(span, within)) continue;
-      if (matchAt(GOES_BACK, plain, span.start) || matchAt(GOES_ON, plain, span.end)) continue;
+      if (isAt(GOES_BACK, plain, span.start) || isAt(GOES_ON, plain, span.end)) continue;
       const iban = holding(source.read(ibansOf), span.start);
       if (iban && (iban.start < span.start || iban.end > span.end)) continue;
       const negation = /\d/.test(id) ? undefined : negationOf(document, span);
-      const mayBePart = matchAt(MAY_GO_BACK, plain, span.start) || matchAt(MAY_GO_ON, plain, span.end);
+      const mayBePart = isAt(MAY_GO_BACK, plain, span.start) || isAt(MAY_GO_ON, plain, span.end);
       const label = not && wrongLabelOf(source, span, not);
       if (negation) doubt ??= doubtful("The source negates it.", negation);
       else if (label) doubt ??= doubtful("The id stands with another label.", label);
@@ -73,16 +82,23 @@ function findWhole(source: SourceText, text: string, within: Span[] | undefined,
   return doubt;
 }
 
-const notFound = (source: SourceText, within: Span[] | undefined): Grounding =>
-  source.read(isWellRead) ? absent("id", within) : doubtful(POORLY_READ);
+function notFound(source: SourceText, text: string, within: Span[] | undefined): Grounding {
+  if (isPrintedMisread(source, [text])) return doubtful(DAMAGED);
+  return source.read(isWellRead) ? absent("id", within) : doubtful(POORLY_READ);
+}
 
 /** Finds an id or a name, whatever its label. */
-export function findId(source: SourceText, text: string, within: Span[] | undefined, not?: readonly string[]): Grounding {
+export function findId(
+  source: SourceText,
+  text: string,
+  within: Span[] | undefined,
+  not?: readonly string[],
+): Grounding {
   const whole = findWhole(source, text, within, not);
   if (whole?.verdict === "found") return whole;
   const isName = /\p{L}{3}/u.test(text) && /\S\s+\S/.test(text) && !/^[A-Z]{2}\d\d /i.test(text);
   const named = isName ? findText(source, text, { within, not, isExact: true }) : undefined;
-  return named?.verdict === "found" ? named : (whole ?? named ?? notFound(source, within));
+  return named?.verdict === "found" ? named : (whole ?? named ?? notFound(source, text, within));
 }
 
 const rankingFor = (source: SourceText, role: Role): Ranking =>
@@ -115,7 +131,9 @@ export function findIdInRole(source: SourceText, text: string, { role, within, m
   if (!own) {
     const elsewhere = /\d/.test(id) ? findWhole(source, text, within) : undefined;
     const rival = idInRole(source, role)?.best.span;
-    return elsewhere ? doubtful("The id is in the source, but not as a whole in this role.", rival) : notFound(source, within);
+    return elsewhere
+      ? doubtful("The id is in the source, but not as a whole in this role.", rival)
+      : notFound(source, text, within);
   }
   const isPeer = ({ best }: Standing): boolean => best.mention.kind === own.best.mention.kind && own.score >= 0;
   const standings = maySeveral ? ranking.standings.slice(0, 1) : [];

@@ -1,11 +1,13 @@
 import type { SourceText } from "../../engine/source-text.ts";
+import { Decimal } from "../../values/decimal.ts";
+import { isPrintedMisread } from "../candidates/misread.ts";
 import { negated, numberIndex } from "../candidates/number-index.ts";
 import type { NumberToken } from "../candidates/numbers.ts";
 import { standsWithUnit } from "../candidates/units.ts";
 import { plainText } from "../document/document.ts";
 import { isWellRead } from "../document/legibility.ts";
 import { firstInside, type Span } from "../document/span.ts";
-import { absent, contradicted, doubtful, type Grounding, type Objection, POORLY_READ } from "../grounding.ts";
+import { absent, contradicted, DAMAGED, doubtful, type Grounding, type Objection, POORLY_READ } from "../grounding.ts";
 import { anywhere } from "./search.ts";
 
 export interface NumberSearch {
@@ -14,6 +16,8 @@ export interface NumberSearch {
   /** The unit that must stand with it. */
   unit?: string;
 }
+
+export const spellingsOf = (value: string): string[] => [value, Decimal.of(value).toString(2)];
 
 export function otherSign(value: string, span: Span): Objection {
   const printed = value.startsWith("-") ? "positive" : "negative, or as a credit";
@@ -41,6 +45,7 @@ export function findNumber(source: SourceText, value: string, { within, currency
   const opposite = search(negated(value));
   if (opposite?.verdict === "found") return { ...otherSign(value, opposite.span), verdict: "absent" };
   const isElsewhere = within !== undefined && index.candidates(value).length > 0;
+  if (!isElsewhere && isPrintedMisread(source, spellingsOf(value))) return doubtful(DAMAGED);
   if (!isElsewhere && !source.read(isWellRead)) return doubtful(POORLY_READ);
   return absent("value", within, within && firstInside(index.tokens, within));
 }

@@ -55,7 +55,9 @@ export class RowFinder {
       }
       closest ??= Array.isArray(result) ? contradicted("Its row is that of an earlier item.", line) : result;
     }
-    const missing = values.map((value) => this.#anywhere(value, within)).find((grounding) => grounding.verdict !== "found");
+    const missing = values
+      .map((value) => this.#anywhere(value, within))
+      .find((grounding) => grounding.verdict !== "found");
     const apart = this.#headers.length > 0 ? contradicted : doubtful;
     return missing ?? closest ?? apart("The item's values are in the source, but not in one row.");
   }
@@ -87,13 +89,19 @@ export class RowFinder {
   /** Those of the rarest number, from the last row that was found onwards, since items come in order. */
   *#linesToTry(values: RowValue[], within: Span[] | undefined): Generator<Line> {
     const index = this.#source.read(numberIndex);
-    const [tokens = []] = values.filter(({ isNumber }) => isNumber).map(({ text }) => index.candidates(text)).sort((a, b) => a.length - b.length);
+    const [tokens = []] = values
+      .filter(({ isNumber }) => isNumber)
+      .map(({ text }) => index.candidates(text))
+      .sort((a, b) => a.length - b.length);
     const from = this.#last?.end ?? 0;
     const text = values.every(({ isNumber }) => !isNumber) && values[0] ? this.#anywhere(values[0], within) : undefined;
     if (text?.verdict === "found") yield lineAt(this.#lines, text.span.start);
     let tried = 0;
     for (const { start, end } of within ?? [{ start: 0, end: Infinity }]) {
-      for (const part of [{ start: Math.max(start, from), end }, { start, end: Math.min(end, from) }]) {
+      for (const part of [
+        { start: Math.max(start, from), end },
+        { start, end: Math.min(end, from) },
+      ]) {
         for (let at = firstIndexFrom(tokens, startOf, part.start); (tokens[at]?.end ?? Number.NaN) <= part.end; at++) {
           if (++tried > MAX_ROWS_TRIED) return;
           yield lineAt(this.#lines, (tokens[at] as Span).start);
@@ -129,7 +137,9 @@ export class RowFinder {
     const index = this.#source.read(numberIndex);
     const plain = this.#source.read(plainText);
     const numbers = this.#numbersIn(line).filter(({ end, hasCurrency }) => {
-      const isOwnCell = line.cells.length > 2 && line.cells.some((cell) => cell.start < end && /^[\d.,]+$/.test(plain.slice(cell.start, end)));
+      const isOwnCell =
+        line.cells.length > 2 &&
+        line.cells.some((cell) => cell.start < end && /^[\d.,]+$/.test(plain.slice(cell.start, end)));
       return hasCurrency || isOwnCell || !DESCRIBES.test(plain.slice(end, end + 4));
     });
     const equals = (token: NumberToken, text: string): boolean => index.readings(token, undefined).join() === text;
@@ -148,8 +158,13 @@ export class RowFinder {
     if (spans.length < values.length) return undefined;
 
     const header = this.#headerOf(line);
-    if (header) return standInColumns(header, plain, line, numbers, placings) ? spans : contradicted("A value stands in another column of its row.", line);
-    const isInOrder = placings.every(({ tokens }, at) => (tokens.at(-1)?.start ?? 0) >= (placings[at - 1]?.tokens[0]?.start ?? 0));
+    if (header)
+      return standInColumns(header, plain, line, numbers, placings)
+        ? spans
+        : contradicted("A value stands in another column of its row.", line);
+    const isInOrder = placings.every(
+      ({ tokens }, at) => (tokens.at(-1)?.start ?? 0) >= (placings[at - 1]?.tokens[0]?.start ?? 0),
+    );
     return isInOrder ? spans : doubtful("The row has no headings, and has its values in another order.", line);
   }
 }

@@ -39,7 +39,8 @@ function numbersIn(text: string): string {
 /** The same digits, grouped alike where a point or a sign could change their meaning. */
 function hasSameNumbers(printed: string, given: string): boolean {
   const digits = (text: string): string => numbersIn(text).replaceAll(" ", "");
-  const decimals = (text: string): string => (text.match(/\d*[.,]\d+(?<!\p{L}[.,]\d+)/gu) ?? []).join().replaceAll(",", ".");
+  const decimals = (text: string): string =>
+    (text.match(/\d*[.,]\d+(?<!\p{L}[.,]\d+)/gu) ?? []).join().replaceAll(",", ".");
   const isAlike = digits(printed) === digits(given) || printed.replace(/\D/g, "") === given.replace(/\D/g, "");
   return isAlike && decimals(printed) === decimals(given);
 }
@@ -53,7 +54,8 @@ function closestAt(letters: Letters, wanted: string, place: number, slack: numbe
       const isWhole = isBoundary(letters, start) && isBoundary(letters, end);
       if (slack > 0 && !isWhole) continue;
       const misreadings = slack === 0 ? 0 : distance(letters.text.slice(start, end), wanted);
-      if (misreadings <= slack && misreadings < (best?.misreadings ?? Infinity)) best = { start, end, misreadings, isWhole };
+      if (misreadings <= slack && misreadings < (best?.misreadings ?? Infinity))
+        best = { start, end, misreadings, isWhole };
     }
   }
   return best;
@@ -103,13 +105,18 @@ export function findText(source: SourceText, text: string, { within, not, isExac
     for (const stream of streamsOf(source, within, true)) {
       for (const sighting of sightingsIn(stream, wanted, slack)) {
         if (!isWithin(sighting, within) || !keepsNumbers(document, sighting, given)) continue;
-        const isSure = sighting.isWhole ? sighting.misreadings <= allowed : !isExact && wanted.length >= MIN_INSIDE_WORD && isRunTogether(document, sighting);
-        if (!isSure && !isExact) doubt ??= doubtful("The source has a text that is close to it, but not the same.", sighting);
+        const isSure = sighting.isWhole
+          ? sighting.misreadings <= allowed
+          : !isExact && wanted.length >= MIN_INSIDE_WORD && isRunTogether(document, sighting);
+        if (!isSure && !isExact)
+          doubt ??= doubtful("The source has a text that is close to it, but not the same.", sighting);
         if (!isSure) continue;
         const negation = negationOf(document, sighting);
         const label = not && wrongLabelOf(source, sighting, not);
         if (!negation && !label) return found(sighting);
-        objection ??= negation ? doubtful("The source negates it.", negation) : doubtful("It stands with another label.", label);
+        objection ??= negation
+          ? doubtful("The source negates it.", negation)
+          : doubtful("It stands with another label.", label);
       }
     }
     if (objection) return objection;

@@ -27,10 +27,25 @@ const TERMS = {
 } as const satisfies { [List in keyof Role]?: string };
 
 export type AmountTerm = (typeof TERMS)[keyof typeof TERMS] | "named";
-export type AmountKind = Exclude<AmountTerm, "including" | "excluding" | "ofWhich"> | "allTax" | "allPaid" | "totalOrTax";
+export type AmountKind =
+  Exclude<AmountTerm, "including" | "excluding" | "ofWhich"> | "allTax" | "allPaid" | "totalOrTax";
 
 const OWN_TERMS: Record<AmountPart, AmountTerm> = { total: "total", due: "total", subtotal: "subtotal", tax: "tax" };
-const TOLERANT: AmountTerm[] = ["named", "total", "final", "due", "subtotal", "change", "tax", "tendered"];
+const TOLERANT: AmountTerm[] = [
+  "named",
+  "total",
+  "final",
+  "due",
+  "subtotal",
+  "change",
+  "tax",
+  "tendered",
+  "prepaid",
+  "discount",
+  "not",
+  "breakdown",
+  "credit",
+];
 const SUMS: AmountTerm[] = ["named", "total", "final", "due", "vague", "net", "subtotal"];
 const STEPS = ["tip", "rounding", "discount", "prepaid", "tax", "charge"] as const;
 const CLAUSE_END = /^.*(?:[。；]|[;，](?=.*\p{L}{2})|[a-z]{6}\. (?=.*\p{L}{2}))/u;

@@ -21,7 +21,7 @@ export function dateLabelling(role: Role): Labelling<DateKind, DateKind> {
     ["final", role.final],
   ];
   const labelling = labellings.get(role) ?? {
-    lexicon: new Lexicon(entries, ["named", "final"]),
+    lexicon: new Lexicon(entries, ["named", "final", "not"]),
     summarise,
     clauseEnd: /^.*(?:[。；;，!]|(?:, |[a-z]{5}\. )(?=.*\p{L}{3}))/u,
     maxGap: 24,

@@ -30,7 +30,13 @@ function create(role: Role): Labelling<IdTerm, IdKind> {
     ["final", role.final],
   ];
   const lexicon = new Lexicon(entries, ["named", "final"]);
-  return { lexicon, summarise, clauseEnd: /^.*(?:[。；，]|(?:[,;·] |[a-z]{6}\. )(?=.*\p{L}{4}))/u, maxGap: 14, fragment: "number" };
+  return {
+    lexicon,
+    summarise,
+    clauseEnd: /^.*(?:[。；，]|(?:[,;·] |[a-z]{6}\. )(?=.*\p{L}{4}))/u,
+    maxGap: 14,
+    fragment: "number",
+  };
 }
 
 export function idLabelling(role: Role): Labelling<IdTerm, IdKind> {

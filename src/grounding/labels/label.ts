@@ -1,3 +1,4 @@
+import { upsert } from "../../values/collections.ts";
 import type { Document } from "../document/document.ts";
 import { isDigit, type Letters, lettersIn } from "../document/letters.ts";
 import type { Span } from "../document/span.ts";
@@ -16,10 +17,14 @@ export interface Label<Kind> {
   unknownAfter: number;
 }
 
+type Phrase<Kind> = Span & { kind: Kind | undefined };
+
 /** Words that neither name a value nor change what does. */
 export const FILLERS: readonly string[] = [
   ...CURRENCY_SIGNS.keys(),
-  ..."usd eur gbp chf cad aud nzd sgd hkd jpy cny krw inr myr idr brl mxn rub sek nok dkk pln czk huf ron aed sar zar".split(" "),
+  ..."usd eur gbp chf cad aud nzd sgd hkd jpy cny krw inr myr idr brl mxn rub sek nok dkk pln czk huf ron aed sar zar".split(
+    " ",
+  ),
   ..."is of in at on the for us your our de da do del der des du la le en di bis vom am by от до من".split(" "),
 ];
 
@@ -40,7 +45,13 @@ const MAX_LABEL_LENGTH = 90;
 const MAX_COMPOUND_PREFIX = 10;
 /** As in "Subtotal (4 items)". */
 const COUNT_IN_BRACKETS = /\((?:\d+ ?\p{L}+|\p{L}+:? \d+)\)/u;
-const NO_LABEL: Label<never> = { kind: undefined, isMisread: false, isFragment: false, unknownBefore: 0, unknownAfter: 0 };
+const NO_LABEL: Label<never> = {
+  kind: undefined,
+  isMisread: false,
+  isFragment: false,
+  unknownBefore: 0,
+  unknownAfter: 0,
+};
 
 export const hasWords = (label: Label<unknown>): boolean => label.unknownBefore + label.unknownAfter > 0;
 
@@ -59,6 +70,7 @@ function unknownLetters({ text, begins }: Letters, from: number, to: number): nu
 export class LabelReader<Term extends string, Kind> {
   readonly #document: Document;
   readonly #labelling: Labelling<Term, Kind>;
+  readonly #phrases = new Map<Span, Phrase<Kind>[]>();
   readonly #known = new Map<string, Label<Kind>>();
 
   constructor(document: Document, labelling: Labelling<Term, Kind>) {
@@ -82,7 +94,11 @@ export class LabelReader<Term extends string, Kind> {
   }
 
   /** Each known phrase of a span by itself, as in a row of headings that single spaces part. */
-  phrases(span: Span): (Span & { kind: Kind | undefined })[] {
+  phrases(span: Span): Phrase<Kind>[] {
+    return upsert(this.#phrases, span, () => this.#findPhrases(span));
+  }
+
+  #findPhrases(span: Span): Phrase<Kind>[] {
     const letters = this.#lettersIn({ start: Math.max(span.start, span.end - 2 * MAX_LABEL_LENGTH), end: span.end });
     const known = this.#labelling.lexicon.find(letters).filter(({ term }) => term !== "filler");
     return known.map(({ term, start, end }) => ({
@@ -93,7 +109,8 @@ export class LabelReader<Term extends string, Kind> {
   }
 
   #lettersIn(span: Span): Letters {
-    const count = COUNT_IN_BRACKETS.exec(this.#document.plain.slice(span.start, span.end));
+    const plain = this.#document.plain.slice(span.start, span.end);
+    const count = plain.includes("(") ? COUNT_IN_BRACKETS.exec(plain) : null;
     if (!count) return lettersIn(this.#document, [span]);
     const before = { start: span.start, end: span.start + count.index };
     return lettersIn(this.#document, [before, { start: before.end + count[0].length, end: span.end }]);
@@ -110,7 +127,9 @@ export class LabelReader<Term extends string, Kind> {
     for (const match of lexicon.find(letters).reverse()) {
       gap += unknownLetters(letters, match.end, reached);
       // The rest of a compound such as "Handelsrechnung" is no other word.
-      reached = match.isLoose ? Math.max(match.start - MAX_COMPOUND_PREFIX, letters.begins.lastIndexOf(true, match.start)) : match.start;
+      reached = match.isLoose
+        ? Math.max(match.start - MAX_COMPOUND_PREFIX, letters.begins.lastIndexOf(true, match.start))
+        : match.start;
       if (match.term === "filler") continue;
       // In "3 items 2 total", the count closes one label and another begins.
       hasEnded ||= run.length > 0 && (gap > maxGap || this.#hasCount(letters, match.end, run[0]?.start ?? 0));

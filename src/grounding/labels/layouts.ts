@@ -62,18 +62,20 @@ function stackedLabel<Kind>(page: Page<Kind>, { index }: Line): Label<Kind> | nu
 
 /** Under headings that single spaces part, values line up with them from the right. */
 function headingByOrder<Kind>(page: Page<Kind>, mention: Mention<Kind>, header: Line): Label<Kind> | undefined {
-  const phrases = page.reader.phrases(header);
-  const words = (span: Span): number => textOf(page, span).split(/\s+/).filter(Boolean).length;
+  const words = (span: Span): number => textOf(page, span).match(/\S+/g)?.length ?? 0;
   const { row, line } = mention;
+  const endsLine = row.length > 1 && words({ start: row.at(-1)?.end ?? 0, end: line.end }) <= 1;
+  const isWordForWord = words(header) === words(line);
+  const phrases = endsLine || isWordForWord ? page.reader.phrases(header) : [];
   if (phrases.length < 2) return undefined;
-  if (phrases.length >= row.length && words({ start: row.at(-1)?.end ?? 0, end: line.end }) <= 1) {
-    const phrase = row.length > 1 ? phrases.at(row.indexOf(mention) - row.length) : undefined;
-    if (phrase) return page.reader.read(phrase);
-  }
-  if (words(header) !== words(line)) return undefined;
+  const phrase = endsLine ? phrases.at(row.indexOf(mention) - row.length) : undefined;
+  if (phrase && phrases.length >= row.length) return page.reader.read(phrase);
+  if (!isWordForWord) return undefined;
   const place = words({ start: line.start, end: mention.start });
   const word = [...header.plain.matchAll(/\S+/g)][place];
-  return word && page.reader.read({ start: header.start + word.index, end: header.start + word.index + word[0].length });
+  return (
+    word && page.reader.read({ start: header.start + word.index, end: header.start + word.index + word[0].length })
+  );
 }
 
 /** What heads a value's column, across at most this many rows of other values. */
@@ -88,7 +90,8 @@ function headingOf<Kind>(page: Page<Kind>, mention: Mention<Kind>, maxRows: numb
     const cell = isSingleSpaced ? above : cellAcross(line, mention, above);
     if (!cell) skipped++;
     // A lone value under another is no row of a table.
-    else if (holdsValue(page, cell) || !/\p{L}/u.test(textOf(page, cell))) rows += line.cells.length > 1 || mention.row.length > 1 ? 1 : Infinity;
+    else if (holdsValue(page, cell) || !/\p{L}/u.test(textOf(page, cell)))
+      rows += line.cells.length > 1 || mention.row.length > 1 ? 1 : Infinity;
     else {
       const next = above.cells[firstIndexFrom(above.cells, startOf, cell.end)];
       const hasOwnValue = next && /^\W{0,3}\d/.test(textOf(page, next));
@@ -103,17 +106,21 @@ function headingOf<Kind>(page: Page<Kind>, mention: Mention<Kind>, maxRows: numb
 /** The words after a value, as in "640.00 due" and in scripts that run from right to left. */
 function labelAfter<Kind>(page: Page<Kind>, mention: Mention<Kind>): Label<Kind> | undefined {
   const { line, end } = mention;
+  if (line.end - end < 2) return undefined;
   const next = page.mentions[firstIndexFrom(page.mentions, startOf, end)];
   const own = holding(line.cells, end - 1) ?? line;
   const isLast = next?.line !== line;
-  const cell = own.end - end > 4 || !isLast || mention.side ? own : line.cells[firstIndexFrom(line.cells, startOf, end)];
+  const cell =
+    own.end - end > 4 || !isLast || mention.side ? own : line.cells[firstIndexFrom(line.cells, startOf, end)];
   const span = { start: Math.max(end, cell?.start ?? end), end: Math.min(cell?.end ?? end, next?.start ?? Infinity) };
   const text = textOf(page, span);
   const clause = /^(?:[^,;:.]|[.,](?! ))*/.exec(text.slice(0, MAX_LABEL_LINE))?.[0] ?? "";
   // Words that run up to a colon or to the next value are that value's.
   const belongsToNext = text[clause.length] === ":" && /\d/.test(textOf(page, { start: span.start, end: line.end }));
   const runsToNext = !isLast && clause.length === text.length && (mention.side || mention.hasOwnWords);
-  return belongsToNext || runsToNext ? undefined : page.reader.read({ start: span.start, end: span.start + clause.length });
+  return belongsToNext || runsToNext
+    ? undefined
+    : page.reader.read({ start: span.start, end: span.start + clause.length });
 }
 
 function take<Kind>(mention: Mention<Kind>, label: Label<Kind> | undefined, side: "above" | "right" | "below"): void {
@@ -146,10 +153,11 @@ export function lookAround<Kind>(page: Page<Kind>, mention: Mention<Kind>, { max
   if (stacked !== undefined) return take(mention, stacked ?? undefined, "above");
 
   const before = textOf(page, { start: Math.max(line.start, mention.start - 40), end: mention.start });
-  const startsCell = /(?:^|\s\s|[\t|])[^\p{L}\d]*$/u.test(before) && !/:\s*$/.test(before);
-  const mayBeInTable = mention.side !== "left" || row.length > 1 || line.cells.length > 2;
+  const startsCell = headsAnyCell && /(?:^|\s\s|[\t|])[^\p{L}\d]*$/u.test(before) && !/:\s*$/.test(before);
+  const isPlainItem = mention.hasOwnWords && !headsAnyCell && line.cells.length === 1 && row.length === 1;
+  const mayBeInTable = !isPlainItem && (mention.side !== "left" || row.length > 1 || line.cells.length > 2);
   const heading = mayBeInTable && row.length <= MAX_STACK ? headingOf(page, mention, maxRows) : undefined;
-  if (!mention.hasOwnWords || (headsAnyCell && startsCell)) take(mention, heading, "above");
+  if (!mention.hasOwnWords || startsCell) take(mention, heading, "above");
   if (mention.label !== heading) mention.heading = heading?.kind;
   if (!isAlone) return;
 

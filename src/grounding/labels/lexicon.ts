@@ -22,6 +22,9 @@ const MIN_INSIDE_WORD = 5;
 const MIN_MISREAD = 5;
 const MAX_MISREAD = 18;
 const MAX_WORDS_MISREAD = 4;
+/** A longer text is a line item or a sentence. */
+const MAX_LABEL_MISREAD = 26;
+const MAX_WORDS_AFTER = 1;
 
 /** Some letters as one small number. Two keys may clash, which only costs a comparison. */
 function keyAt(text: string, at: number, length: number): number {
@@ -29,6 +32,12 @@ function keyAt(text: string, at: number, length: number): number {
   for (let index = at; index < at + length; index++) key = (key * 1021 + text.charCodeAt(index)) & 0x3fffffff;
   return key;
 }
+
+/** A key for the first two letters and one for the last two, each with room for a length to be added. */
+const endKeys = (text: string, start: number, end: number): number[] => [
+  (keyAt(text, start, 2) & 0x7fffff) << 6,
+  ((keyAt(text, end - 2, 2) & 0x7fffff) << 6) + 32,
+];
 
 /** Finds phrases in text whose spaces may be lost or stray, and whose letters may be misread. */
 export class Lexicon<Term extends string> {
@@ -44,9 +53,9 @@ export class Lexicon<Term extends string> {
     for (const [letters, term] of [...terms].sort(([a], [b]) => b.length - a.length)) {
       const phrase = { letters, term };
       upsert(this.#byStart, keyAt(letters, 0, Math.min(KEY_LENGTH, letters.length)), () => []).push(phrase);
-      if (letters.length < MIN_MISREAD || !tolerant.includes(term)) continue;
-      upsert(this.#byEitherEnd, keyAt(letters, 0, 2), () => []).push(phrase);
-      upsert(this.#byEitherEnd, -keyAt(letters, letters.length - 2, 2), () => []).push(phrase);
+      if (letters.length < MIN_MISREAD || letters.length > MAX_MISREAD || !tolerant.includes(term)) continue;
+      for (const key of endKeys(letters, 0, letters.length))
+        upsert(this.#byEitherEnd, key + letters.length, () => []).push(phrase);
     }
   }
 
@@ -58,7 +67,9 @@ export class Lexicon<Term extends string> {
       if (match) matches.push(match);
       at = match?.end ?? at + 1;
     }
-    const misread = this.#misread(letters, matches);
+    const covered = matches.reduce((sum, { start, end }) => sum + end - start, 0);
+    const mayBeMisread = letters.text.length - covered > 1 && letters.text.length <= MAX_LABEL_MISREAD;
+    const misread = mayBeMisread ? this.#misread(letters, matches) : undefined;
     if (!misread) return matches;
     const others = matches.filter(({ start, end }) => end <= misread.start || start >= misread.end);
     return [...others, misread].sort((a, b) => a.start - b.start);
@@ -70,7 +81,9 @@ export class Lexicon<Term extends string> {
     const shortest = startsWord ? 1 : KEY_LENGTH;
     let loose: Match<Term> | undefined;
     for (let length = Math.min(KEY_LENGTH, text.length - start); length >= shortest; length--) {
-      for (const { letters: phrase, term } of this.#byStart.get(keyAt(text, start, length)) ?? []) {
+      const phrases = this.#byStart.get(keyAt(text, start, length));
+      if (!phrases) continue;
+      for (const { letters: phrase, term } of phrases) {
         if (!text.startsWith(phrase, start)) continue;
         const end = start + phrase.length;
         const opens = startsWord || followsMatch;
@@ -92,19 +105,23 @@ export class Lexicon<Term extends string> {
     const { text } = letters;
     if (start + KEY_LENGTH > text.length) return false;
     const fits = ({ letters: phrase }: Phrase<Term>): boolean =>
-      text.startsWith(phrase, start) && (phrase.length >= MIN_INSIDE_WORD || isBoundary(letters, start + phrase.length));
+      text.startsWith(phrase, start) &&
+      (phrase.length >= MIN_INSIDE_WORD || isBoundary(letters, start + phrase.length));
     return this.#byStart.get(keyAt(text, start, KEY_LENGTH))?.some(fits) ?? false;
   }
 
   /** Among the last few words, the longest run that is one letter away from a phrase. */
   #misread(letters: Letters, exact: Match<Term>[]): Match<Term> | undefined {
+    const text = /[015]/.test(letters.text)
+      ? letters.text.replace(/[015]/g, (digit) => LETTERS_LIKE[digit] as string)
+      : letters.text;
     const bounds = [letters.text.length];
     for (let at = letters.text.length - 1; at >= 0 && bounds.length <= MAX_WORDS_MISREAD; at--)
       if (letters.begins[at]) bounds.push(at);
     for (let words = bounds.length - 1; words > 0; words--) {
-      for (let last = 0; last + words < bounds.length; last++) {
+      for (let last = 0; last <= MAX_WORDS_AFTER && last + words < bounds.length; last++) {
         const span = { start: bounds[last + words] as number, end: bounds[last] as number };
-        const term = this.#oneLetterFrom(letters.text, span, exact);
+        const term = this.#oneLetterFrom(text, span, exact);
         if (term) return { term, ...span, isLoose: true };
       }
     }
@@ -122,10 +139,14 @@ export class Lexicon<Term extends string> {
     }
     // It must explain clearly more than what was read exactly: "Sud total" is a subtotal, and "A total" is not.
     if (covered > length - 2) return undefined;
-    const run = text.slice(start, end).replace(/[015]/g, (digit) => LETTERS_LIKE[digit] as string);
-    const isNear = ({ letters }: Phrase<Term>): boolean =>
-      Math.abs(letters.length - length) <= 1 && letters.length > covered + 1 && distance(letters, run) <= 1;
-    const byStart = this.#byEitherEnd.get(keyAt(run, 0, 2))?.find(isNear);
-    return (byStart ?? this.#byEitherEnd.get(-keyAt(run, length - 2, 2))?.find(isNear))?.term;
+    const keys = endKeys(text, start, end);
+    for (let size = Math.max(length - 1, covered + 2); size <= length + 1; size++) {
+      for (const key of keys) {
+        const phrases = this.#byEitherEnd.get(key + size);
+        const near = phrases?.find(({ letters }) => distance(letters, text.slice(start, end)) <= 1);
+        if (near) return near.term;
+      }
+    }
+    return undefined;
   }
 }

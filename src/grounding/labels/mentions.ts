@@ -41,7 +41,8 @@ function labelBefore<Kind>(line: Line, stretch: Span, reader: Reader<Kind>): Lab
     if (cell.end <= stretch.start) break;
     const span = { start: Math.max(cell.start, stretch.start), end: Math.min(cell.end, stretch.end) };
     // Tills pad a short label out with gaps between its letters.
-    while (isLoneLetter(cells[at]) && isLoneLetter(cells[at - 1]) && (cells[at - 1] as Span).start >= stretch.start) {
+    const isPadded = span.end - span.start <= 2;
+    while (isPadded && isLoneLetter(cells[at - 1]) && (cells[at - 1] as Span).start >= stretch.start) {
       at--;
       span.start = (cells[at] as Span).start;
     }
@@ -71,7 +72,8 @@ export function mentionsOf<Kind, Value extends Candidate>(
   let lineIndex = 0;
   for (const candidate of candidates) {
     while ((lines[lineIndex]?.end ?? Infinity) <= candidate.start) lineIndex++;
-    const line = lines[lineIndex] as Line;
+    const line = lines[lineIndex];
+    if (!line || candidate.start < line.start) continue;
     const last = mentions.at(-1);
     const neighbour = last?.line === line ? last : undefined;
     const own = labelBefore(line, { start: neighbour?.end ?? line.start, end: candidate.start }, reader);

@@ -19,7 +19,9 @@ function shiftAt(first: AmountMention, second: AmountMention, third: AmountMenti
 /** Moves the labels back to their amounts, in the run of labelled lines around such a sum. */
 export function unshiftLabels(mentions: AmountMention[]): void {
   const column = mentions.filter(({ row, candidate }) => row.length === 1 && !candidate.isOdd);
-  const shifts = column.slice(2).map((third, at) => shiftAt(column[at] as AmountMention, column[at + 1] as AmountMention, third));
+  const shifts = column
+    .slice(2)
+    .map((third, at) => shiftAt(column[at] as AmountMention, column[at + 1] as AmountMention, third));
   const at = shifts.findIndex((shift) => shift !== 0);
   const shift = shifts[at];
   if (!shift) return;
@@ -31,6 +33,13 @@ export function unshiftLabels(mentions: AmountMention[]): void {
   const labels = run.map(({ label, side }) => ({ label, side }));
   for (const [index, mention] of run.entries()) {
     const { label, side } = labels[index + shift] ?? {};
-    Object.assign(mention, { label, side, kind: label?.kind, hasOwnWords: false, heading: undefined, following: undefined });
+    Object.assign(mention, {
+      label,
+      side,
+      kind: label?.kind,
+      hasOwnWords: false,
+      heading: undefined,
+      following: undefined,
+    });
   }
 }

@@ -10,7 +10,15 @@ import { addAmountPlaceSignals } from "../signals/amount-place.ts";
 import { addSizeSignals } from "../signals/amount-size.ts";
 import { type Arithmetic, addArithmeticSignals, arithmeticOf } from "../signals/arithmetic/arithmetic.ts";
 import type { Step } from "../signals/arithmetic/steps.ts";
-import { type AmountContender, type AmountMention, type Figure, isPayment, isSum, sizeOf, UNIT } from "../signals/figures.ts";
+import {
+  type AmountContender,
+  type AmountMention,
+  type Figure,
+  isPayment,
+  isSum,
+  sizeOf,
+  UNIT,
+} from "../signals/figures.ts";
 import { addLabelSignals } from "../signals/label.ts";
 import { addRepetitionSignals } from "../signals/repetition.ts";
 import { addAmountShapeSignals } from "../signals/shape.ts";
@@ -37,7 +45,8 @@ function nearTheSums(page: Page<AmountKind>, mentions: AmountMention[]): AmountM
   }
   const sums = mentions.filter(({ kind }, index) => isSum(kind) && !isAtEdge(index));
   const kept = new Set([...sums.slice(0, MAX_LABELLED / 2), ...sums.slice(-MAX_LABELLED / 2)]);
-  const followsSum = (index: number): boolean => [0, 1, 2, 3].some((back) => kept.has(mentions[index - back] as AmountMention));
+  const followsSum = (index: number): boolean =>
+    [0, 1, 2, 3].some((back) => kept.has(mentions[index - back] as AmountMention));
   return mentions.filter((_, index) => isAtEdge(index) || followsSum(index));
 }
 
@@ -62,7 +71,10 @@ function figureOf(mention: AmountMention): Figure {
 /** A bare number counts as a figure only if it is called a sum and is large enough to be one, unlike "Total items 3". */
 function figuresOf(mentions: AmountMention[]): Figure[] {
   const figures = mentions.map(figureOf);
-  const largest = figures.reduce((most, { size, mention }) => (mention.candidate.isOdd ? most : Math.max(most, size)), 0);
+  const largest = figures.reduce(
+    (most, { size, mention }) => (mention.candidate.isOdd ? most : Math.max(most, size)),
+    0,
+  );
   const isLikeSum = ({ kind, size }: Figure): boolean => isSum(kind) && 2 * size >= largest && size <= 5 * largest;
   return figures.filter((figure) => !figure.mention.candidate.isOdd || isLikeSum(figure));
 }
@@ -93,10 +105,21 @@ function addedUpTax({ allTax }: Arithmetic, figures: Figure[]): AmountContender[
   const [first, last] = [mentions[0], mentions.at(-1)] as [AmountMention, AmountMention];
   const size = Decimal.of(allTax.size).div(UNIT).toString();
   const value = allTax.parts.every(({ isNegative }) => isNegative) ? negated(size) : size;
-  return [{ value, mention: last, span: { start: first.start, end: last.end }, signals: ["base", "sums:of several taxes, not printed"] }];
+  return [
+    {
+      value,
+      mention: last,
+      span: { start: first.start, end: last.end },
+      signals: ["base", "sums:of several taxes, not printed"],
+    },
+  ];
 }
 
-export function amountContest(source: SourceText, labelling: AmountLabelling, currency: string | undefined): AmountContest {
+export function amountContest(
+  source: SourceText,
+  labelling: AmountLabelling,
+  currency: string | undefined,
+): AmountContest {
   const page = pageOf(source, amountsOf(source, currency), labelling);
   const mentions: AmountMention[] = page.mentions;
   const near = new Set(nearTheSums(page, mentions));

@@ -6,10 +6,10 @@ import { datesOf } from "../candidates/dates.ts";
 import { idsOf } from "../candidates/ids.ts";
 import { documentOf } from "../document/document.ts";
 import { linesOf } from "../document/lines.ts";
+import { isAt } from "../document/plain-text.ts";
 import { dateLabelling } from "../labels/date-labels.ts";
-import { matchAt } from "../document/plain-text.ts";
 import { type IdKind, idLabelling } from "../labels/id-labels.ts";
-import { LabelReader, type Labelling } from "../labels/label.ts";
+import { type Labelling, LabelReader } from "../labels/label.ts";
 import { lookAround, type Page } from "../labels/layouts.ts";
 import { type Mention, mentionsOf } from "../labels/mentions.ts";
 import type { Role } from "../role.ts";
@@ -35,7 +35,9 @@ const TAIL = 20;
 const FIELDS = { maxRows: 0, headsAnyCell: true };
 
 /** In the body of a long document, only a value with a label of the role contends. */
-function contending<Kind, Value extends Candidate>(page: Page<Kind> & { mentions: Mention<Kind, Value>[] }): Mention<Kind, Value>[] {
+function contending<Kind, Value extends Candidate>(
+  page: Page<Kind> & { mentions: Mention<Kind, Value>[] },
+): Mention<Kind, Value>[] {
   const mentions: Mention<Kind, Value>[] = page.mentions;
   return mentions.filter((mention, index) => {
     const isAtEdge = index < HEAD || index >= mentions.length - TAIL;
@@ -63,12 +65,19 @@ const MAX_SERIES_LETTERS = 4;
 function settleLabel(plain: string, mention: Mention<IdKind>): void {
   const { label, kind, hasOwnWords } = mention;
   const isName = kind === "final" || kind === "named" || kind === "vague";
-  const hasHash = matchAt(AFTER_HASH, plain, mention.start) !== null;
+  const hasHash = isAt(AFTER_HASH, plain, mention.start);
   const isProse = isName && !hasHash && (label?.unknownAfter ?? 0) > MAX_SERIES_LETTERS;
   if (isProse) Object.assign(mention, { label: undefined, kind: undefined, side: undefined, hasOwnWords: true });
   if (!hasHash) return;
   mention.kind = isName ? `${kind}Number` : (kind ?? "number");
-  mention.label = { isMisread: false, isFragment: false, unknownAfter: 0, unknownBefore: Number(hasOwnWords), ...label, kind: mention.kind };
+  mention.label = {
+    isMisread: false,
+    isFragment: false,
+    unknownAfter: 0,
+    unknownBefore: Number(hasOwnWords),
+    ...label,
+    kind: mention.kind,
+  };
   mention.side = "left";
 }
 
@@ -79,7 +88,8 @@ export function idContenders(source: SourceText, role: Role): Contender[] {
   for (const contender of contenders) {
     const { start, end, candidate, label, side } = contender.mention;
     // In "Invoice no. RE 17", what is left over of the label is the start of the id.
-    const isSeries = side === "left" && candidate.prefixLength > 0 && label?.unknownAfter === candidate.prefixLength - 1;
+    const isSeries =
+      side === "left" && candidate.prefixLength > 0 && label?.unknownAfter === candidate.prefixLength - 1;
     if (!isSeries) continue;
     contender.span = { start: start - candidate.prefixLength, end };
     contender.value = canonicalIdentifier(page.document.text.slice(contender.span.start, end));

@@ -26,32 +26,49 @@ export interface Question {
 }
 
 /** The value that has the role, if one clearly does. */
-export function holderIn({ standings }: Ranking, isVariant?: (a: Standing, b: Standing) => boolean): Standing | undefined {
+export function holderIn(
+  { standings }: Ranking,
+  isVariant?: (a: Standing, b: Standing) => boolean,
+): Standing | undefined {
   const [first] = standings;
   const rival = first && standings.find((other) => other !== first && !isVariant?.(first, other));
-  return first && first.score >= MIN_HOLDER_SUPPORT && first.score - (rival?.score ?? -Infinity) >= MIN_MARGIN ? first : undefined;
+  return first && first.score >= MIN_HOLDER_SUPPORT && first.score - (rival?.score ?? -Infinity) >= MIN_MARGIN
+    ? first
+    : undefined;
 }
 
 /** A reading that the print leaves open counts only if a sum closes with it. */
 const isSettled = ({ mention, signals }: Contender): boolean =>
-  mention.candidate.values.length === 1 || signals.some((signal) => isConfirming(signal) || /^sums:.* by (?:rate and )?sum|^sums:before/.test(signal));
+  mention.candidate.values.length === 1 ||
+  signals.some((signal) => isConfirming(signal) || /^sums:.* by (?:rate and )?sum|^sums:before/.test(signal));
 
 function shownIn({ best, contenders }: Standing, within: Span[] | undefined): Grounding {
   if (!within) return found(best.span);
   const labelled = contenders.filter(({ mention }) => mention.kind !== undefined || best.mention.kind === undefined);
-  const span = firstInside([best.span], within) ?? firstInside(labelled.map((contender) => contender.span), within);
-  return span ? found(span) : { verdict: "absent", reason: "The quote does not show the value in this role.", rival: best.span };
+  const span =
+    firstInside([best.span], within) ??
+    firstInside(
+      labelled.map((contender) => contender.span),
+      within,
+    );
+  return span
+    ? found(span)
+    : { verdict: "absent", reason: "The quote does not show the value in this role.", rival: best.span };
 }
 
 /** It stands in the document as it is: the scan did not damage it, and it was not added up. */
-const isPlain = ({ best: { mention, span } }: Standing): boolean => !mention.candidate.isDamaged && span.start >= mention.line.start;
+const isPlain = ({ best: { mention, span } }: Standing): boolean =>
+  !mention.candidate.isDamaged && span.start >= mention.line.start;
 
 function twoReadings({ best }: Standing): Grounding {
   return doubtful(best.mention.candidate.isDamaged ? DAMAGED : TWO_READINGS, best.span);
 }
 
 /** Judges a value that the document prints. */
-export function decide(ranking: Ranking, { value, within, isVariant, hasGrounds = () => true, isWellRead }: Question): Grounding {
+export function decide(
+  ranking: Ranking,
+  { value, within, isVariant, hasGrounds = () => true, isWellRead }: Question,
+): Grounding {
   const own = ranking.of(value);
   const isRival = (other: Standing): boolean => other !== own && !isVariant?.(other);
   const rival = ranking.standings.find(isRival);

@@ -50,7 +50,9 @@ export class Ranking {
       lead: weightIn(winner, group) - weightIn(loser, group),
     }));
     const [first, second] = leads.sort((a, b) => b.lead - a.lead);
-    return second && first && second.lead > first.lead / 3 ? `${first.words} and ${second.words}` : (first?.words ?? "");
+    return second && first && second.lead > first.lead / 3
+      ? `${first.words} and ${second.words}`
+      : (first?.words ?? "");
   }
 
   #sum(signals: string[]): number {

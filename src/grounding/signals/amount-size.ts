@@ -2,12 +2,11 @@ import { type AmountContender, type Figure, isPayment, isSum, sizeOf, UNIT } fro
 
 /** Shares of the largest sum, each with the least share that has the name. */
 const BANDS: [number, string][] = [
-  [1.4, "far above the largest sum"],
-  [1.0001, "above the largest sum"],
-  [1, "the largest sum"],
-  [0.7, "near the largest sum"],
-  [0.25, "middling"],
-  [0, "small"],
+  [1.4, "size:far above the largest sum"],
+  [1.0001, "size:above the largest sum"],
+  [1, "size:the largest sum"],
+  [0.7, "size:near the largest sum"],
+  [0.25, "size:middling"],
 ];
 
 const largestOf = (figures: Figure[]): number => figures.reduce((most, { size }) => Math.max(most, size), 0);
@@ -25,7 +24,7 @@ export function addSizeSignals(contenders: AmountContender[], figures: Figure[])
     const size = sizeOf(value);
     if (size === 0) signals.push(mention.kind === "due" ? "size:nothing due" : "size:zero");
     if (size === 0) continue;
-    signals.push(`size:${BANDS.find(([share]) => size >= share * largestSum)?.[1]}`);
+    signals.push(BANDS.find(([share]) => size >= share * largestSum)?.[1] ?? "size:small");
     if (size === largestOwed) signals.push("size:largest owed");
     if (size === largest && hasCents && size % (5 * UNIT) === 0) signals.push("size:largest and round");
     if (value.startsWith("-") && size < largestSum) signals.push("size:negative");

@@ -1,4 +1,4 @@
-import { matchAt } from "../document/plain-text.ts";
+import { isAt } from "../document/plain-text.ts";
 import type { Contender } from "./signal.ts";
 
 const TIME_AFTER = /[^\d\r\n]{0,30}\d\d? ?[:h時] ?\d\d/y;
@@ -15,7 +15,9 @@ export function addDatePlaceSignals(contenders: Contender[], plain: string): voi
   const days = open.map(({ value }) => value).sort();
   const middle = Date.parse(days[days.length >> 1] ?? "");
   const strongest = (["final", "named"] as const).find((kind) => mentions.some((mention) => mention.kind === kind));
-  const labelled = new Set(open.flatMap(({ mention, value }) => (strongest && mention.kind === strongest ? value : [])));
+  const labelled = new Set(
+    open.flatMap(({ mention, value }) => (strongest && mention.kind === strongest ? value : [])),
+  );
   const firstOfKind = new Map(open.toReversed().map(({ mention }) => [mention.kind, mention]));
   const isOnlyOpen = open.every(({ mention }) => mention.candidate.values.includes(open[0]?.value ?? ""));
 
@@ -26,15 +28,18 @@ export function addDatePlaceSignals(contenders: Contender[], plain: string): voi
     if (mention === open[0]?.mention) signals.push("place:first");
     if (isOnlyOpen && mention.kind !== "not") signals.push("place:no other date is open");
     if (strongest && !labelled.has(value)) signals.push("place:apart from the labelled date");
-    if (matchAt(TIME_AFTER, plain, mention.end) || matchAt(TIME_BEFORE, plain, mention.start)) signals.push("place:with a time");
+    if (isAt(TIME_AFTER, plain, mention.end) || isAt(TIME_BEFORE, plain, mention.start))
+      signals.push("place:with a time");
     const opensRange = next?.line === mention.line && JOINS_RANGE.test(plain.slice(mention.end, next.start));
     const closesRange = previous?.line === mention.line && JOINS_RANGE.test(plain.slice(previous.end, mention.start));
     if (opensRange || closesRange) signals.push("place:in a range");
     const rest = plain.slice(mention.end, Math.min(mention.line.end, mention.end + 200));
     if (/\d[.,]\d\d *\S{0,3} *$/.test(rest)) signals.push("place:on a line with an amount");
-    if (mentions.length > 2 && Math.abs(Date.parse(value) - middle) > MAX_DAYS_APART * DAY_MS) signals.push("size:far from the other dates");
+    if (mentions.length > 2 && Math.abs(Date.parse(value) - middle) > MAX_DAYS_APART * DAY_MS)
+      signals.push("size:far from the other dates");
     // Like a reference, a street number or a version.
-    if (/^(?:\d+|\d[.-]\d\d?[.-]\d\d|\d\d[.-]\d[.-]\d\d)$/.test(plain.slice(mention.start, mention.end))) signals.push("shape:like a code");
+    if (/^(?:\d+|\d[.-]\d\d?[.-]\d\d|\d\d[.-]\d[.-]\d\d)$/.test(plain.slice(mention.start, mention.end)))
+      signals.push("shape:like a code");
     if (mention.kind && firstOfKind.get(mention.kind) === mention) signals.push("place:first so labelled");
   }
 }

@@ -1,24 +1,42 @@
-import { groupBy } from "../../values/collections.ts";
+import { groupBy, upsert } from "../../values/collections.ts";
 import type { Contender } from "./signal.ts";
+
+type Names = Record<"is" | "beside" | "exactly" | "first" | "last" | "under" | "followed" | "also", string>;
+
+const NAMES = new Map<string, Names>();
+
+/** Built once, since a new string for each signal would cost more than weighing it does. */
+const namesFor = (kind: string): Names =>
+  upsert(NAMES, kind, () => ({
+    is: `label:${kind}`,
+    beside: `label:${kind}, beside`,
+    exactly: `label:${kind}, exactly`,
+    first: `label:${kind}, nothing before`,
+    last: `label:${kind}, nothing after`,
+    under: `label:under ${kind}`,
+    followed: `label:followed by ${kind}`,
+    also: `label:also ${kind}`,
+  }));
 
 /** What a value is called, how surely, and what it is called elsewhere. */
 export function addLabelSignals(contenders: Contender[]): void {
   for (const { mention, signals } of contenders) {
     const { label, kind, side, heading, following, hasOwnWords } = mention;
-    signals.push(`label:${kind ?? (hasOwnWords ? "unknown" : "none")}`);
+    const names = namesFor(kind ?? (hasOwnWords ? "unknown" : "none"));
+    signals.push(names.is);
     // A label's weight is shared among these, so a flawed one counts for a part of what a clean one does.
-    if (label && side === "left") signals.push(`label:${kind}, beside`);
-    if (label && !label.isMisread) signals.push(`label:${kind}, exactly`);
-    if (label?.unknownBefore === 0) signals.push(`label:${kind}, nothing before`);
-    if (label?.unknownAfter === 0) signals.push(`label:${kind}, nothing after`);
-    if (heading) signals.push(`label:under ${heading}`);
-    if (following && side !== "right") signals.push(`label:followed by ${following}`);
+    if (label && side === "left") signals.push(names.beside);
+    if (label && !label.isMisread) signals.push(names.exactly);
+    if (label?.unknownBefore === 0) signals.push(names.first);
+    if (label?.unknownAfter === 0) signals.push(names.last);
+    if (heading) signals.push(namesFor(heading).under);
+    if (following && side !== "right") signals.push(namesFor(following).followed);
   }
   for (const [value, group] of groupBy(contenders, ({ value }) => value)) {
     // Many things come to nothing, without being the same thing.
     if (group.length === 1 || value === "0") continue;
     const kinds = new Set(group.map(({ mention }) => mention.kind));
     for (const { mention, signals } of group)
-      for (const kind of kinds) if (kind && kind !== mention.kind) signals.push(`label:also ${kind}`);
+      for (const kind of kinds) if (kind && kind !== mention.kind) signals.push(namesFor(kind).also);
   }
 }

@@ -21,7 +21,9 @@ export const SIGNAL_GROUPS = {
   shape: "how it is written",
 } as const;
 
-export function contendersOf<Kind, Value extends Candidate>(mentions: Mention<Kind, Value>[]): Contender<Kind, Value>[] {
+export function contendersOf<Kind, Value extends Candidate>(
+  mentions: Mention<Kind, Value>[],
+): Contender<Kind, Value>[] {
   return mentions.flatMap((mention) =>
     mention.candidate.values.map((value) => ({ value, mention, span: mention.candidate, signals: ["base"] })),
   );

@@ -1,8 +1,8 @@
 // Tables whose cells only spaces keep apart, as text from a PDF has them.
 import { checkSourceLimit } from "../../engine/source-text.ts";
 import type { Span } from "../document/span.ts";
-import type { Cell, Table } from "./table.ts";
 import { NOTE_COLUMN, YEAR } from "../vocabulary/table-words.ts";
+import type { Cell, Table } from "./table.ts";
 
 const LONGEST_LINE = 400;
 /** Headers before the first row of figures, and headings between two rows. */

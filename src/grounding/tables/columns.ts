@@ -56,10 +56,14 @@ function byPosition(header: Header, line: Line, placings: Placing[]): boolean | 
   const isSure = line.isGrid || line.cells.length === header.line.cells.length;
   const isUnder = (column: number, token: Span): boolean => {
     const cell = cellAcross(line, token, header.line);
-    return cell !== undefined && header.headings.some((heading) => heading.column === column && contains(cell, heading));
+    return (
+      cell !== undefined && header.headings.some((heading) => heading.column === column && contains(cell, heading))
+    );
   };
   const fits = placings.every(({ column, tokens }) => tokens.some((token) => isUnder(column, token)));
-  const isOneHeadingEach = header.line.cells.every((cell) => new Set(inside(header.headings, cell).map(({ column }) => column)).size <= 1);
+  const isOneHeadingEach = header.line.cells.every(
+    (cell) => new Set(inside(header.headings, cell).map(({ column }) => column)).size <= 1,
+  );
   return (fits && isOneHeadingEach) || (isSure && !fits) ? fits : undefined;
 }
 
@@ -81,7 +85,13 @@ function byOrder(header: Header, plain: string, numbers: NumberToken[], placings
 }
 
 /** Whether each value stands in its own column. One whose column has no heading may stand anywhere. */
-export function standInColumns(header: Header, plain: string, line: Line, numbers: NumberToken[], all: Placing[]): boolean {
+export function standInColumns(
+  header: Header,
+  plain: string,
+  line: Line,
+  numbers: NumberToken[],
+  all: Placing[],
+): boolean {
   const placings = all.filter(({ column }) => header.headings.some((heading) => heading.column === column));
   return byPosition(header, line, placings) ?? byOrder(header, plain, numbers, placings);
 }

@@ -11,7 +11,8 @@ function endsEarlyInJanuary(heading: string): boolean {
   const numeric = /(?<!\d)(?:0?1\/0?([1-7])\/|0?([1-7])\.0?1\.)\d{4}|\d{4}-01-0([1-7])/.test(text);
   const named = [...text.matchAll(/(?<!\d)(\d\d?)\.? ?(\p{L}{3,})|(\p{L}{3,})\.? ?(\d\d?)(?!\d)/gu)].some(
     ({ 1: dayBefore, 2: monthAfter, 3: monthBefore, 4: dayAfter }) =>
-      monthsNamed(monthAfter ?? monthBefore ?? "", "en")[0] === 1 && Number(dayBefore ?? dayAfter) <= LAST_DAY_OF_JANUARY,
+      monthsNamed(monthAfter ?? monthBefore ?? "", "en")[0] === 1 &&
+      Number(dayBefore ?? dayAfter) <= LAST_DAY_OF_JANUARY,
   );
   return numeric || named;
 }
@@ -21,10 +22,12 @@ function endsEarlyInJanuary(heading: string): boolean {
  * `above` is the text of the headings over it, which may hold its day and month.
  */
 export function yearOf(heading: string, above: string): string {
-  const text = heading.replace(/\bfy ?'?(\d\d)\b/, "fy 20$1").replace(/^([a-z]{3})[-' ](\d\d)$/, (whole, month, year) => {
-    const isDay = whole.includes(" ") || monthsNamed(month, "en").length === 0;
-    return isDay ? whole : `${month} 20${year}`;
-  });
+  const text = heading
+    .replace(/\bfy ?'?(\d\d)\b/, "fy 20$1")
+    .replace(/^([a-z]{3})[-' ](\d\d)$/, (whole, month, year) => {
+      const isDay = whole.includes(" ") || monthsNamed(month, "en").length === 0;
+      return isDay ? whole : `${month} 20${year}`;
+    });
   const years = [...new Set(yearsIn(text))];
   const isDated = /\d/.test(text.replace(/\d{4}/g, ""));
   const isNamedByFirm = !isDated && /fiscal|fy/.test(text);

@@ -1,16 +1,16 @@
 import type { SourceText } from "../../engine/source-text.ts";
 import { groupBy } from "../../values/collections.ts";
 import { Decimal } from "../../values/decimal.ts";
+import { type NumberToken, scanNumbers } from "../candidates/numbers.ts";
 import { plainText } from "../document/document.ts";
+import { toPlain, unaccented } from "../document/plain-text.ts";
+import type { Span } from "../document/span.ts";
 import { isCurrencySign } from "../vocabulary/currency-signs.ts";
 import { conventionsOf } from "../vocabulary/locales.ts";
 import { MAGNITUDES } from "../vocabulary/magnitudes.ts";
-import { type NumberToken, scanNumbers } from "../candidates/numbers.ts";
-import { toPlain, unaccented } from "../document/plain-text.ts";
-import { scaleInCaption, statedScale } from "./scale.ts";
-import type { Span } from "../document/span.ts";
-import type { Cell, Table } from "./table.ts";
 import { BARE_TOTAL, NUMBERING, PER_SHARE, REMARK, YEAR } from "../vocabulary/table-words.ts";
+import { scaleInCaption, statedScale } from "./scale.ts";
+import type { Cell, Table } from "./table.ts";
 import { tablesIn } from "./tables.ts";
 
 export interface Figure extends Span {

@@ -1,5 +1,5 @@
-import { MAGNITUDES } from "../vocabulary/magnitudes.ts";
 import { anyOf, UNSPACED, unaccented } from "../document/plain-text.ts";
+import { MAGNITUDES } from "../vocabulary/magnitudes.ts";
 import { EXCEPT, SCALE_OF_SHARES, STATES_SCALE } from "../vocabulary/table-words.ts";
 
 const LETTER = `[\\p{L}--[${UNSPACED}]]`;

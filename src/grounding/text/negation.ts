@@ -26,7 +26,8 @@ function negationBefore(document: Document, span: Span): Span | undefined {
   const start = letters.offsets[cue.start] as number;
   const between = document.text.slice((letters.offsets[cue.end - 1] as number) + 1, span.start);
   // "No 17" and "No: 17" are numbers, and a new line that starts with a capital is a new statement.
-  const isNumberSign = document.plain.startsWith("no", start) && /^ ?(?::|\d)/.test(between + document.text[span.start]);
+  const isNumberSign =
+    document.plain.startsWith("no", start) && /^ ?(?::|\d)/.test(between + document.text[span.start]);
   const startsAnew = /\n\p{Lu}/u.test(between + document.text[span.start]);
   const isNear = between.split(/\s+/).length <= MAX_WORDS_BETWEEN + 2;
   return isNear && !isNumberSign && !startsAnew ? { start, end: span.end } : undefined;

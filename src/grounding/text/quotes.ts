@@ -8,7 +8,10 @@ import type { Span } from "../document/span.ts";
 // So is a minus sign that belongs to it, and an id such as INV-1042.
 const LETTER = `[[\\p{L}\\p{N}\\p{M}]--[${UNSPACED}]]`;
 const JOINT = `[\\u00ad\\u200b-\\u200d\\u2060]+|(?<=\\p{Nd})[.,'’．](?=\\p{Nd})|(?<=[０-９])，(?=[０-９]{3})|[\\p{Pd}](?=\\p{Nd})`;
-const PIECE = new RegExp(`(?:[\\-−](?=\\p{Nd}))?${LETTER}+(?:(?:${JOINT})${LETTER}+)*|[^\\s\\p{Cf}*\\|][\\p{M}ﾞﾟ]*`, "gv");
+const PIECE = new RegExp(
+  `(?:[\\-−](?=\\p{Nd}))?${LETTER}+(?:(?:${JOINT})${LETTER}+)*|[^\\s\\p{Cf}*\\|][\\p{M}ﾞﾟ]*`,
+  "gv",
+);
 
 function fold(piece: string): string {
   if (/^[ -_a-~]*$/.test(piece)) return piece;

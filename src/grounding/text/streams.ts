@@ -25,7 +25,9 @@ function blocksOf(source: SourceText): Cell[][] {
         const last = block.at(-1) as Cell;
         return Math.min(last.right, cell.right) - Math.max(last.left, cell.left);
       };
-      const [above] = open.filter((each) => each.line < index && shared(each) > 0).sort((a, b) => shared(b) - shared(a));
+      const [above] = open
+        .filter((each) => each.line < index && shared(each) > 0)
+        .sort((a, b) => shared(b) - shared(a));
       const entry = above ?? { block: [], line: index };
       if (!above) blocks.push(entry.block);
       if (!above) open.push(entry);
@@ -36,7 +38,8 @@ function blocksOf(source: SourceText): Cell[][] {
   return blocks.filter(({ length }) => length > 1);
 }
 
-const downBlocks = (source: SourceText): LetterIndex => new LetterIndex(source.read(documentOf), source.read(blocksOf).flat());
+const downBlocks = (source: SourceText): LetterIndex =>
+  new LetterIndex(source.read(documentOf), source.read(blocksOf).flat());
 const ofQuotes = (): Map<Span, LetterIndex> => new Map();
 
 /** The orders in which the text of the document, or of a quote's places, can be read. The likeliest comes first. */
@@ -48,4 +51,5 @@ export function* streamsOf(source: SourceText, within: Span[] | undefined, alsoD
   if (alsoDown) yield source.read(downBlocks);
 }
 
-export const isWithin = (span: Span, within: Span[] | undefined): boolean => within?.some((place) => contains(place, span)) ?? true;
+export const isWithin = (span: Span, within: Span[] | undefined): boolean =>
+  within?.some((place) => contains(place, span)) ?? true;

@@ -24,14 +24,18 @@ export function wrongLabelOf(source: SourceText, span: Span, labels: readonly st
     const [match] = lexicon.find(letters);
     return match?.start === 0 && !match.isLoose && letters.text.length - match.end <= otherLetters;
   };
-  const mayGoOn = (cell: Span | undefined): number => (cell && /(?:[:#.]|\bn[or]|number)\W*$/.test(document.plain.slice(cell.start, cell.end)) ? MAX_OTHER_LETTERS : 0);
+  const mayGoOn = (cell: Span | undefined): number =>
+    cell && /(?:[:#.]|\bn[or]|number)\W*$/.test(document.plain.slice(cell.start, cell.end)) ? MAX_OTHER_LETTERS : 0;
 
   const before = line.cells[firstIndexFrom(line.cells, startOf, span.start) - 1];
   const beside = before && { start: before.start, end: Math.min(before.end, span.start) };
   const previous = lines[line.index - 1];
-  const above = previous && (previous.cells.length === 1 && line.cells.length === 1 ? previous.cells[0] : cellAcross(line, span, previous));
+  const above =
+    previous &&
+    (previous.cells.length === 1 && line.cells.length === 1 ? previous.cells[0] : cellAcross(line, span, previous));
   // Beside "Bill to" in the row of headings, the next cell is another heading and not its value.
-  const isBeside = isLabel(beside, mayGoOn(beside)) && (beside.end === span.start || mayGoOn(beside) > 0 || line.isGrid);
+  const isBeside =
+    isLabel(beside, mayGoOn(beside)) && (beside.end === span.start || mayGoOn(beside) > 0 || line.isGrid);
   if (isBeside) return { start: beside.start, end: span.end };
   return isLabel(above, mayGoOn(above)) ? above : undefined;
 }

@@ -7,7 +7,8 @@ const list = (words: string): string[] => words.split(", ");
 export const CURRENCY_SIGNS: ReadonlyMap<string, string[]> = new Map(
   Object.entries({
     ...CLDR.CURRENCY_SIGNS,
-    "$, dollar, dollars": "USD, CAD, AUD, NZD, SGD, HKD, TWD, MXN, ARS, CLP, COP, BND, MOP, UYU, DOP, JMD, TTD, BSD, BBD, FJD, XCD, NAD",
+    "$, dollar, dollars":
+      "USD, CAD, AUD, NZD, SGD, HKD, TWD, MXN, ARS, CLP, COP, BND, MOP, UYU, DOP, JMD, TTD, BSD, BBD, FJD, XCD, NAD",
     us$: "USD",
     s$: "SGD",
     hk$: "HKD",

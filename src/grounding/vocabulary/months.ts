@@ -9,7 +9,8 @@ function monthsByName(): Map<string, Map<string, number>> {
   const byName = new Map<string, Map<string, number>>();
   for (const [language, names] of Object.entries({ ...MONTHS, und: ALSO_PRINTED })) {
     for (const [index, forms] of names.split(",").entries()) {
-      for (const name of forms.match(/\S+/g) ?? []) byName.set(name, (byName.get(name) ?? new Map()).set(language, index + 1));
+      for (const name of forms.match(/\S+/g) ?? [])
+        byName.set(name, (byName.get(name) ?? new Map()).set(language, index + 1));
     }
   }
   return byName;

@@ -1,5 +1,6 @@
 import { upsert } from "../../../values/collections.ts";
 import { type AmountContender, type Figure, isSum, isTotal, sizeOf } from "../figures.ts";
+import { findColumns } from "./columns.ts";
 import { findLineSums } from "./line-sums.ts";
 import { findPayments } from "./payments.ts";
 import { findSteps, type Step } from "./steps.ts";
@@ -53,7 +54,8 @@ export function arithmeticOf(all: Figure[], near: Figure[], rates: number[]): Ar
 
   const taxed = findTaxed(near, rates);
   const split = findSplit(taxed, new Set(near.flatMap(({ sizes }) => sizes)));
-  const isPart = (each: Taxed): boolean => split?.includes(each) || (isRowOfRate(each) && each.gross < 0.9 * largest && !paid.has(each.gross));
+  const isPart = (each: Taxed): boolean =>
+    split?.includes(each) || (isRowOfRate(each) && each.gross < 0.9 * largest && !paid.has(each.gross));
   for (const part of ["net", "tax", "gross"] as const) {
     for (const each of taxed) {
       const proof = !each.isAllPrinted ? "by rate" : each.rate ? "by rate and sum" : "by sum";
@@ -62,7 +64,18 @@ export function arithmeticOf(all: Figure[], near: Figure[], rates: number[]): Ar
     if (split) note(sumOf(split, part), `sums:${part} of all rates`);
   }
 
-  const taxes = split?.map(({ figure }) => figure) ?? findTaxLines(column);
+  const columns = findColumns(near);
+  for (const { parts, sum } of columns) {
+    if (parts.length > 1) for (const part of parts) note(part.size, "sums:is one of several rows");
+    if (sum && parts.length > 1) note(sum.size, "sums:adds up a column");
+  }
+
+  const taxColumn = columns.find(
+    ({ parts }) =>
+      parts.length > 1 &&
+      parts.every(({ mention }) => mention.heading === "tax" || (mention.side === "above" && mention.kind === "tax")),
+  );
+  const taxes = split?.map(({ figure }) => figure) ?? taxColumn?.parts ?? findTaxLines(column);
   const size = taxes.reduce((sum, part) => sum + part.size, 0);
   // A line that gives the sum with its tax may be labelled as tax too.
   const parts = 3 * size < largest ? taxes : [];

@@ -31,7 +31,8 @@ export function findLineSums(column: Figure[]): LineSum[] {
       }
     }
     const isTaken = figure.isNegative || figure.kind === "discount";
-    const counts = isItem(figure) && figure.kind !== "not" && !(isPayment(figure.kind) && !figure.mention.label?.unknownBefore);
+    const counts =
+      isItem(figure) && figure.kind !== "not" && !(isPayment(figure.kind) && !figure.mention.label?.unknownBefore);
     const total = (running.at(-1) as number) + (counts ? (isTaken ? -figure.size : figure.size) : 0);
     running.push(total);
     reachedAt.set(total, index + 1);

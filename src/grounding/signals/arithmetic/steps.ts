@@ -73,5 +73,7 @@ function stepsFrom(figures: Figure[], index: number): Step[] {
 
 /** Subtotal plus tax, total less deposit, and the like, down the column of amounts. */
 export function findSteps(column: Figure[]): Step[] {
-  return column.flatMap(({ size, kind }, index) => (size > 0 && (!kind || isSum(kind)) ? stepsFrom(column, index) : []));
+  return column.flatMap(({ size, kind }, index) =>
+    size > 0 && (!kind || isSum(kind)) ? stepsFrom(column, index) : [],
+  );
 }

@@ -67,10 +67,15 @@ export function findSplit(taxed: Taxed[], printed: Set<number>): Taxed[] | undef
     a.figure.kind === b.figure.kind &&
     a.figure.mention.row.length === b.figure.mention.row.length;
   const extended = (split: Taxed[]): Taxed[][] =>
-    parts.slice(parts.indexOf(split.at(-1) as Taxed) + 1).flatMap((next) => (split.every((part) => arePeers(part, next)) ? [[...split, next]] : []));
+    parts
+      .slice(parts.indexOf(split.at(-1) as Taxed) + 1)
+      .flatMap((next) => (split.every((part) => arePeers(part, next)) ? [[...split, next]] : []));
   const pairs = parts.flatMap((first) => extended([first]));
-  const proofs = (split: Taxed[]): number => (["net", "tax", "gross"] as const).filter((part) => printed.has(sumOf(split, part))).length;
-  const closing = [...pairs.flatMap(extended), ...pairs].filter((split) => printed.has(sumOf(split, "gross")) || printed.has(sumOf(split, "net")));
+  const proofs = (split: Taxed[]): number =>
+    (["net", "tax", "gross"] as const).filter((part) => printed.has(sumOf(split, part))).length;
+  const closing = [...pairs.flatMap(extended), ...pairs].filter(
+    (split) => printed.has(sumOf(split, "gross")) || printed.has(sumOf(split, "net")),
+  );
   return closing.sort((a, b) => proofs(b) - proofs(a))[0];
 }
 
@@ -82,10 +87,13 @@ export function findTaxLines(column: Figure[]): Figure[] {
   let longest: Figure[] = [];
   let run: Figure[] = [];
   for (const figure of column) {
-    const isTaxLine = figure.kind === "tax" && figure.mention.row.length === 1;
+    const { row, line } = figure.mention;
+    const hasRate = line.plain.includes("%");
+    // Beside another tax, a line with a rate is one too, whatever the scan made of its label.
+    const isTaxLine = (figure.kind === "tax" || (!figure.kind && hasRate)) && row.length <= (hasRate ? 2 : 1);
     if (!isTaxLine) run = [];
     else if (figure.size > 0) run.push(figure);
-    if (run.length > longest.length) longest = run;
+    if (run.length > longest.length && run.some(({ kind }) => kind === "tax")) longest = run;
   }
   return longest.length > 1 ? longest : [];
 }

@@ -1,14 +1,14 @@
 import type { Language } from "../language.ts";
 
 export const hebrew: Language = {
-  total: "סה\"כ, סך הכל",
-  final: "סה\"כ כולל מע\"מ",
+  total: 'סה"כ, סך הכל',
+  final: 'סה"כ כולל מע"מ',
   due: "לתשלום, יתרה לתשלום",
   amount: "סכום",
-  subtotal: "סכום ביניים, חייב במע\"מ",
+  subtotal: 'סכום ביניים, חייב במע"מ',
   excluding: "לפני, ללא",
   including: "כולל",
-  tax: "מע\"מ",
+  tax: 'מע"מ',
   charge: "משלוח",
   tip: "טיפ",
   discount: "הנחה",

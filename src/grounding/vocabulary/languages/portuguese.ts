@@ -5,7 +5,8 @@ export const portuguese: Language = {
   final: "total geral, total da fatura, total do documento, valor total da nota, total da nota",
   due: "valor a pagar, total a pagar, em dívida, valor do documento",
   amount: "valor, quantia, montante",
-  subtotal: "incidência, incidências, incid, base de cálculo, total ilíquido, total dos produtos, valor total dos produtos, base tributável",
+  subtotal:
+    "incidência, incidências, incid, base de cálculo, total ilíquido, total dos produtos, valor total dos produtos, base tributável",
   net: "líquido, total líquido, valor líquido",
   excluding: "sem, s/iva",
   including: "incluído, c/iva",
@@ -28,7 +29,8 @@ export const portuguese: Language = {
   deadline: "válido até, validade, trocas até",
   invoice: "fatura, fatura simplificada, fatura recibo, nota fiscal, nf-e, nfc-e, danfe, número da nota, nfs-e",
   receipt: "talão, cupom, extrato",
-  otherNumber: "contribuinte, nipc, cnpj, cpf, inscrição, encomenda, série, protocolo, chave, cep, certificado, banco, duplicata",
+  otherNumber:
+    "contribuinte, nipc, cnpj, cpf, inscrição, encomenda, série, protocolo, chave, cep, certificado, banco, duplicata",
   number: "número",
   buyer: "destinatário, adquirente",
   quantity: "quantidade, qtd, qtde",

@@ -32,7 +32,7 @@ const HOME_CURRENCIES = {
 };
 const GREGORIAN = { calendar: "gregory", timeZone: "UTC", numberingSystem: "latn" } as const;
 
-const plain = (text: string): string => unaccented(toPlain(text)).replace(/^[. ]+|[. ]+$/g, "");
+const plain = (text: string): string => unaccented(toPlain(text)).replace(/^[. ]+|[. ॰׳]+$/g, "");
 const partOf = (parts: { type: string; value: string }[], type: string): string =>
   plain(parts.find((part) => part.type === type)?.value ?? "");
 const isWord = (text: string): boolean => /^[\p{L}\p{M}]+$/u.test(text);
@@ -45,7 +45,7 @@ function monthNames(tag: string, month: number): string {
     plain(new Intl.DateTimeFormat(tag, { ...GREGORIAN, month: width }).format(time)),
     partOf(new Intl.DateTimeFormat(tag, { ...GREGORIAN, month: width, day: "numeric" }).formatToParts(time), "month"),
   ]);
-  return listed(names.filter((name) => isWord(name) && name.length >= 3));
+  return listed(names.filter((name) => isWord(name.replace(".", "")) && name.length >= 3));
 }
 
 /** Each name of an era, with what its years lack to be Gregorian ones. */

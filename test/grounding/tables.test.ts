@@ -196,3 +196,51 @@ test("no markup makes the reader throw, or find a figure that is not there", () 
     }),
   );
 });
+
+describe("a year of 52 weeks", () => {
+  const decisions = (source, year) => ["900", "800"].map((value) => check(source, year, value, "none").decision);
+
+  test.each([
+    "| | January 1, 2022 | January 2, 2021 |",
+    "| | December 31, 2021 | Jan. 2, 2021 |",
+    "| | January 1, | January 2, |\n| | 2022 | 2021 |",
+    "| | 1 January 2022 | 2 January 2021 |",
+    "| | Fiscal 2021 | Fiscal 2020 |",
+  ])("under %j is the year in which nearly all of it lies", (header) => {
+    const source = `${header}\n| Revenue | 900 | 800 |`;
+    expect([decisions(source, 2021), decisions(source, 2020)]).toEqual([
+      ["PASS", "BLOCK"],
+      ["BLOCK", "PASS"],
+    ]);
+  });
+
+  test("is not one that ends late in January", () => {
+    expect(decisions("| | January 29, 2022 | January 30, 2021 |\n| Revenue | 900 | 800 |", 2022)).toEqual([
+      "PASS",
+      "BLOCK",
+    ]);
+  });
+});
+
+test("tables of several kinds in one source are each read", () => {
+  const source =
+    "<table><tr><td><td>2026<tr><td>Revenue<td>900</table>\n\n| | 2026 |\n| Royalties | 70 |\n\n          2026   2025\nLicences    15     12\nGrants       9      8";
+  const figures = [
+    ["900", "revenue"],
+    ["70", "royalties"],
+    ["15", "licences"],
+  ];
+  expect(figures.map(([value, metric]) => check(source, 2026, value, "none", metric).decision)).toEqual([
+    "PASS",
+    "PASS",
+    "PASS",
+  ]);
+});
+
+test("a row with a cell too many is read by its order", () => {
+  const source = "| Item | 2026 | 2025 |\n|---|---|---|\n| Sales | 900 | 800 |\n| Net income | group | 120 | 95 |";
+  expect(["95", "120"].map((value) => check(source, 2025, value, "none", "net_income").decision)).toEqual([
+    "PASS",
+    "BLOCK",
+  ]);
+});

@@ -2,6 +2,7 @@ import { date, decimal } from "assay-gate";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import * as z from "zod";
+import { LANGUAGES } from "../../src/grounding/vocabulary/words.ts";
 import { judgeBy } from "../support/verdicts.ts";
 
 const check = judgeBy({
@@ -215,4 +216,36 @@ test("where spaces group digits, only their product shows a count and a price to
 
 test("an id may be printed in groups", () => {
   expect(ground({ id: "81234567800021" }, "SIRET 812 345 678 00021")).toBe("812 345 678 00021");
+});
+
+test.each([
+  ["0.79", "Summe ,79 €", ",79"],
+  ["42.5", "Total 42€ 50", "42€ 50"],
+  ["1234.5", "المجموع ١٬٢٣٤٫٥٠", "١٬٢٣٤٫٥٠"],
+  ["-500", "値引 △500", "500"],
+  ["1200000", "1,2 млн руб.", "1,2 млн"],
+])("%s is in %j", (n, source, evidence) => {
+  expect(ground({ n }, source)).toBe(evidence);
+});
+
+test.each([
+  ["2026-04-20", "令和08年04月20日", "2008-04-20"],
+  ["2026-04-20", "R8.4.20", "2008-04-20"],
+  ["2026-04-20", "民國115年4月20日", "2015-04-20"],
+  ["2026-05-14", "70201942/14.05.2026", "2026-05-15"],
+  ["2026-07-30", "Jul.30'26", "2030-07-26"],
+])("%s is in %j, and %s is not", (day, source, wrong) => {
+  expect(source).toContain(ground({ day }, source));
+  expect(ground({ day: wrong }, source)).toMatch(/BLOCK|ESCALATE/);
+});
+
+test("a date is found as Intl writes it in each language of the vocabulary", () => {
+  const days = fc.integer({ min: 18_000, max: 21_000 }).map((day) => new Date(day * 86_400_000));
+  const languages = fc.constantFrom(...Object.keys(LANGUAGES));
+  fc.assert(
+    fc.property(days, languages, fc.constantFrom("medium", "long"), (day, locale, dateStyle) => {
+      const source = new Intl.DateTimeFormat(locale, { dateStyle, timeZone: "UTC" }).format(day);
+      expect(source).toContain(ground({ day: day.toISOString().slice(0, 10) }, source, locale));
+    }),
+  );
 });

@@ -8,13 +8,12 @@ const EMPTY = Object.fromEntries(
   ]),
 );
 
+export const judgeBillAsIs = (source, fields, locale?) =>
+  judge(bill, { output: { ...EMPTY, ...fields }, source, context: { locale } });
+
 /** Judges some fields of a bill. In a text, " / " stands for a line break. */
 export const judgeBill = (source, fields, locale?) =>
-  judge(bill, {
-    output: { ...EMPTY, ...fields },
-    source: typeof source === "string" ? source.replaceAll(" / ", "\n") : source,
-    context: { locale },
-  });
+  judgeBillAsIs(typeof source === "string" ? source.replaceAll(" / ", "\n") : source, fields, locale);
 
 /** The decision for each value of one field. */
 export const decisionsFor = (source, field, values, locale?) =>

@@ -23,7 +23,7 @@ function misread(text: string, random: Random): string {
   const char = text.charAt(at);
   if (/[.,]/.test(char)) return `${text.slice(0, at)}${pick(random, [` ${char}`, `${char} `])}${text.slice(at + 1)}`;
   const replacement = /\d/.test(char)
-    ? (LOOKALIKES[char] ?? "A")
+    ? (LOOKALIKES[char] ?? (char === "4" || /\d/.test(text.charAt(at - 1)) ? "A" : char))
     : (LOOKALIKES[char] ?? (/\p{L}/u.test(char) ? "" : char));
   return text.slice(0, at) + replacement + text.slice(at + 1);
 }

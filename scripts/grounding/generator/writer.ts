@@ -70,7 +70,8 @@ export class Writer {
 
   /** A word of the issuer's language, most often one of the first that are listed. */
   word(entry: keyof Language): string {
-    const known = wordsIn(this.#language, entry);
+    const credits = wordsIn(this.#language, "creditNote");
+    const known = wordsIn(this.#language, entry).filter((word) => !credits.includes(word));
     if (known.length > 0 && !this.chance(this.unknown))
       return known[Math.floor(this.random() ** 2.5 * known.length)] as string;
     if (!this.#invented.has(entry)) this.#invented.set(entry, this.nonsense());

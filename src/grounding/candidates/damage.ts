@@ -14,7 +14,8 @@ export const DAMAGED_NUMBER = [
   "\\d(?=[\\d.,]{0,14}o)(?=[\\do]{0,9}[.,][\\do]{2}|\\d{0,9}o{1,3}\\d)[\\do]{0,9}(?:[.,][\\do]{2,3}){0,4}(?![\\p{L}\\d])",
   `\\d[\\d,.]{0,14}[^\\P{L}x][\\d,.]{0,6}${CENTS}`,
   `${WHOLE}[.,][a-z]\\d(?![\\p{L}\\d]|[.,]\\d)`,
-  `(?:o(?=[\\d.,])|[olisb]\\d)(?<![\\p{L}\\d][olisb]\\d?)[\\d,.]{0,8}${CENTS}`,
+  `(?:o(?=[\\d.,])|[olisba]\\d)(?<![\\p{L}\\d][olisba]\\d?)[\\d,.]{0,8}${CENTS}`,
+  "[lisb](?<=[$€£¥₩].)\\d[\\d,]{0,12}(?<!,)",
   `${WHOLE}(?: \\. ?|\\. )\\d\\d(?![\\d:/]|[.,]\\d)${LINE_END}`,
 ].join("|");
 
@@ -29,7 +30,7 @@ export function spellingsOf(damaged: string): string[] {
   if (!letter) return [closed];
   const digit = DIGIT_LIKE[letter];
   // In front, it may also be a currency sign or a speck.
-  if (closed.startsWith(letter)) return [closed.replace(letter, digit ?? ""), closed.slice(1)];
+  if (closed.startsWith(letter)) return [closed.replace(letter, digit ?? "4"), closed.slice(1)];
   return (digit ? [digit] : DIGITS).map((each) => closed.replace(letter, each));
 }
 

@@ -17,14 +17,17 @@ export interface DateCandidate extends Candidate {
 
 const GAP = "(?:[ \\u202f]{0,8}(?:[,./'-]{1,2}[ \\u202f]{0,4}'?)?)";
 const DAY = "(\\d{1,2})(?:(?:st|nd|rd|th|er|°|o)(?![ck]t|ut))?";
-const MONTH = "([\\p{L}\\p{M}]{3,12})";
+const MONTH = "(\\p{sc=Thai}{1,3}\\.\\p{sc=Thai}|[\\p{L}\\p{M}]{3,12})[॰׳]?";
 // A time may follow the year with no space, as a scan often has it.
-const YEAR = "((?:19|20|25)\\d\\d|\\d\\d(?![\\d:]|[a-su-z]\\d))(?:(?!\\d)|(?=\\d\\d?:))";
-const OF = "(?:de |del |of )?";
+const YEAR = "((?:19|20|25)\\d\\d|\\d\\d(?![\\d:]|[a-su-z]\\d|(?<=20)\\d[a-z]))(?:(?!\\d)|(?=\\d\\d?:))";
+const OF = "(?:de |del |of |d'|ב|พ\\.ศ\\. )?";
 const NOT_AN_AMOUNT = "(?![.,]\\d\\d(?![\\d:.]))";
 const ERA = `(?:(?<![a-z])(${anyOf(Object.keys(ERAS))}) ?)`;
 /** Thailand counts its years from 543 BC. */
 const BUDDHIST_ERA = 543;
+/** In Thailand, the year 69 is 2569, which is 2026. */
+const inBuddhistEra = (date: string): string =>
+  /^(?:20[56]|197)/.test(date) ? `${2500 + Number(date.slice(2, 4)) - BUDDHIST_ERA}${date.slice(4)}` : date;
 
 const MONTH_BEFORE = new RegExp(`(?<=([\\p{L}\\p{M}]{3,24})${GAP})`, "uy");
 /** Without their month, which stands before them. Searching from the digits is many times faster. */
@@ -44,7 +47,7 @@ const WITH_UNITS = new RegExp(
   "gu",
 );
 const WITH_ERA = new RegExp(`${ERA}(\\d{1,3})([./])(\\d\\d?)\\3(\\d\\d?)(?![./]?\\d)`, "gu");
-const VIETNAMESE = /(?<!\d)(\d\d?) th[aá]ng (\d\d?),? (?:n[aă]m )?(\d{4})(?!\d)/gu;
+const VIETNAMESE = /(?<!\d)(\d\d?) th(?:[aá]n)?g (\d\d?),? (?:n[aă]m )?(\d{4})(?!\d)/gu;
 
 /** Letters and marks that a scan puts for a date's digits and points are read back. */
 const D = "[\\do]";
@@ -106,7 +109,8 @@ function spelledDates({ text: printed, plain: text }: Document, language: string
     forms.push([HAN_NUMERALS, ([, y, m, d]) => ({ dates: [dateOf(inDigits(y), inDigits(m), inDigits(d))] })]);
     forms.push([WITH_UNITS, ([, era, y, m = "", d = ""]) => ({ dates: [dateOf(yearIn(era, y), m, d)] })]);
   }
-  if (/th[aá]ng/.test(text)) forms.push([VIETNAMESE, ([, d = "", m = "", y = ""]) => ({ dates: [dateOf(y, m, d)] })]);
+  if (/ th(?:[aá]n)?g /.test(text))
+    forms.push([VIETNAMESE, ([, d = "", m = "", y = ""]) => ({ dates: [dateOf(y, m, d)] })]);
 
   const tokens: Candidate[] = [];
   for (const [pattern, read] of forms) {
@@ -210,14 +214,16 @@ export function datesOf(source: SourceText): DateCandidate[] {
   const tokens: DateCandidate[] = spelledDates(document, conventionsOf(source.locale)?.language);
   const numeric = numericDates(text);
   const order = orderOf(numeric, source);
+  const isThai = conventionsOf(source.locale)?.language === "th";
   for (const { start, end, byOrder, isDamaged } of numeric) {
     const { dmy, mdy, ymd } = byOrder;
     const settled = order && byOrder[order];
     const values = [...new Set(settled ? [settled] : dmy || mdy ? [dmy, mdy] : [ymd])].filter(
       (date) => date !== undefined,
     );
-    if (values.length > 0)
-      tokens.push({ start, end, values, isDamaged, unusual: order === "ymd" ? [dmy, mdy] : [ymd] });
+    const shown = isThai ? values.map(inBuddhistEra) : values;
+    if (shown.length > 0)
+      tokens.push({ start, end, values: shown, isDamaged, unusual: order === "ymd" ? [dmy, mdy] : [ymd] });
   }
   return withoutOverlaps(text, tokens);
 }

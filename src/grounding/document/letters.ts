@@ -53,7 +53,7 @@ export function lettersIn({ text, plain }: { text: string; plain: string }, span
   const starts: boolean[] = [];
   for (const span of spans) {
     let begins = true;
-    let wasSmall = false;
+    let smallLetters = 0;
     let wasDigit = false;
     for (let at = span.start; at < span.end; at++) {
       const code = plain.charCodeAt(at);
@@ -62,7 +62,7 @@ export function lettersIn({ text, plain }: { text: string; plain: string }, span
       if (!letter?.text) continue;
       const isCapital = text.charCodeAt(at) !== code;
       // A scan may lose the space in "AmountDue".
-      begins ||= letter.isOwnWord || (isCapital && wasSmall) || isDigit(code) !== wasDigit;
+      begins ||= letter.isOwnWord || (isCapital && smallLetters > 1) || isDigit(code) !== wasDigit;
       for (let index = 0; index < letter.text.length; index++) {
         codes.push(letter.text.charCodeAt(index));
         offsets.push(at);
@@ -70,7 +70,7 @@ export function lettersIn({ text, plain }: { text: string; plain: string }, span
       }
       begins = letter.isOwnWord;
       wasDigit = isDigit(code);
-      wasSmall = !isCapital;
+      smallLetters = isCapital ? 0 : smallLetters + 1;
     }
   }
   const parts = codes.length > MAX_ARGUMENTS ? chunk(codes, MAX_ARGUMENTS) : [codes];

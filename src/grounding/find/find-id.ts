@@ -1,3 +1,4 @@
+import { distance } from "fastest-levenshtein";
 import type { SourceText } from "../../engine/source-text.ts";
 import { canonicalIdentifier } from "../../values/identifier.ts";
 import { ID_CHARACTER, JOINT, LOOSE_JOINT } from "../candidates/ids.ts";
@@ -123,6 +124,9 @@ function standingOf(source: SourceText, ranking: Ranking, id: string): Standing 
   return canonical(withPrefix) === id && !id.startsWith("N") ? bare : undefined;
 }
 
+const digitsOf = (id: string): string => id.replace(/\D/g, "");
+const differsInOneLetter = (a: string, b: string): boolean => digitsOf(a) === digitsOf(b) && distance(a, b) === 1;
+
 /** Finds an id in its role. Another id in the role is never proof enough to block, since labels of ids vary too much. */
 export function findIdInRole(source: SourceText, text: string, { role, within, maySeveral }: IdSearch): Grounding {
   const ranking = rankingFor(source, role);
@@ -130,7 +134,9 @@ export function findIdInRole(source: SourceText, text: string, { role, within, m
   const own = standingOf(source, ranking, id);
   if (!own) {
     const elsewhere = /\d/.test(id) ? findWhole(source, text, within) : undefined;
-    const rival = idInRole(source, role)?.best.span;
+    const holder = idInRole(source, role);
+    const rival = holder?.best.span;
+    if (holder && !elsewhere && differsInOneLetter(holder.value, id)) return doubtful(DAMAGED, rival);
     return elsewhere
       ? doubtful("The id is in the source, but not as a whole in this role.", rival)
       : notFound(source, text, within);

@@ -53,7 +53,7 @@ const CLAUSE_END = /^.*(?:[。；]|[;，](?=.*\p{L}{2})|[a-z]{6}\. (?=.*\p{L}{2}
 /** What a label makes of a sum, where the label also names something that is added to one or taken from it. */
 function withStep(terms: AmountTerm[], step: AmountKind, sum: AmountTerm | undefined): AmountKind {
   const has = (term: AmountTerm): boolean => terms.includes(term);
-  const isSumFirst = sum !== undefined && terms.indexOf(sum) < terms.findIndex((term) => term === step);
+  const isSumFirst = sum !== undefined && terms.indexOf(sum) < terms.indexOf(step as AmountTerm);
   // "Amount due, tax 19%" is the amount due, and "tax payable" is tax.
   if (isSumFirst && (sum === "due" || sum === "final") && !(sum === "final" && step === "tax")) return sum;
   if (isSumFirst && has("including")) return has("due") ? "due" : sum === "subtotal" && step !== "tax" ? sum : "final";

@@ -150,7 +150,8 @@ export function lookAround<Kind>(page: Page<Kind>, mention: Mention<Kind>, { max
 
   const isAlone = startsLine && !mention.label && isValueLine(page, line);
   const stacked = isAlone ? stackedLabel(page, line) : undefined;
-  if (stacked !== undefined) return take(mention, stacked ?? undefined, "above");
+  if (stacked) take(mention, stacked, "above");
+  if (stacked !== undefined) return;
 
   const before = textOf(page, { start: Math.max(line.start, mention.start - 40), end: mention.start });
   const startsCell = headsAnyCell && /(?:^|\s\s|[\t|])[^\p{L}\d]*$/u.test(before) && !/:\s*$/.test(before);

@@ -20,7 +20,7 @@ export function addIdPlaceSignals(
   const strongest = NAMES.findLast((kind) => contenders.some(({ mention }) => mention.kind === kind));
   const firstOfKind = new Map<IdKind | undefined, string>();
   for (const { value, mention, signals } of contenders) {
-    const { start, line, row, kind, candidate, hasOwnWords } = mention;
+    const { start, line, row, kind, candidate } = mention;
     if (candidate.resembles) signals.push(`shape:like ${candidate.resembles}`);
     if (value.length <= 2) signals.push("shape:short");
     const prefix = /^\p{L}{2,}/u.exec(document.plain.slice(start, mention.end))?.[0];

@@ -13,7 +13,8 @@ const examples = [...blocks.matchAll(EXAMPLE)].map(([, code, outcomes]) => ({ co
 const folder = typedProject(
   {
     ...filesOf("docs/rules.md"),
-    "all.ts": `import { AMOUNT_PAYABLE, defineContract, INVOICE_NUMBER } from "assay-gate";
+    "all.ts": `import { AMOUNT_PAYABLE, BUYER, defineContract, DOCUMENT_NUMBER, DUE_DATE } from "assay-gate";
+      import { QUANTITY_COLUMN, TOTAL, UNIT_PRICE_COLUMN } from "assay-gate";
       import { base, machine } from "./examples.ts";
       export { setting } from "./examples.ts";
       export const contracts = [${examples.map(({ code }) => `defineContract({ ...base, rules: (rule) => [${code}] })`)}];

@@ -1,4 +1,4 @@
-import type { ValidationRequest } from "../../src/index.ts";
+import type { PositionedText, SourceSpan, ValidationRequest } from "../../src/index.ts";
 import { amount } from "../lib/traffic.ts";
 
 export const times = <Item>(count: number, make: (index: number) => Item): Item[] =>
@@ -77,6 +77,36 @@ function statement(length: number, lineOf: (cells: string[]) => string): LargeIn
   const rows = [["", "2026", "2025"], ...expenses, ["Revenue", "9,250", "8,100"]];
   const output = { metric: "revenue", figures: [{ year: 2026, value: 9250, scale: "thousands" }] };
   return { request: { output, source: `(in thousands)\n${rows.map(lineOf).join("\n")}` } };
+}
+
+const BILL_FIELDS = { vendor: "Harlow Supplies", number: "N-1", date: "2026-01-05", dueDate: null, currency: "USD" };
+
+function bill(count: number, sourceOf: (rows: string[][]) => ValidationRequest["source"]): LargeInput {
+  const total = sumOf(count);
+  const rows = [
+    ["Harlow Supplies"],
+    ["Invoice no.", "N-1"],
+    ["Invoice date", "5 Jan 2026"],
+    ...times(count, (index) => [`Item ${index} blue widget`, priceOf(index)]),
+    ["Subtotal", total],
+    ["Tax", "0.00"],
+    ["Total due", `$${total}`],
+  ];
+  const output = { ...BILL_FIELDS, subtotal: total, tax: 0, total, amountDue: total };
+  return { request: { output, source: sourceOf(rows) } };
+}
+
+const asHtml = (rows: string[][]): string =>
+  `<table>${rows.map((cells) => `<tr><td>${cells.join("<td>")}`).join("")}</table>`;
+
+function asSpans(rows: string[][]): PositionedText {
+  const spans = rows.flatMap((cells, row) =>
+    cells.map((text, column): SourceSpan => {
+      const [left, top] = [column * 0.5, (row % 50) / 50];
+      return { text, box: [left, top, left + 0.25, (1 + 2 * (row % 50)) / 100], page: 1 + Math.floor(row / 50) };
+    }),
+  );
+  return { spans };
 }
 
 /** By contract and usual size. Each makes an input that many times as large. */
@@ -165,6 +195,9 @@ export const LARGE_INPUTS: Record<string, (factor: number) => LargeInput> = {
       source: `5 Jan 2026\n${items(270 * factor)}Total $${sumOf(270 * factor)}`,
     },
   }),
+  "bill: 10 KB of text": (factor) => bill(350 * factor, (rows) => rows.map((cells) => cells.join("  ")).join("\n")),
+  "bill: 10 KB of HTML": (factor) => bill(250 * factor, asHtml),
+  "bill: 200 spans": (factor) => bill(100 * factor, asSpans),
   "triage: 10 KB source": (factor) => ({
     request: {
       output: { category: "bug", urgency: "low", evidence: ["Clause 7: goods remain ours"], needsHuman: false },

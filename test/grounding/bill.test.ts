@@ -232,3 +232,18 @@ describe("a damaged amount", () => {
     ]);
   });
 });
+
+test("a subtotal that only a tip follows is the total before that tip", () => {
+  const source = "Food 20.00 / Tax 1.40 / Sub-total 21.40 / Gratuity 8.10 / Total 29.50";
+  expect(decisionsFor(source, "total", ["29.50", "21.40", "20"])).toEqual(["PASS", "PASS", "BLOCK"]);
+});
+
+test("a total may be rounded to a whole number, and printed with no cents", () => {
+  const source = "Net total 640.00 / Service 10% 64.00 / GST 5% 35.20 / Grand total 739";
+  expect(decisionsFor(source, "total", ["739", "640"])).toEqual(["PASS", expect.not.stringMatching("PASS")]);
+});
+
+test("an amount that is taken off again further down is not still due", () => {
+  const source = "Room 180.00 / City tax 9.00 / Balance 189.00 / Date Method / 8 Jul 2026 / Xyzpay -189.00";
+  expect(decisionsFor(source, "amountDue", ["189"])).not.toEqual(["PASS"]);
+});

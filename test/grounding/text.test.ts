@@ -31,6 +31,8 @@ describe("a name or an address", () => {
   test.each([
     ["Northfield Fixings Ltd.", "NORTHFIELD FIXINGS LTD"],
     ["Smith & Sons", "Smith &amp; Sons"],
+    ["Smith & Sons", "SMITH AND SONS"],
+    ["Smith and Sons", "Smith & Sons"],
     ["Müller-Lüdenscheidt GmbH", "MULLER LUDENSCHEIDT GMBH"],
     ["12 Harbour Road, Leeds LS1 4AP", "12 Harbour Road\r\nLeeds LS1 4AP"],
     ["12 Harbour Road, Leeds LS1 4AP", SIDE_BY_SIDE],

@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { example } from "../support/cases.ts";
 import { useGate } from "../support/gate.ts";
+import { spans } from "../support/scans.ts";
 import { codes } from "../support/verdicts.ts";
 
 const gate = useGate();
@@ -111,5 +112,16 @@ test("approving an invoice that the model left open does not skip its rules", as
   expect((await decide(review.id, "approve")).body).toMatchObject({
     status: "pending",
     verdict: { decision: "BLOCK" },
+  });
+});
+
+test("a positioned source is kept for the reviewer, and checked again on approval", async () => {
+  const source = { spans: [...spans, { text: "03/04/2026", box: [0.1, 0.5, 0.3, 0.52], page: 2 }] };
+  const output = { total: 19, currency: null, date: "2026-03-04" };
+  const { review } = await gate.validate("receipt", { output, source });
+  expect(JSON.stringify(await gate.get(`/v1/reviews/${review.id}`, { key: "reviewer" }))).toContain('"spans"');
+  expect((await decide(review.id, "approve")).body).toMatchObject({
+    status: "approved",
+    verdict: { decision: "PASS", evidence: [{ path: "/total", page: 2 }] },
   });
 });

@@ -45,7 +45,7 @@ function keepsRole(role: Role, { via, fromKind, toKind }: Step): boolean {
     const areSubtotals = [fromKind, toKind].every((kind) => kind === "subtotal" || kind === "net");
     return areSubtotals && via !== "tax" && via !== "payment";
   }
-  return via === "tip" && role.isTipOptional === true && isTotal(fromKind) && isTotal(toKind);
+  return via === "tip" && role.isTipOptional === true && isSum(fromKind) && isTotal(toKind);
 }
 
 function isRounding({ cashRounding }: Role, a: Standing, b: Standing): boolean {
@@ -80,7 +80,8 @@ function mayBeMisreadAs(source: SourceText, value: string, { best }: Standing): 
   const isConfirmed = best.signals.some((signal) => isConfirming(signal) || /^repeat:(?:twice|often)/.test(signal));
   const printed = source.read(plainText).slice(best.span.start, best.span.end);
   const isClose = distance(digitsOf(printed), digitsOf(value)) <= 1;
-  return best.mention.candidate.isDamaged === true && isClose && !isConfirmed;
+  const isSuspect = best.signals.some((signal) => /^shape:(?:damaged|unlike)/.test(signal));
+  return isSuspect && isClose && !isConfirmed;
 }
 
 const areWellRead = (source: SourceText, { standings }: Ranking): boolean =>
@@ -129,10 +130,13 @@ function findAsPrinted(source: SourceText, value: string, { role, within, curren
 
 const MAX_LINES_TO_PAYMENT = 3;
 
-/** A deposit or a part payment just under a total that is nowhere called the amount due. */
+/** The amount taken off again, or a part payment just under a total that is nowhere called the amount due. */
 function paymentAfter(source: SourceText, value: string, { role, currency }: AmountSearch): Span | undefined {
   const { contenders } = contestFor(source, role, currency);
   const own = contenders.filter((contender) => contender.value === value);
+  const last = own.at(-1)?.mention.start ?? Infinity;
+  const settlement = contenders.find((other) => other.mention.start > last && other.value === `-${value}`);
+  if (settlement) return settlement.span;
   const total = own.findLast(({ mention }) => isSum(mention.kind))?.mention;
   if (!total || own.some(({ mention }) => mention.kind === "due")) return undefined;
   const below = contenders.filter(

@@ -91,7 +91,15 @@ function keepsNumbers({ plain }: Document, { start, end }: Span, given: string):
 }
 
 /** Finds a name, an address or a description, across case, punctuation, line breaks and small misreadings. */
-export function findText(source: SourceText, text: string, { within, not, isExact }: TextSearch): Grounding {
+export function findText(source: SourceText, text: string, search: TextSearch): Grounding {
+  const grounding = findSpelling(source, text, search);
+  const respelled = text.replace(/ and |&/gi, (word) => (word === "&" ? " and " : " & "));
+  if (grounding.verdict === "found" || respelled === text || search.isExact) return grounding;
+  const other = findSpelling(source, respelled, search);
+  return other.verdict === "absent" ? grounding : other;
+}
+
+function findSpelling(source: SourceText, text: string, { within, not, isExact }: TextSearch): Grounding {
   const document = source.read(documentOf);
   const given = asRead(text);
   const wanted = lettersOf(given).text;

@@ -2,7 +2,7 @@ import type { Language } from "../language.ts";
 
 export const english: Language = {
   total:
-    "total, totals, ttl, tot, tl, total amount, total amt, total charged, total charges, total price, total cost, total fare, total sales, total sale, sale total, order total, bill total, check total, bill amount, bill amt, total purchase, purchase total, total value, total bill, gross, gross total, total gross, gross amount, gross amt, current charges, new charges, amount charged",
+    "total, totals, ttl, tot, tl, total amount, total amt, total charged, total charges, total price, total cost, total fare, total sales, total sale, sale total, order total, bill total, check total, bill amount, bill amt, total purchase, purchase total, total value, total bill, gross, gross total, total gross, gross amount, gross amt, current charges, new charges, amount charged, fuel total, fuel sale",
   final:
     "grand total, final total, final amount, invoice total, total invoice, invoice amount, invoice value, total for this invoice, total rounded, rounded total, total amt rounded, after rounding, after adj, after adjustment, gst inclusive total, vat inclusive total, tax inclusive total, w/tax, total this invoice",
   due: "due, total due, amount due, amt due, balance due, bal due, net due, payment due, payable, to pay, to be paid, please pay, pay this amount, outstanding, amount owing, balance owing, remaining balance, new balance, you owe, balance, bal",
@@ -15,7 +15,7 @@ export const english: Language = {
   ofWhich: "includes, of which, contains",
   tax: "tax, taxes, tx, vat, gst, sst, hst, pst, qst, cgst, sgst, igst, sales tax, state tax, local tax, city tax, service tax",
   charge:
-    "service, serv, srv, svc, service charge, charge, charges, chg, fee, fees, surcharge, shipping, handling, postage, delivery, freight, cash out",
+    "service, serv, srv, svc, service charge, charge, charges, chg, fee, fees, surcharge, shipping, handling, postage, delivery, freight, cash out, svchg, svcchg, svc chg, svr chg, srv chg",
   tip: "tip, tips, gratuity, grat",
   discount:
     "discount, discounts, disc, voucher, coupon, promo, rebate, commission, less, allowance, adjustment, adjustments",

@@ -42,6 +42,15 @@ export default defineContract({
     rule.numberInSource("tax-in-role", "tax", { role: TAX, ...IN_CURRENCY }),
     rule.numberInSource("total-in-role", "total", { role: TOTAL, ...IN_CURRENCY }),
     rule.numberInSource("amount-due-in-role", "amountDue", { role: AMOUNT_PAYABLE, ...IN_CURRENCY }),
+    rule.check(
+      "signs-agree",
+      ({ value: { subtotal, tax, total } }) => {
+        const amounts = [subtotal, tax, total];
+        const areMixed = amounts.some((amount) => amount?.gt(0)) && amounts.some((amount) => amount?.lt(0));
+        return !areMixed || { message: "The subtotal, the tax and the total differ in sign." };
+      },
+      { severity: "escalate" },
+    ),
 
     rule.noOmission("number-is-given", "number", { id: DOCUMENT_NUMBER, ...ONLY_WARN }),
     rule.noOmission("date-is-given", "date", { date: ISSUE_DATE, ...ONLY_WARN }),

@@ -1,6 +1,7 @@
 import { readFile } from "node:fs/promises";
 import { extname } from "node:path";
 import { fromAzure, fromDocling, fromGoogle, fromMistral, fromTesseract, fromTextract } from "../adapters/index.ts";
+import { toList } from "../values/collections.ts";
 import { getKey, stringifyJson } from "../values/json.ts";
 import { LIMITS } from "../values/limits.ts";
 import { nameOf, parseJsonIn, readText } from "./files.ts";
@@ -10,18 +11,20 @@ import { Misuse } from "./misuse.ts";
 const MAX_FILE_BYTES = 128 * 1024 * 1024;
 const IMAGES = [".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".heic", ".gif"];
 
+const asSpans = (json: unknown): unknown => (Array.isArray(json) ? { spans: json } : json);
+
 /** Each with a key that only its maker's JSON has, and whether a parsed file has it in the right place. */
 const ADAPTERS: [key: string, fits: (json: unknown) => unknown, read: (json: unknown) => unknown][] = [
   [
     "BlockType",
-    (json) => [json].flat().some((each) => getKey(each, "Blocks") ?? getKey(each, "ExpenseDocuments")),
+    (json) => toList(json).some((each) => getKey(each, "Blocks") ?? getKey(each, "ExpenseDocuments")),
     fromTextract,
   ],
   ["modelId", (json) => getKey(getKey(json, "analyzeResult") ?? json, "pages"), fromAzure],
   ["textAnchor", (json) => getKey(getKey(json, "document") ?? json, "pages"), fromGoogle],
   ["DoclingDocument", (json) => getKey(json, "schema_name") ?? getKey(json, "document"), fromDocling],
   ["markdown", (json) => getKey(json, "pages") && getKey(json, "model"), fromMistral],
-  ["box", (json) => getKey(json, "spans"), (json) => json],
+  ["box", (json) => getKey(json, "spans") ?? getKey(toList(json)[0], "box"), asSpans],
 ];
 
 async function readPdf(path: string): Promise<unknown> {
@@ -38,6 +41,7 @@ async function readAnySource(path: string): Promise<unknown> {
   if (IMAGES.includes(extension)) throw new Misuse(`${path} is an image. Run OCR on it, and give that file.`);
   if (extension === ".pdf") return readPdf(path);
   const text = await readText(path, MAX_FILE_BYTES);
+  if (text.trim() === "") throw new Misuse(`${nameOf(path)} is empty.`);
   if (/^\s*(?:level\tpage_num\t|1\t1\t0\t0\t0\t0\t)/.test(text)) return fromTesseract(text);
   const likely = /^\s*[[{]/.test(text) ? ADAPTERS.filter(([key]) => text.includes(`"${key}"`)) : [];
   if (likely.length === 0) return text;

@@ -3,12 +3,11 @@ import { ExactNumber } from "../values/json.ts";
 
 const toFloat = (value: unknown): unknown => (value instanceof ExactNumber ? Number(String(value)) : value);
 
+const SHARE = "Expected a share, from 0 to 1. Divide pixels or points by the page's size, and per cent by 100";
+
 /** A scanner writes more digits than a float holds, and here they do not matter. */
 const share = (min: number, max: number): z.ZodType<number, number> =>
-  z.preprocess(toFloat, z.number().min(min, "Expected 0 to 1").max(max, "Expected 0 to 1")) as z.ZodType<
-    number,
-    number
-  >;
+  z.preprocess(toFloat, z.number().min(min, SHARE).max(max, SHARE)) as z.ZodType<number, number>;
 
 /** A box may reach a little past its page. One in pixels or points reaches far past it. */
 const edge = share(-0.5, 1.5);

@@ -40,8 +40,13 @@ export function rowInSource<S extends Scope>(id: string, items: ItemsPath<S>, op
       });
       if (given.length === 0 || !applies(at)) continue;
       const result = finder.find(given, placesOf(quote, run, at));
-      if (!Array.isArray(result)) run.fail({ ...failureOf(run, result), path: pointerOf(list, at), actual: item });
-      else for (const [index, span] of result.entries()) cite(run, pointerOf(given[index]?.path ?? list, at), span);
+      if (Array.isArray(result)) {
+        for (const [index, span] of result.entries()) cite(run, pointerOf(given[index]?.path ?? list, at), span);
+        continue;
+      }
+      const field = given.find(({ column }) => column === result.column)?.path;
+      const actual = field ? run.read(field, at) : item;
+      run.fail({ ...failureOf(run, result), path: pointerOf(field ?? list, at), actual });
     }
     // An item that was not found would make its own row look left out.
     const omitted = options.everyRow && run.failures.length === 0 ? finder.untaken() : [];

@@ -34,7 +34,7 @@ describe.each(ADAPTERS)("from %s", (_, name, adapt, scan) => {
   test("the command line takes the file", async () => {
     const content = typeof scan === "string" || scan instanceof Uint8Array ? scan : JSON.stringify(scan);
     const cwd = scratchFolder({ [name]: content });
-    const input = '{"total": 19, "currency": null, "date": null}';
+    const input = '{"total": 19, "currency": "EUR", "date": null}';
     const { stdout } = await assay(["check", "receipt", "--source", name, "--json"], { cwd, input });
     expect(JSON.parse(stdout)).toMatchObject({ decision: "PASS", evidence: [{ page: 2 }] });
   });
@@ -75,6 +75,7 @@ test("a PDF with no text asks for OCR", async () => {
 test.each([
   ["scan.png", "\x89PNG", /is an image/],
   ["scan.json", JSON.stringify(scans.textract).slice(0, 200), /scan\.json/],
+  ["scan.txt", "\n", /is empty/],
   ["scan.pdf", "Total 19.00", /PDF cannot be read/],
   ["scan.json", '{"spans": [{"text": "19.00", "box": [70, 20, 75, 22], "page": 1}]}', /0 to 1/],
 ])("the command line refuses a bad %s", async (name, content, message) => {

@@ -133,7 +133,7 @@ describe("a number", () => {
 describe("a due date", () => {
   test("is not the deadline of a discount", () => {
     const source = "Zahlbar bis 17.12.2026 mit 2 % Skonto, bis 02.01.2027 ohne Abzug";
-    expect(decisionsFor(source, "dueDate", ["2027-01-02", "2026-12-17"])).toEqual(["PASS", "ESCALATE"]);
+    expect(decisionsFor(source, "dueDate", ["2027-01-02", "2026-12-17"])).toEqual(["PASS", "BLOCK"]);
   });
 
   test.each(["Terms: Net 30", "Payment is due within 30 days", "2% Skonto innerhalb 10 Tagen, zahlbar in 30 Tagen"])(
@@ -244,6 +244,52 @@ test("a total may be rounded to a whole number, and printed with no cents", () =
 });
 
 test("an amount that is taken off again further down is not still due", () => {
-  const source = "Room 180.00 / City tax 9.00 / Balance 189.00 / Date Method / 8 Jul 2026 / Xyzpay -189.00";
+  const source = "Room 180.00 / City tax 9.00 / Balance 189.00 / Date Method / 8 Jul 2026 / Girokonto -189.00";
   expect(decisionsFor(source, "amountDue", ["189"])).not.toEqual(["PASS"]);
+});
+
+describe("a value that holds only on a condition", () => {
+  test.each([
+    "Zahlbar bis 14.12.2026 mit 2 % Skonto oder bis 06.01.2027 ohne Abzug.",
+    "Zahlbar bis 14.12.2026 mit 2 % Skonto (1.307,57 €) oder bis 06.01.2027 ohne Abzug.",
+    "Pay by 14 Dec 2026 for a 2% discount, or by 6 Jan 2027 in full.",
+  ])("the early day in %j is not the due date", (source) => {
+    const [early, full] = decisionsFor(source, "dueDate", ["2026-12-14", "2027-01-06"]);
+    expect(early).not.toBe("PASS");
+    expect(full).not.toBe("BLOCK");
+  });
+
+  test.each(["Amount due after 15 Jan 2027", "Amount due after due date"])("%j is not the amount due", (label) => {
+    const source = `Current charges $108.00 / Total amount due $108.00 / ${label} $113.40`;
+    expect(decisionsFor(source, "amountDue", ["108", "113.40"])).toEqual(["PASS", "BLOCK"]);
+  });
+});
+
+test.each([
+  ["PAID IN FULL by Visa, thank you", ["ESCALATE", "PASS"]],
+  ["Goods remain ours until paid in full", ["PASS", "BLOCK"]],
+  ["Goods remain ours until / paid in full", ["PASS", "BLOCK"]],
+])("under a total, %j decides whether it or nothing is due", (note, decisions) => {
+  const source = `Invoice / Subtotal $100.00 / Tax $8.00 / Total $108.00 / ${note}`;
+  expect(decisionsFor(source, "amountDue", ["108", "0"])).toEqual(decisions);
+});
+
+test("terms to the end of the month lead past the plain count of days", () => {
+  const source = "Invoice date: 14 Dec 2026 / Terms: 30 days end of month";
+  const decide = (dueDate) => judgeBill(source, { date: "2026-12-14", dueDate }).decision;
+  expect(["2027-01-31", "2027-01-30", "2027-01-13"].map(decide)).toEqual(["PASS", "PASS", "ESCALATE"]);
+});
+
+describe("a credit note that names its invoice", () => {
+  const source = `CREDIT NOTE / Date: 14/12/2026 / Original Invoice Date: 20/11/2026 / Total Net £258.00 / VAT 20% £51.60
+Total Credit £309.60 / Original invoice total was £1,872.00.`;
+  const right = { date: "2026-12-14", subtotal: -258, tax: -51.6, total: -309.6 };
+
+  test("passes with its own values", () => {
+    expect(stopping(judgeBill(source, right))).toEqual([]);
+  });
+
+  test.each([{ date: "2026-11-20" }, { total: -1872 }, { subtotal: 258 }, { tax: 51.6 }])("stops %j", (change) => {
+    expect(judgeBill(source, { ...right, ...change }).decision).not.toBe("PASS");
+  });
 });

@@ -140,10 +140,10 @@ describe("positioned text", () => {
   });
 
   test.each([
-    [{ box: [10, 20, 110, 40] }, "/source/spans/0/box/0: Expected 0 to 1"],
+    [{ box: [10, 20, 110, 40] }, "/source/spans/0/box/0: Expected a share, from 0 to 1"],
     [{ box: [0.5, 0.1, 0.2, 0.2] }, "/source/spans/0/box: Expected [left, top, right, bottom]"],
     [{ page: 0 }, "/source/spans/0/page: Pages count from 1"],
-    [{ confidence: 97 }, "/source/spans/0/confidence: Expected 0 to 1"],
+    [{ confidence: 97 }, "/source/spans/0/confidence: Expected a share, from 0 to 1"],
   ])("with %j is refused", (change, message) => {
     expect(() => judgeBillAsIs({ spans: [{ ...spans[0], ...change }] }, {})).toThrow(message);
   });

@@ -15,7 +15,7 @@ const [receipt, bill] = [inRole(RECEIPT_TOTAL), inRole(AMOUNT_PAYABLE)];
 const EITHER = [
   ["Subtotal 40.00 / Tax 4.00 / Total 44.00", "44", ["40", "4"]],
   ["Total / 44.00 / Total savings / 3.00", "44", ["3"]],
-  ["Total 50.00 / Discount 6.00 / Total 44.00", "44", ["50", "6"]],
+  ["Total 50.00 / Discount 6.00 / Total 44.00", "44", ["6"]],
   ["Total excl. VAT 40.00 / Total VAT 4.00 / Total incl. VAT 44.00", "44", ["40", "4"]],
   ["Total 44.00 / Tax summary / A 10% 40.00 4.00 / Total 40.00 4.00", "44", ["40", "4"]],
   ["Tea 40.00 40.00 4.00 44.00 / Total 40.00 40.00 4.00 44.00 / Amount due 44.00", "44", ["40", "4"]],
@@ -66,6 +66,11 @@ test("a receipt's total passes before and after cash rounding, and a bill's only
   expect(
     [receipt("43.98", source), receipt("44", source), bill("43.98", source)].map(({ decision }) => decision),
   ).toEqual(["PASS", "PASS", "BLOCK"]);
+});
+
+test("a total before its discount is blocked on a receipt, and left to a person on a bill", () => {
+  const source = "Total 50.00 / Discount 6.00 / Total 44.00";
+  expect([receipt("50", source).decision, bill("50", source).decision]).toEqual(["BLOCK", "ESCALATE"]);
 });
 
 test("on a bill, a total that nothing explains is a conflict", () => {

@@ -98,3 +98,30 @@ test("`invoice-lines` stops a swapped quantity and price, and a swapped subtotal
     expect.arrayContaining(["subtotal-in-source", "tax-in-source"]),
   );
 });
+
+describe.each([
+  "| Item | Qty |\n| Cement | 30 |\n| Sand | 4 |\n| Bricks | 450 |\n| Total | 484 |",
+  "Item      Qty\nCement     30\nSand        4\nBricks    450\n\nSigned at gate 2",
+  "Item Qty\nCement 30 bags\nSand 4 t\nBricks 450",
+])("with no prices, in %j", (source) => {
+  const checkCounts = judgeBy({
+    schema: z.strictObject({ lines: z.array(z.strictObject({ item: z.string(), qty: decimal() })) }),
+    rules: (rule) => [
+      rule.rowInSource("rows", "lines[]", {
+        columns: { "lines[].item": ["item"], "lines[].qty": QUANTITY_COLUMN },
+        everyRow: true,
+      }),
+    ],
+  });
+
+  test.each([
+    [{ Cement: 30, Sand: 4, Bricks: 450 }, "PASS"],
+    [{ Cement: 4, Sand: 30, Bricks: 450 }, "BLOCK"],
+    [{ Cement: 30, Bricks: 450 }, "ESCALATE"],
+    [{ Cement: 30, Sand: 4 }, "ESCALATE"],
+    [{}, "ESCALATE"],
+  ])("%j gives %s", (counts, decision) => {
+    const lines = Object.entries(counts).map(([item, qty]) => ({ item, qty }));
+    expect(checkCounts({ lines }, { source }).decision).toBe(decision);
+  });
+});

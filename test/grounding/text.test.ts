@@ -33,6 +33,9 @@ describe("a name or an address", () => {
     ["Smith & Sons", "Smith &amp; Sons"],
     ["Smith & Sons", "SMITH AND SONS"],
     ["Smith and Sons", "Smith & Sons"],
+    ["Kräuter & Söhne GmbH", "Krauter & S6hne GmbH"],
+    ["Northfield Fixings", "Northfeld Fixings"],
+    ["Hammond Timber Merchants", "Harnmond Timber Merchants"],
     ["Müller-Lüdenscheidt GmbH", "MULLER LUDENSCHEIDT GMBH"],
     ["12 Harbour Road, Leeds LS1 4AP", "12 Harbour Road\r\nLeeds LS1 4AP"],
     ["12 Harbour Road, Leeds LS1 4AP", SIDE_BY_SIDE],
@@ -45,6 +48,12 @@ describe("a name or an address", () => {
   });
 
   test.each([
+    ["history of hypotension", "Patient has a history of hypertension.", "ESCALATE"],
+    ["Goods were received damaged at the depot", "Goods were received undamaged at the depot", "ESCALATE"],
+    ["Ten pallets had torn wrapping", "Two pallets had torn wrapping", "ESCALATE"],
+    ["limited abduction of the hip", "limited adduction of the hip", "ESCALATE"],
+    ["with atypical chest pain", "with typical chest pain", "ESCALATE"],
+    ["Warehouse unit B0X", "Warehouse unit B6X", "ESCALATE"],
     ["12 Harbour Road", "13 Harbour Road", "BLOCK"],
     ["12 Harbour Road", "112 Harbour Road", "BLOCK"],
     ["Harbour Road, Leeds LS1 4AP", "Harbour Road, Leeds LS7 4AP", "BLOCK"],

@@ -117,7 +117,7 @@ test("approving an invoice that the model left open does not skip its rules", as
 
 test("a positioned source is kept for the reviewer, and checked again on approval", async () => {
   const source = { spans: [...spans, { text: "03/04/2026", box: [0.1, 0.5, 0.3, 0.52], page: 2 }] };
-  const output = { total: 19, currency: null, date: "2026-03-04" };
+  const output = { total: 19, currency: "EUR", date: "2026-03-04" };
   const { review } = await gate.validate("receipt", { output, source });
   expect(JSON.stringify(await gate.get(`/v1/reviews/${review.id}`, { key: "reviewer" }))).toContain('"spans"');
   expect((await decide(review.id, "approve")).body).toMatchObject({

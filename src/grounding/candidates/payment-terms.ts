@@ -10,6 +10,7 @@ import { words } from "../vocabulary/words.ts";
 /** A time allowed for payment: "Net 30", "payable within 14 days". */
 export interface Term extends Span {
   days: number;
+  isToEndOfMonth: boolean;
 }
 
 const COUNT = /(?<![\d.,/])(\d{1,3})(?![\d%/]|[.,]\d) ?(\p{L}{0,12})/gu;
@@ -18,12 +19,13 @@ const CLAUSE_BEFORE = /(?<=((?:[^\r\n.,;]|[.,](?! )){0,80}))/y;
 const CLAUSE_AFTER = /(?:[^\r\n.,;]|[.,](?! )){0,60}/y;
 const MAX_TERMS = 20;
 
-let lexicon: Lexicon<"payment" | "other"> | undefined;
+let lexicon: Lexicon<"payment" | "other" | "endOfMonth"> | undefined;
 
 export function termsOf(source: SourceText): Term[] {
   const document = source.read(documentOf);
   const { plain } = document;
   lexicon ??= new Lexicon([
+    ["endOfMonth", words("endOfMonth")],
     ["other", words("earlyDiscount", "deadline")],
     [
       "payment",
@@ -41,8 +43,23 @@ export function termsOf(source: SourceText): Term[] {
       end: end + (matchAt(CLAUSE_AFTER, plain, end)?.[0].length ?? 0),
     };
     const found = new Set(lexicon.find(lettersIn(document, [clause])).map(({ term }) => term));
-    if (isNet || (found.has("payment") && !found.has("other"))) terms.push({ start, end, days: Number(count) });
+    const term = { start, end, days: Number(count), isToEndOfMonth: found.has("endOfMonth") };
+    if (isNet || (found.has("payment") && !found.has("other"))) terms.push(term);
     if (terms.length === MAX_TERMS) break;
   }
   return terms;
+}
+
+const DAY_MS = 86_400_000;
+
+function endOfMonth(time: number): number {
+  const date = new Date(time);
+  return Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + 1, 0);
+}
+
+/** Whether a term leads from one day to another. Trade goes to the month's end either before it counts or after. */
+export function leadsTo({ days, isToEndOfMonth }: Term, from: string, to: string): boolean {
+  const [start, length] = [Date.parse(from), days * DAY_MS];
+  const ends = isToEndOfMonth ? [endOfMonth(start + length), endOfMonth(start) + length] : [start + length];
+  return ends.includes(Date.parse(to));
 }

@@ -3,10 +3,11 @@ import type { SourceText } from "../../engine/source-text.ts";
 import { creditNoteTitle } from "../candidates/credit-note.ts";
 import { isPrintedMisread } from "../candidates/misread.ts";
 import { negated, numberIndex, unsigned } from "../candidates/number-index.ts";
+import { settledStamp } from "../candidates/settled.ts";
 import { plainText } from "../document/document.ts";
 import { isWellRead } from "../document/legibility.ts";
 import type { Span } from "../document/span.ts";
-import { absent, DAMAGED, doubtful, type Grounding, POORLY_READ } from "../grounding.ts";
+import { absent, DAMAGED, doubtful, found, type Grounding, POORLY_READ } from "../grounding.ts";
 import { type AmountKind, amountLabelling } from "../labels/amount-labels.ts";
 import { hasWords, type Label } from "../labels/label.ts";
 import { amountPartOf, type Role } from "../role.ts";
@@ -153,6 +154,10 @@ function paymentAfter(source: SourceText, value: string, { role, currency }: Amo
 export function findAmount(source: SourceText, value: string, search: AmountSearch): Grounding {
   const part = amountPartOf(search.role);
   const grounding = findAsPrinted(source, value, search);
+  const mayBeSettled = part === "due" && (grounding.verdict === "found") !== (value === "0");
+  const stamp = mayBeSettled ? source.read(settledStamp) : undefined;
+  if (stamp)
+    return value === "0" && !search.within ? found(stamp) : doubtful("The source says that it is paid.", stamp);
   const deposit = part === "due" && grounding.verdict === "found" ? paymentAfter(source, value, search) : undefined;
   if (deposit) return doubtful("The source takes a payment from this total, and does not say what is left.", deposit);
   const title = part && value !== "0" ? source.read(creditNoteTitle) : undefined;

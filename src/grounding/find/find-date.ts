@@ -3,7 +3,7 @@ import { upsert } from "../../values/collections.ts";
 import type { Candidate } from "../candidates/candidate.ts";
 import { datesOf } from "../candidates/dates.ts";
 import { isPrintedMisread } from "../candidates/misread.ts";
-import { termsOf } from "../candidates/payment-terms.ts";
+import { leadsTo, termsOf } from "../candidates/payment-terms.ts";
 import { plainText } from "../document/document.ts";
 import { isWellRead } from "../document/legibility.ts";
 import { firstInside, type Span } from "../document/span.ts";
@@ -23,7 +23,6 @@ export interface DateSearch {
 }
 
 const SHAPED_LIKE_DATE = /(?<!\d)\d\d([./-])\d\d\1(?:19|20)\d\d/;
-const DAY_MS = 86_400_000;
 
 function byValue(source: SourceText): Map<string, Candidate[]> {
   const index = new Map<string, Candidate[]>();
@@ -113,8 +112,7 @@ function byTerms(
   if (terms.length === 0) return undefined;
   if (termsFrom === undefined)
     return doubtful("The source gives terms, and there is no day to count them from.", terms[0]);
-  const days = (Date.parse(value) - Date.parse(termsFrom)) / DAY_MS;
-  const term = terms.find((each) => each.days === days);
+  const term = terms.find((each) => leadsTo(each, termsFrom, value));
   return term ? found(term) : doubtful("The terms in the source give another day.", terms[0]);
 }
 

@@ -141,9 +141,8 @@ export function findIdInRole(source: SourceText, text: string, { role, within, m
       ? doubtful("The id is in the source, but not as a whole in this role.", rival)
       : notFound(source, text, within);
   }
-  const isPeer = ({ best }: Standing): boolean => best.mention.kind === own.best.mention.kind && own.score >= 0;
-  const standings = maySeveral ? ranking.standings.slice(0, 1) : [];
-  const isVariant = maySeveral && standings.every(isPeer) ? () => true : undefined;
-  const grounding = decide(ranking, { value: own.value, within, isVariant, isWellRead: () => true });
+  const isLabelledAsBest = ranking.standings[0]?.best.mention.kind === own.best.mention.kind;
+  const isUnrivalled = maySeveral && isLabelledAsBest && own.score >= 0;
+  const grounding = decide(ranking, { value: own.value, within, isUnrivalled, isWellRead: () => true });
   return grounding.verdict === "contradicted" ? { ...grounding, verdict: "doubtful" } : grounding;
 }

@@ -3,7 +3,7 @@ import { numberIndex } from "../candidates/number-index.ts";
 import type { NumberToken } from "../candidates/numbers.ts";
 import { documentOf, plainText } from "../document/document.ts";
 import { type Line, lineAt, linesOf } from "../document/lines.ts";
-import { firstIndexFrom, inside, type Span, startOf } from "../document/span.ts";
+import { firstIndexFrom, holding, inside, type Span, startOf } from "../document/span.ts";
 import { contradicted, doubtful, found, type Grounding, type Objection } from "../grounding.ts";
 import { amountLabelling } from "../labels/amount-labels.ts";
 import { LabelReader } from "../labels/label.ts";
@@ -21,11 +21,18 @@ export interface RowValue {
   isNumber: boolean;
 }
 
+/** With the column of the value at fault, if it is one value's fault. */
+export type RowObjection = Objection & { column?: number };
+
 const MAX_ROWS_TRIED = 100;
 const MAX_NUMBERS_IN_ROW = 60;
 const MAX_WRAPPED_LINES = 3;
 /** "2x" and "10pcs" count, where "40mm" describes. */
 const DESCRIBES = /^(?!x|pcs?\b|st|ea\b)\p{L}/u;
+
+const MAX_UNIT_LENGTH = 8;
+
+const isPrice = ({ looksLikeMoney, isPercent }: NumberToken): boolean => looksLikeMoney && !isPercent;
 
 /** Matches the line items of one output with the rows of a source. A row serves one item. */
 export class RowFinder {
@@ -43,7 +50,7 @@ export class RowFinder {
   }
 
   /** Gives the place of each value, or why no row holds them all. */
-  find(values: RowValue[], within: Span[] | undefined): Span[] | Objection {
+  find(values: RowValue[], within: Span[] | undefined): Span[] | RowObjection {
     let closest: Objection | undefined;
     for (const line of this.#linesToTry(values, within)) {
       const result = this.#inLine(line, values);
@@ -55,11 +62,12 @@ export class RowFinder {
       }
       closest ??= Array.isArray(result) ? contradicted("Its row is that of an earlier item.", line) : result;
     }
-    const missing = values
-      .map((value) => this.#anywhere(value, within))
-      .find((grounding) => grounding.verdict !== "found");
+    for (const value of values) {
+      const grounding = this.#anywhere(value, within);
+      if (grounding.verdict !== "found") return { ...grounding, column: value.column };
+    }
     const apart = this.#headers.length > 0 ? contradicted : doubtful;
-    return missing ?? closest ?? apart("The item's values are in the source, but not in one row.");
+    return closest ?? apart("The item's values are in the source, but not in one row.");
   }
 
   /** The rows among and around those that were found, which no item took. */
@@ -67,16 +75,21 @@ export class RowFinder {
     const taken = [...this.#taken].sort((a, b) => a.index - b.index);
     const first = (taken[0] ? (this.#headerOf(taken[0])?.line ?? taken[0]) : this.#headers[0]?.line)?.index;
     if (first === undefined) return [];
+    const model = taken[0] ?? this.#lines.slice(first + 1).find((line) => this.#numbersIn(line).length > 0);
+    const hasPrices = this.#hasPrice(model);
+    const last = taken.at(-1)?.index ?? first;
     const reader = new LabelReader(this.#source.read(documentOf), amountLabelling(TOTAL));
     const rows: Line[] = [];
     for (const line of this.#lines.slice(first + 1)) {
+      // With no prices there is no total either, so the table ends where its rows do.
+      if (!hasPrices && line.index > Math.max(last, rows.at(-1)?.index ?? 0) + MAX_WRAPPED_LINES) break;
       const numbers = this.#numbersIn(line);
-      const amount = numbers.findLast(({ looksLikeMoney, isPercent }) => looksLikeMoney && !isPercent);
+      const amount = hasPrices ? numbers.findLast(isPrice) : this.#countIn(line, model);
       if (!amount || this.#taken.has(line)) continue;
       const { kind, unknownBefore, unknownAfter } = reader.read({ start: line.start, end: amount.start });
       const isSummary = kind !== undefined && unknownBefore + unknownAfter === 0;
-      if (isSummary && isSum(kind) && line.index > (taken.at(-1)?.index ?? first)) break;
-      if (!isSummary && numbers.length >= Math.min(2, this.#fewestNumbers)) rows.push(line);
+      if (isSummary && isSum(kind) && line.index > last) break;
+      if (!isSummary && (!hasPrices || numbers.length >= Math.min(2, this.#fewestNumbers))) rows.push(line);
     }
     return rows;
   }
@@ -115,17 +128,35 @@ export class RowFinder {
     return inside(this.#source.read(numberIndex).tokens, tail).slice(-MAX_NUMBERS_IN_ROW);
   }
 
+  #hasPrice(line: Line | undefined): boolean {
+    return line !== undefined && this.#numbersIn(line).some(({ shows, hasCurrency }) => shows || hasCurrency);
+  }
+
+  /** A number that makes a line a row like the model: it has a cell to itself, or ends a line that has no cells. */
+  #countIn(line: Line, model: Line | undefined): NumberToken | undefined {
+    const isSplit = (model?.cells.length ?? 0) > 1;
+    return this.#numbersIn(line).findLast(({ start, end }) => {
+      const cell = holding(line.cells, start);
+      const endsCell = cell !== undefined && cell.end - end <= MAX_UNIT_LENGTH;
+      return endsCell && (!isSplit || (cell.start === start && line.cells.length > 1));
+    });
+  }
+
   #headerOf(line: Line): Header | undefined {
     return this.#headers[firstIndexFrom(this.#headers, (header) => header.line.start, line.start) - 1];
   }
 
-  /** A line with those around it that hold no amount, as a wrapped description does. */
+  /** A line with those around it that are no rows themselves, as a wrapped description is not. */
   #withWrapped(line: Line): Span {
+    const hasPrices = this.#hasPrice(line);
+    const isRow = (other: Line): boolean =>
+      this.#numbersIn(other).some(({ shows }) => shows) ||
+      ((!hasPrices || line.cells.length > 1) && this.#countIn(other, line) !== undefined);
     const reach = (direction: number): Line => {
       let edge = line;
       for (let step = 1; step <= MAX_WRAPPED_LINES; step++) {
         const next = this.#lines[line.index + direction * step];
-        if (!next || this.#numbersIn(next).some(({ shows }) => shows)) break;
+        if (!next || isRow(next)) break;
         edge = next;
       }
       return edge;

@@ -6,6 +6,7 @@ import { isBoundary, type Letters, lettersOf } from "../document/letters.ts";
 import type { Span } from "../document/span.ts";
 import { absent, doubtful, found, type Grounding, POORLY_READ } from "../grounding.ts";
 import type { LetterIndex } from "../text/letter-index.ts";
+import { isMisreadingOf } from "../text/misreadings.ts";
 import { negationOf } from "../text/negation.ts";
 import { isWithin, streamsOf } from "../text/streams.ts";
 import { wrongLabelOf } from "../text/wrong-label.ts";
@@ -32,7 +33,7 @@ interface Sighting extends Span {
 
 /** A digit that a scan put inside a word, as in "N0RTH", is that word's letter. Any other must be as given. */
 function numbersIn(text: string): string {
-  const withoutMisread = text.replace(/(?<=\p{L})[015](?=\p{L})/gu, "");
+  const withoutMisread = text.replace(/(?<=\p{L})[01568](?=\p{L})/gu, "");
   return (withoutMisread.match(/\d+/g) ?? []).join(" ");
 }
 
@@ -62,7 +63,7 @@ function closestAt(letters: Letters, wanted: string, place: number, slack: numbe
 }
 
 /** With so many misreadings, one of one more pieces is still intact. */
-function* sightingsIn(stream: LetterIndex, wanted: string, slack: number): Generator<Sighting> {
+function* sightingsIn(stream: LetterIndex, wanted: string, slack: number): Generator<Sighting & { printed: string }> {
   const { letters } = stream;
   for (let piece = 0; piece <= slack; piece++) {
     const from = Math.floor((piece * wanted.length) / (slack + 1));
@@ -74,7 +75,8 @@ function* sightingsIn(stream: LetterIndex, wanted: string, slack: number): Gener
         const offsets = [letters.offsets[sighting.start], letters.offsets[sighting.end - 1]] as [number, number];
         const printed = letters.text.slice(sighting.start, sighting.end);
         const keepsDigits = slack === 0 || numbersIn(printed) === numbersIn(wanted);
-        if (keepsDigits && offsets[0] <= offsets[1]) yield { ...sighting, start: offsets[0], end: offsets[1] + 1 };
+        if (keepsDigits && offsets[0] <= offsets[1])
+          yield { ...sighting, printed, start: offsets[0], end: offsets[1] + 1 };
       }
       if (++count === MAX_PLACES) break;
     }
@@ -102,7 +104,8 @@ export function findText(source: SourceText, text: string, search: TextSearch): 
 function findSpelling(source: SourceText, text: string, { within, not, isExact }: TextSearch): Grounding {
   const document = source.read(documentOf);
   const given = asRead(text);
-  const wanted = lettersOf(given).text;
+  const letters = lettersOf(given);
+  const wanted = letters.text;
   if (wanted === "") return absent("text", within);
   const allowed = isExact ? 0 : Math.min(MAX_MISREADINGS, Math.floor(wanted.length / LETTERS_PER_MISREADING));
   const doubted = isExact || wanted.length < 5 ? 0 : Math.min(MAX_MISREADINGS, allowed + 1);
@@ -114,7 +117,7 @@ function findSpelling(source: SourceText, text: string, { within, not, isExact }
       for (const sighting of sightingsIn(stream, wanted, slack)) {
         if (!isWithin(sighting, within) || !keepsNumbers(document, sighting, given)) continue;
         const isSure = sighting.isWhole
-          ? sighting.misreadings <= allowed
+          ? sighting.misreadings <= allowed && isMisreadingOf(sighting.printed, letters)
           : !isExact && wanted.length >= MIN_INSIDE_WORD && isRunTogether(document, sighting);
         if (!isSure && !isExact)
           doubt ??= doubtful("The source has a text that is close to it, but not the same.", sighting);

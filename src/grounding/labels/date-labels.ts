@@ -23,7 +23,7 @@ export function dateLabelling(role: Role): Labelling<DateKind, DateKind> {
   const labelling = labellings.get(role) ?? {
     lexicon: new Lexicon(entries, ["named", "final", "not"]),
     summarise,
-    clauseEnd: /^.*(?:[。；;，!]|(?:, |[a-z]{5}\. )(?=.*\p{L}{3}))/u,
+    clauseEnd: /^.*(?:[。；;，!]|(?:, |[a-z]{5}\. | (?:or|oder|ou) )(?=.*\p{L}{3}))/u,
     maxGap: 24,
     fragment: "named",
   };

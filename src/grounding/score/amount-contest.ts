@@ -2,8 +2,10 @@
 import type { SourceText } from "../../engine/source-text.ts";
 import { Decimal } from "../../values/decimal.ts";
 import { amountsOf, ratesOf } from "../candidates/amounts.ts";
+import { datesOf } from "../candidates/dates.ts";
 import { negated, unsigned } from "../candidates/number-index.ts";
 import type { AmountKind, AmountLabelling } from "../labels/amount-labels.ts";
+import { ruleOutLateAmounts } from "../labels/conditions.ts";
 import { lookAround, type Page } from "../labels/layouts.ts";
 import { unshiftLabels } from "../labels/shifted-labels.ts";
 import { addAmountPlaceSignals } from "../signals/amount-place.ts";
@@ -125,6 +127,7 @@ export function amountContest(
   const near = new Set(nearTheSums(page, mentions));
   unshiftLabels([...near]);
   settleSigns([...near]);
+  ruleOutLateAmounts(page, [...near], source.read(datesOf));
   const all = figuresOf(mentions);
   const figures = all.filter(({ mention }) => near.has(mention));
   markBreakdowns(page, figures);

@@ -7,6 +7,7 @@ import { idsOf } from "../candidates/ids.ts";
 import { documentOf } from "../document/document.ts";
 import { linesOf } from "../document/lines.ts";
 import { isAt } from "../document/plain-text.ts";
+import { ruleOutEarlyDates } from "../labels/conditions.ts";
 import { dateLabelling } from "../labels/date-labels.ts";
 import { type IdKind, idLabelling } from "../labels/id-labels.ts";
 import { type Labelling, LabelReader } from "../labels/label.ts";
@@ -49,7 +50,9 @@ function contending<Kind, Value extends Candidate>(
 
 export function dateContenders(source: SourceText, role: Role): Contender[] {
   const page = pageOf(source, source.read(datesOf), dateLabelling(role));
-  const contenders = contendersOf(contending(page));
+  const mentions = contending(page);
+  if (role.part !== "issued") ruleOutEarlyDates(page, mentions);
+  const contenders = contendersOf(mentions);
   addLabelSignals(contenders);
   if (role.part !== "issued") return contenders;
   addRepetitionSignals(contenders);

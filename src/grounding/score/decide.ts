@@ -9,7 +9,7 @@ const MIN_SUPPORT = -1.5;
 const MIN_MARGIN = 0.6;
 /** A block needs a rival with this score and this lead. Where the scan is poor, the rival must lead by more. */
 const MIN_RIVAL_SUPPORT = 0.5;
-const MIN_RIVAL_LEAD = 4.5;
+const MIN_RIVAL_LEAD = 5;
 const MIN_RIVAL_LEAD_IF_POOR = 8;
 /** To say unasked that a value has the role. */
 const MIN_HOLDER_SUPPORT = 1.5;
@@ -20,6 +20,8 @@ export interface Question {
   within: Span[] | undefined;
   /** Whether another value is the same figure by another convention, and so no rival. */
   isVariant?: (other: Standing) => boolean;
+  /** Any number of values may have the role, so none is a rival. */
+  isUnrivalled?: boolean;
   /** Whether more than its size and place speaks for a value. By default, its score alone decides. */
   hasGrounds?: (standing: Standing) => boolean;
   isWellRead(): boolean;
@@ -67,12 +69,13 @@ function twoReadings({ best }: Standing): Grounding {
 /** Judges a value that the document prints. */
 export function decide(
   ranking: Ranking,
-  { value, within, isVariant, hasGrounds = () => true, isWellRead }: Question,
+  { value, within, isVariant, isUnrivalled, hasGrounds = () => true, isWellRead }: Question,
 ): Grounding {
   const own = ranking.of(value);
   const isRival = (other: Standing): boolean => other !== own && !isVariant?.(other);
-  const rival = ranking.standings.find(isRival);
-  const score = ranking.standings.find((other) => !isRival(other))?.score ?? -Infinity;
+  const rival = isUnrivalled ? undefined : ranking.standings.find(isRival);
+  const strongest = isVariant ? ranking.standings.find((other) => !isRival(other)) : own;
+  const score = strongest?.score ?? -Infinity;
   const lead = score - (rival?.score ?? -Infinity);
 
   if (own && hasGrounds(own) && score >= MIN_SUPPORT && lead >= MIN_MARGIN)

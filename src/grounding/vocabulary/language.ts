@@ -39,6 +39,10 @@ export interface Language {
   creditNote: string;
   /** Marks an amount as owed to the reader: "credit balance". */
   credit?: string;
+  /** Says, with no amount, that nothing is left to pay: "paid in full". */
+  settled?: string;
+  /** Before a date, makes an amount the price of paying late: "due after 15 January". */
+  after?: string;
 
   issueDate: string;
   date: string;
@@ -49,6 +53,8 @@ export interface Language {
   deadline?: string;
   /** A discount for paying early, whose deadline is not the due date. */
   earlyDiscount?: string;
+  /** Moves a term of payment: "30 days end of month". */
+  endOfMonth?: string;
 
   invoice: string;
   receipt: string;

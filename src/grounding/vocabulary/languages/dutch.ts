@@ -35,4 +35,7 @@ export const dutch: Language = {
   unitPrice: "prijs, prijs per stuk, stukprijs",
   negation: "geen, niet, zonder",
   contrast: "maar",
+  settled: "reeds voldaan, factuur is voldaan",
+  after: "na",
+  endOfMonth: "einde maand",
 };

@@ -26,7 +26,7 @@ export const english: Language = {
     "cash, tend, tender, tendered, paid, payment, pay, received, accepted, card, credit, debit, visa, master, mastercard, maestro, amex, american express, discover, eftpos, paypal, contactless",
   change: "change, change due, changed, cg, cash back",
   aside:
-    "qty, quantity, total item, total items, items sold, item count, number of items, saving, savings, saved, points, supplies, carried forward, brought forward, page total, page subtotal, previous, prior balance, opening balance, past due, weight, limit, due date, unit price, regular price, remaining, card balance, approx, exchange rate, late fee, year to date, minimum, gift card balance, points balance, account balance",
+    "qty, quantity, total item, total items, items sold, item count, number of items, saving, savings, saved, points, supplies, carried forward, brought forward, page total, page subtotal, previous, prior balance, opening balance, past due, weight, limit, due date, unit price, regular price, remaining, card balance, approx, exchange rate, late fee, year to date, minimum, gift card balance, points balance, account balance, after due date, if paid late, original invoice, original total, original amount, original price",
   breakdown:
     "gst summary, gst summ, gst taxable, tax summary, vat summary, gst analysis, vat analysis, tax breakdown, vat breakdown, tax code, suggested tip, suggested tips, suggested gratuity, tip guide, gratuity guide, tip suggestions",
   creditNote: "credit note, credit memo, credit memorandum, credit invoice, refund receipt",
@@ -38,7 +38,7 @@ export const english: Language = {
   dueDate:
     "due, due date, date due, due by, due on, payable by, pay by, pay before, payable before, payable until, payment by, no later than, pay until, remit until, remit by, direct debit on, debited on, collected on",
   otherDate:
-    "delivery, delivered, order, ordered, po, ship, shipping, shipped, despatch, dispatch, service, supply, payment, period, arrival, departure, check in, check out, start, end, flight, printed, version, since, birth, next, contract, quote",
+    "delivery, delivered, order, ordered, po, ship, shipping, shipped, despatch, dispatch, service, supply, payment, period, arrival, departure, check in, check out, start, end, flight, printed, version, since, birth, next, contract, quote, original invoice, original invoice date, original date, previous invoice date, last invoice date",
   deadline:
     "expire, expires, expired, expiry, expiration, valid until, valid till, valid thru, valid through, valid to, exchange by, return by, returns by, use by, best before, offer ends, thru",
   earlyDiscount: "discount, early payment",
@@ -56,4 +56,7 @@ export const english: Language = {
   negationAfter:
     "ruled out, was ruled out, is ruled out, denied, was denied, is denied, absent, is absent, not present, is not present, not seen, not found, negative, none",
   contrast: "but, however, although, though, except, apart from, reports, admits, complains, presents, has",
+  settled: "paid in full, fully paid, paid with thanks, paid thank you",
+  after: "after",
+  endOfMonth: "end of month, end of the month, month end, eom",
 };

@@ -35,4 +35,7 @@ export const french: Language = {
   unitPrice: "prix unitaire, prix, pu",
   negation: "pas de, pas d', sans, aucun, aucune, nie, absence de",
   contrast: "mais",
+  settled: "facture acquittée, acquittée, payée intégralement",
+  after: "après, après le",
+  endOfMonth: "fin de mois, fdm",
 };

@@ -45,4 +45,7 @@ export const german: Language = {
   negation: "kein, keine, keinen, keiner, nicht, ohne, verneint",
   negationAfter: "verneint, ausgeschlossen",
   contrast: "aber, jedoch, sondern",
+  settled: "betrag dankend erhalten, dankend erhalten, vollständig bezahlt",
+  after: "nach, nach dem, ab, ab dem",
+  endOfMonth: "monatsende",
 };

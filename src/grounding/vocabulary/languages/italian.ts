@@ -34,4 +34,7 @@ export const italian: Language = {
   quantity: "quantità, qtà",
   unitPrice: "prezzo, prezzo unitario",
   negation: "non, senza, nessun, nessuna",
+  settled: "fattura pagata, fattura saldata",
+  after: "dopo, dopo il",
+  endOfMonth: "fine mese, dffm",
 };

@@ -38,4 +38,7 @@ export const portuguese: Language = {
   negation: "não, sem, nega, nenhum, nenhuma",
   contrast: "mas, porém",
   sale: "documento",
+  settled: "fatura paga, pago integralmente",
+  after: "após",
+  endOfMonth: "fim do mês, fim de mês",
 };

@@ -34,4 +34,7 @@ export const spanish: Language = {
   unitPrice: "precio, precio unitario",
   negation: "sin, niega, ningún, ninguna",
   contrast: "pero",
+  settled: "factura pagada, pagado en su totalidad",
+  after: "después de, después del",
+  endOfMonth: "fin de mes",
 };

@@ -1,0 +1,30 @@
+import type { SourceText } from "../../engine/source-text.ts";
+import { documentOf } from "../document/document.ts";
+import { lettersIn } from "../document/letters.ts";
+import { linesOf } from "../document/lines.ts";
+import type { Span } from "../document/span.ts";
+import { Lexicon } from "../labels/lexicon.ts";
+import { words } from "../vocabulary/words.ts";
+
+const EDGE_LINES = 30;
+const MAX_STAMP_LENGTH = 60;
+/** "Paid in full within 10 days" is a term of payment, and a line with an amount is a payment. */
+const IS_NO_STAMP = /\d[.,]\d\d(?![.,/-]?\d)|%|\?|\b(?:within|before|if|or|days)\b/;
+
+let lexicon: Lexicon<"settled"> | undefined;
+
+/** Where a bill says that it has been paid. The words must begin their cell, unlike "until paid in full". */
+export function settledStamp(source: SourceText): Span | undefined {
+  const known = lexicon ?? new Lexicon([["settled", words("settled")]]);
+  lexicon = known;
+  const document = source.read(documentOf);
+  const lines = source.read(linesOf);
+  const atEdges = lines.filter(({ index }) => index < EDGE_LINES || index >= lines.length - EDGE_LINES);
+  const cells = atEdges.filter(({ plain }) => !IS_NO_STAMP.test(plain)).flatMap((line) => line.cells);
+  return cells.find((cell) => {
+    // A sentence that is wrapped may go on with these words, in lower case.
+    const beginsSentence = document.text[cell.start] !== document.plain[cell.start];
+    const mayBeStamp = beginsSentence && cell.end - cell.start <= MAX_STAMP_LENGTH;
+    return mayBeStamp && known.find(lettersIn(document, [cell]))[0]?.start === 0;
+  });
+}

@@ -293,3 +293,15 @@ Total Credit £309.60 / Original invoice total was £1,872.00.`;
     expect(judgeBill(source, { ...right, ...change }).decision).not.toBe("PASS");
   });
 });
+
+test.each([
+  "CREDIT NOTE / Credit No. CN-2218 / Orig. Invoice SI-48871",
+  "Gutschrift / Belegnummer CN-2218 / Zu Rechnung SI-48871 vom 28.01.2026",
+])("the number of %j is not that of the invoice it corrects", (source) => {
+  expect(decisionsFor(source, "number", ["CN-2218", "SI-48871"])).toEqual(["PASS", "ESCALATE"]);
+});
+
+test("the tax at one rate is not all the tax, though it is called a total", () => {
+  const source = "Total HT 300,00 / Total TVA 5,5% 5,50 / Total TVA 20% 40,00 / Total TTC 345,50";
+  expect(decisionsFor(source, "tax", ["45.50", "40"])).toEqual(["PASS", expect.not.stringMatching("PASS")]);
+});

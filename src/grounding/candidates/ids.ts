@@ -47,7 +47,7 @@ export function idsOf(source: SourceText): Id[] {
       const raw = match[0];
       reached = match.index + raw.length;
       const isRemark = raw.length <= 4 && own[match.index - 1] === "(" && own[reached] === ")";
-      if (!/\d/.test(raw) || isRemark) continue;
+      if (!/\d/.test(raw) || raw === "0" || isRemark) continue;
       const start = line.start + match.index + (GLUED_LABEL.exec(raw)?.[0].length ?? 0);
       const date = holding(dates, start);
       const isDate = date !== undefined && (date.end - date.start > raw.length || !/^\d+$/.test(raw));

@@ -1,4 +1,4 @@
-// A value may have the right label and still hold only on a condition: paying early, or paying late.
+// A value may have the right label and not the role: it holds only on a condition, or belongs to another document.
 import type { Candidate } from "../candidates/candidate.ts";
 import { lettersIn } from "../document/letters.ts";
 import { matchAt } from "../document/plain-text.ts";
@@ -7,6 +7,7 @@ import { type AmountMention, isSum } from "../signals/figures.ts";
 import { words } from "../vocabulary/words.ts";
 import type { AmountKind } from "./amount-labels.ts";
 import type { DateKind } from "./date-labels.ts";
+import type { IdKind } from "./id-labels.ts";
 import type { Page } from "./layouts.ts";
 import { Lexicon } from "./lexicon.ts";
 import type { Mention } from "./mentions.ts";
@@ -49,4 +50,10 @@ export function ruleOutEarlyDates({ document, reader }: Page<DateKind>, mentions
     const phrases = reader.phrases({ start: mention.end, end: mention.end + clause.length });
     if (phrases.some(({ kind }) => kind === "not")) ruleOut(mention);
   }
+}
+
+/** On a credit note, "Ref. our invoice 17" names the invoice that it corrects. */
+export function ruleOutCreditedInvoices(mentions: Mention<IdKind>[]): void {
+  for (const mention of mentions)
+    if (mention.kind?.startsWith("final") && mention.label?.unknownBefore) ruleOut(mention);
 }

@@ -62,6 +62,15 @@ function settleSigns(mentions: AmountMention[]): void {
   }
 }
 
+/** "Total VAT 5%" is not all the tax where "Total VAT 20%" follows. */
+function settleTaxes(mentions: AmountMention[]): void {
+  const atRates = mentions.filter(
+    ({ kind, line, row }) => kind === "allTax" && row.length === 1 && line.plain.includes("%"),
+  );
+  const amounts = new Set(atRates.map(({ candidate }) => candidate.values[0]));
+  if (amounts.size > 1) for (const mention of atRates) mention.kind = "tax";
+}
+
 function figureOf(mention: AmountMention): Figure {
   const { kind, candidate, row } = mention;
   const sizes = candidate.values.map(sizeOf);
@@ -127,6 +136,7 @@ export function amountContest(
   const near = new Set(nearTheSums(page, mentions));
   unshiftLabels([...near]);
   settleSigns([...near]);
+  settleTaxes([...near]);
   ruleOutLateAmounts(page, [...near], source.read(datesOf));
   const all = figuresOf(mentions);
   const figures = all.filter(({ mention }) => near.has(mention));

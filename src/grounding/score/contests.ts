@@ -2,12 +2,13 @@
 import type { SourceText } from "../../engine/source-text.ts";
 import { canonicalIdentifier } from "../../values/identifier.ts";
 import type { Candidate } from "../candidates/candidate.ts";
+import { creditNoteTitle } from "../candidates/credit-note.ts";
 import { datesOf } from "../candidates/dates.ts";
 import { idsOf } from "../candidates/ids.ts";
 import { documentOf } from "../document/document.ts";
 import { linesOf } from "../document/lines.ts";
 import { isAt } from "../document/plain-text.ts";
-import { ruleOutEarlyDates } from "../labels/conditions.ts";
+import { ruleOutCreditedInvoices, ruleOutEarlyDates } from "../labels/conditions.ts";
 import { dateLabelling } from "../labels/date-labels.ts";
 import { type IdKind, idLabelling } from "../labels/id-labels.ts";
 import { type Labelling, LabelReader } from "../labels/label.ts";
@@ -87,6 +88,7 @@ function settleLabel(plain: string, mention: Mention<IdKind>): void {
 export function idContenders(source: SourceText, role: Role): Contender[] {
   const page = pageOf(source, source.read(idsOf), idLabelling(role));
   for (const mention of page.mentions) settleLabel(page.document.plain, mention);
+  if (source.read(creditNoteTitle)) ruleOutCreditedInvoices(page.mentions);
   const contenders = contendersOf(contending(page));
   for (const contender of contenders) {
     const { start, end, candidate, label, side } = contender.mention;

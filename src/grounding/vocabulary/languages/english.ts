@@ -38,15 +38,15 @@ export const english: Language = {
   dueDate:
     "due, due date, date due, due by, due on, payable by, pay by, pay before, payable before, payable until, payment by, no later than, pay until, remit until, remit by, direct debit on, debited on, collected on",
   otherDate:
-    "delivery, delivered, order, ordered, po, ship, shipping, shipped, despatch, dispatch, service, supply, payment, period, arrival, departure, check in, check out, start, end, flight, printed, version, since, birth, next, contract, quote, original invoice, original invoice date, original date, previous invoice date, last invoice date",
+    "delivery, delivered, order, ordered, po, ship, shipping, shipped, despatch, dispatch, service, supply, payment, period, arrival, departure, check in, check out, start, end, flight, printed, version, since, birth, next, contract, quote, original invoice, original invoice date, original date, previous invoice date, last invoice date, orig invoice date, next bill date, next billing date, next invoice date",
   deadline:
     "expire, expires, expired, expiry, expiration, valid until, valid till, valid thru, valid through, valid to, exchange by, return by, returns by, use by, best before, offer ends, thru",
   earlyDiscount: "discount, early payment",
-  invoice: "invoice, inv, bill, tax invoice, vat invoice, credit note, credit memo",
+  invoice: "invoice, inv, bill, tax invoice, vat invoice, credit note, credit memo, credit no, credit number",
   receipt: "receipt, rcpt, document, slip, folio",
   sale: "check, chk, ticket, transaction, trans, txn, trn, doc",
   otherNumber:
-    "customer, cust, client, account, acct, delivery, delivery note, order, po, purchase order, quote, estimate, contract, vat, tax, gst, abn, ein, phone, tel, fax, mobile, iban, bank, routing, sort code, card, auth, approval, terminal, merchant, table, store, register, till, cashier, item, serial, tracking, booking, member, project, page, box, suite, zip, company, reg, registration, bill to, invoice to, period, cancels, replaces, original, previous, against, waybill, way bill, bill of lading, folio fiscal, biller, reservation, room",
+    "customer, cust, client, account, acct, delivery, delivery note, order, po, purchase order, quote, estimate, contract, vat, tax, gst, abn, ein, phone, tel, fax, mobile, iban, bank, routing, sort code, card, auth, approval, terminal, merchant, table, store, register, till, cashier, item, serial, tracking, booking, member, project, page, box, suite, zip, company, reg, registration, bill to, invoice to, period, cancels, replaces, original, previous, against, waybill, way bill, bill of lading, folio fiscal, biller, reservation, room, orig",
   number: "number, num, no, nr, nbr, id, ref, reference",
   buyer: "bill to, billed to, sold to, ship to, deliver to, invoice to, invoiced to, customer, client, buyer, attn",
   quantity: "qty, quantity, units, hours, hrs, count, pcs",

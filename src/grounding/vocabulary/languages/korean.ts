@@ -26,7 +26,7 @@ export const korean: Language = {
   invoice: "청구서, 송장, 세금계산서, 인보이스, 청구번호",
   receipt: "영수증, 전표, 영수",
   sale: "거래",
-  otherNumber: "사업자, 등록번호, 주문, 고객, 계좌, 전화, 승인, 카드, 가맹점",
+  otherNumber: "사업자, 등록번호, 주문, 고객, 계좌, 전화, 승인, 카드, 가맹점, 발주",
   number: "번호",
   buyer: "공급받는자",
   quantity: "수량",

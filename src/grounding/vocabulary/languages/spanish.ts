@@ -27,7 +27,8 @@ export const spanish: Language = {
   earlyDiscount: "descuento, pronto pago",
   invoice: "factura, factura simplificada, fra, fact, fact simpl",
   receipt: "recibo, boleta, comprobante, folio",
-  otherNumber: "cliente, albarán, pedido, cif, nif, rfc, ruc, cuit, cuenta, teléfono, mesa, caja",
+  otherNumber:
+    "cliente, albarán, pedido, cif, nif, rfc, ruc, cuit, cuenta, teléfono, mesa, caja, tomo, registro mercantil",
   number: "número, núm, nro",
   buyer: "facturar a, cliente, comprador",
   quantity: "cantidad, cant, uds",

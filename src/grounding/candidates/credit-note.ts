@@ -27,10 +27,14 @@ function createTitles(): Titles {
   const halves = words("creditNote").flatMap((title) => {
     const letters = [...unaccented(toPlain(title)).replace(/[^\p{L}\p{M}]/gu, "")];
     const length = Math.max(MIN_HALF, letters.length >> 1);
-    return [letters.slice(0, length), letters.slice(-length)].map((half) =>
-      half.join("").replace(/[il]/g, "[il1]").replaceAll("o", "[o0]"),
-    );
+    return [letters.slice(0, length).join(""), letters.slice(-length).join("")];
   });
+  // Plain words make a far faster pattern than classes of letters do.
+  const misread = halves.flatMap((half) => [
+    half.replaceAll("i", "l"),
+    half.replaceAll("i", "1"),
+    half.replaceAll("o", "0"),
+  ]);
   const lexicon = new Lexicon(
     [
       ["invoice", words("invoice")],
@@ -38,7 +42,7 @@ function createTitles(): Titles {
     ],
     ["creditNote"],
   );
-  return { lexicon, hint: new RegExp([...new Set(halves)].join("|")) };
+  return { lexicon, hint: new RegExp([...new Set([...halves, ...misread])].join("|")) };
 }
 
 /** Beside an amount, it is a credit that this bill takes into account. */

@@ -39,6 +39,12 @@ const endKeys = (text: string, start: number, end: number): number[] => [
   ((keyAt(text, end - 2, 2) & 0x7fffff) << 6) + 32,
 ];
 
+/** One wrong letter cannot be in both halves. This is far quicker to ask than the distance. */
+function sharesHalf(phrase: string, printed: string): boolean {
+  const last = (phrase.length >> 1) - 1;
+  return phrase[last] === printed[last] || phrase.at(-1 - last) === printed.at(-1 - last);
+}
+
 /** Finds phrases in text whose spaces may be lost or stray, and whose letters may be misread. */
 export class Lexicon<Term extends string> {
   readonly #byStart = new Map<number, Phrase<Term>[]>();
@@ -140,10 +146,11 @@ export class Lexicon<Term extends string> {
     // It must explain clearly more than what was read exactly: "Sud total" is a subtotal, and "A total" is not.
     if (covered > length - 2) return undefined;
     const keys = endKeys(text, start, end);
+    const printed = text.slice(start, end);
     for (let size = Math.max(length - 1, covered + 2); size <= length + 1; size++) {
       for (const key of keys) {
         const phrases = this.#byEitherEnd.get(key + size);
-        const near = phrases?.find(({ letters }) => distance(letters, text.slice(start, end)) <= 1);
+        const near = phrases?.find(({ letters }) => sharesHalf(letters, printed) && distance(letters, printed) <= 1);
         if (near) return near.term;
       }
     }

@@ -305,3 +305,8 @@ test("the tax at one rate is not all the tax, though it is called a total", () =
   const source = "Total HT 300,00 / Total TVA 5,5% 5,50 / Total TVA 20% 40,00 / Total TTC 345,50";
   expect(decisionsFor(source, "tax", ["45.50", "40"])).toEqual(["PASS", expect.not.stringMatching("PASS")]);
 });
+
+test("a number is found beside an amount far down a long bill", () => {
+  const source = `${"Goods remain ours until paid. / ".repeat(100)}Invoice B-1, order PO-4410. Amount due 640.00`;
+  expect(decisionsFor(source, "number", ["B-1", "PO-4410"])).toEqual(["PASS", "ESCALATE"]);
+});

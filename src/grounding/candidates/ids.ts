@@ -35,13 +35,18 @@ const HEAD_LINES = 60;
 const ENDS_IN_AMOUNT = /(?<=\d[.,]\d\d\D{0,12})/y;
 
 /** Every run of letters and digits that has a digit, whole and in canonical form. */
-export function idsOf(source: SourceText): Id[] {
+export const allIdsOf = (source: SourceText): Id[] => readIds(source, Infinity);
+
+/** The same without those of line items, which are most of a long bill's. */
+export const idsOf = (source: SourceText): Id[] => readIds(source, HEAD_LINES);
+
+function readIds(source: SourceText, firstItemLine: number): Id[] {
   const { text, plain } = source.read(documentOf);
   const dates = source.read(datesOf);
   const ids: Id[] = [];
   for (const line of source.read(linesOf)) {
     const own = line.plain;
-    const isLineItem = line.index >= HEAD_LINES && isAt(ENDS_IN_AMOUNT, own, own.length);
+    const isLineItem = line.index >= firstItemLine && isAt(ENDS_IN_AMOUNT, own, own.length);
     if (isLineItem || !/\d/.test(own)) continue;
     for (let match = matchAt(TOKEN, own, 0), reached = 0; match; match = matchAt(TOKEN, own, reached)) {
       const raw = match[0];

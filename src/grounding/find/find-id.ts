@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import type { SourceText } from "../../engine/source-text.ts";
 import { canonicalIdentifier } from "../../values/identifier.ts";
-import { ID_CHARACTER, JOINT, LOOSE_JOINT } from "../candidates/ids.ts";
+import { allIdsOf, ID_CHARACTER, JOINT, LOOSE_JOINT } from "../candidates/ids.ts";
 import { isPrintedMisread } from "../candidates/misread.ts";
 import { type Document, documentOf } from "../document/document.ts";
 import { isWellRead } from "../document/legibility.ts";
@@ -105,6 +105,9 @@ export function findId(
 const rankingFor = (source: SourceText, role: Role): Ranking =>
   once(source, role, "id", () => new Ranking(idContenders(source, role), "number"));
 
+const rankingWithItems = (source: SourceText, role: Role): Ranking =>
+  once(source, role, "id of any line", () => new Ranking(idContenders(source, role, source.read(allIdsOf)), "number"));
+
 /** The id that has the role, if the source settles on one. */
 export const idInRole = (source: SourceText, role: Role): Standing | undefined => holderIn(rankingFor(source, role));
 
@@ -129,8 +132,9 @@ const differsInOneLetter = (a: string, b: string): boolean => digitsOf(a) === di
 
 /** Finds an id in its role. Another id in the role is never proof enough to block, since labels of ids vary too much. */
 export function findIdInRole(source: SourceText, text: string, { role, within, maySeveral }: IdSearch): Grounding {
-  const ranking = rankingFor(source, role);
   const id = canonical(text).replace(/^#/, "");
+  const usual = rankingFor(source, role);
+  const ranking = standingOf(source, usual, id) ? usual : rankingWithItems(source, role);
   const own = standingOf(source, ranking, id);
   if (!own) {
     const elsewhere = /\d/.test(id) ? findWhole(source, text, within) : undefined;

@@ -4,7 +4,7 @@ import { canonicalIdentifier } from "../../values/identifier.ts";
 import type { Candidate } from "../candidates/candidate.ts";
 import { creditNoteTitle } from "../candidates/credit-note.ts";
 import { datesOf } from "../candidates/dates.ts";
-import { idsOf } from "../candidates/ids.ts";
+import { type Id, idsOf } from "../candidates/ids.ts";
 import { documentOf } from "../document/document.ts";
 import { linesOf } from "../document/lines.ts";
 import { isAt } from "../document/plain-text.ts";
@@ -85,8 +85,8 @@ function settleLabel(plain: string, mention: Mention<IdKind>): void {
   mention.side = "left";
 }
 
-export function idContenders(source: SourceText, role: Role): Contender[] {
-  const page = pageOf(source, source.read(idsOf), idLabelling(role));
+export function idContenders(source: SourceText, role: Role, ids: Id[] = source.read(idsOf)): Contender[] {
+  const page = pageOf(source, ids, idLabelling(role));
   for (const mention of page.mentions) settleLabel(page.document.plain, mention);
   if (source.read(creditNoteTitle)) ruleOutCreditedInvoices(page.mentions);
   const contenders = contendersOf(contending(page));

@@ -243,11 +243,6 @@ test("a total may be rounded to a whole number, and printed with no cents", () =
   expect(decisionsFor(source, "total", ["739", "640"])).toEqual(["PASS", expect.not.stringMatching("PASS")]);
 });
 
-test("an amount that is taken off again further down is not still due", () => {
-  const source = "Room 180.00 / City tax 9.00 / Balance 189.00 / Date Method / 8 Jul 2026 / Girokonto -189.00";
-  expect(decisionsFor(source, "amountDue", ["189"])).not.toEqual(["PASS"]);
-});
-
 describe("a value that holds only on a condition", () => {
   test.each([
     "Zahlbar bis 14.12.2026 mit 2 % Skonto oder bis 06.01.2027 ohne Abzug.",
@@ -263,15 +258,6 @@ describe("a value that holds only on a condition", () => {
     const source = `Current charges $108.00 / Total amount due $108.00 / ${label} $113.40`;
     expect(decisionsFor(source, "amountDue", ["108", "113.40"])).toEqual(["PASS", "BLOCK"]);
   });
-});
-
-test.each([
-  ["PAID IN FULL by Visa, thank you", ["ESCALATE", "PASS"]],
-  ["Goods remain ours until paid in full", ["PASS", "BLOCK"]],
-  ["Goods remain ours until / paid in full", ["PASS", "BLOCK"]],
-])("under a total, %j decides whether it or nothing is due", (note, decisions) => {
-  const source = `Invoice / Subtotal $100.00 / Tax $8.00 / Total $108.00 / ${note}`;
-  expect(decisionsFor(source, "amountDue", ["108", "0"])).toEqual(decisions);
 });
 
 test("terms to the end of the month lead past the plain count of days", () => {
@@ -309,4 +295,37 @@ test("the tax at one rate is not all the tax, though it is called a total", () =
 test("a number is found beside an amount far down a long bill", () => {
   const source = `${"Goods remain ours until paid. / ".repeat(100)}Invoice B-1, order PO-4410. Amount due 640.00`;
   expect(decisionsFor(source, "number", ["B-1", "PO-4410"])).toEqual(["PASS", "ESCALATE"]);
+});
+
+test.each([
+  ["Room 150.00 / Room tax 15.00 / Room 150.00 / Room tax 15.00 / Total 330.00", "30", "15"],
+  ["Room 150.00 / Room tax 15.00 / Room 160.00 / Room tax 16.00 / Total 341.00", "31", "16"],
+  ["Subtotal 2,400.00 / VAT reverse charge / Total 2,400.00", "0", "2400"],
+])("the tax of %j is %s", (source, right, wrong) => {
+  expect(decisionsFor(source, "tax", [right, wrong])).toEqual(["PASS", expect.not.stringMatching("PASS")]);
+});
+
+test("the time at which a browser printed a bill is not its date", () => {
+  const source = "1/2/27, 6:47 PM / Facture n° F2026-118 / Date : 05/11/2026 / Échéance : 31/12/2026";
+  expect(decisionsFor(source, "date", ["2026-11-05", "2027-02-01"])).toEqual([
+    "PASS",
+    expect.not.stringMatching("PASS"),
+  ]);
+});
+
+test.each([
+  ["Current  30 days  60 days  Total due / 1,250.00  0.00  0.00  1,250.00", "2026-12-30", "BLOCK"],
+  ["Due upon receipt", "2026-11-30", "PASS"],
+])("under %j, the due date %s gives %s", (terms, dueDate, decision) => {
+  expect(judgeBill(`Date: 30 Nov 2026 / ${terms}`, { date: "2026-11-30", dueDate }).decision).toBe(decision);
+});
+
+test.each([
+  ["To: Fenwick Foods", "Fenwick Foods", "ESCALATE"],
+  ["Guest: Anna Reid", "Anna Reid", "ESCALATE"],
+  ["株式会社青葉商事 御中", "株式会社青葉商事", "ESCALATE"],
+  ["Welcome to Fenwick Foods", "Fenwick Foods", "PASS"],
+  ["Pay to: Fenwick Foods", "Fenwick Foods", "PASS"],
+])("in %j, the vendor %j gives %s", (source, vendor, decision) => {
+  expect(judgeBill(source, { vendor }).decision).toBe(decision);
 });

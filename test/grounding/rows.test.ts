@@ -125,3 +125,26 @@ describe.each([
     expect(checkCounts({ lines }, { source }).decision).toBe(decision);
   });
 });
+
+describe("in a grid with codes and names", () => {
+  const source = "| SKU | Name | Qty | Price |\n| B-10 | Bolt | 10 | 4.00 |\n| X-2 | Freight | 3 | 15.00 |";
+  const checkCodes = judgeBy({
+    schema: z.strictObject({ lines: z.array(z.strictObject({ sku: z.string(), name: z.string(), qty: decimal() })) }),
+    rules: (rule) => [
+      rule.rowInSource("rows", "lines[]", {
+        columns: { "lines[].sku": ["sku"], "lines[].name": ["name"], "lines[].qty": QUANTITY_COLUMN },
+        everyRow: true,
+      }),
+    ],
+  });
+  const bolt = { sku: "B-10", name: "Bolt", qty: 10 };
+  const freight = { sku: "X-2", name: "Freight", qty: 3 };
+
+  test.each([
+    [[bolt, freight], "PASS"],
+    [[bolt], "ESCALATE"],
+    [[{ ...bolt, sku: "Bolt", name: "B-10" }, freight], "BLOCK"],
+  ])("%j gives %s", (lines, decision) => {
+    expect(checkCodes({ lines }, { source }).decision).toBe(decision);
+  });
+});

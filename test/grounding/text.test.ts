@@ -193,3 +193,8 @@ describe("omissions", () => {
     expect(() => defineContract({ name: "x", version: 1, schema, rules: (rule) => [create(rule)] })).toThrow(message);
   });
 });
+
+test("a bound is not a measured value", () => {
+  const output = { n: "0.01", unit: "mg" };
+  expect(["Lead 0.01 mg", "Lead <0.01 mg"].map((source) => decide(output, source))).toEqual(["PASS", "ESCALATE"]);
+});

@@ -1,7 +1,7 @@
 import type { SourceText } from "../../engine/source-text.ts";
 import { documentOf } from "../document/document.ts";
 import { lettersIn } from "../document/letters.ts";
-import { isAt, matchAt } from "../document/plain-text.ts";
+import { anyOf, isAt, matchAt, toPlain } from "../document/plain-text.ts";
 import type { Span } from "../document/span.ts";
 import { Lexicon } from "../labels/lexicon.ts";
 import { unitNamed } from "../vocabulary/units.ts";
@@ -17,6 +17,8 @@ const COUNT = /(?<![\d.,/])(\d{1,3})(?![\d%/]|[.,]\d) ?(\p{L}{0,12})/gu;
 const AFTER_NET = /(?<=(?<![a-z])net ?)/y;
 const CLAUSE_BEFORE = /(?<=((?:[^\r\n.,;]|[.,](?! )){0,80}))/y;
 const CLAUSE_AFTER = /(?:[^\r\n.,;]|[.,](?! )){0,60}/y;
+/** A statement sorts what is owed by its age: "30 days  60 days". */
+const AGEING = /\d\d\+? ?\p{L}+[ \t|]+(?:over |[>\d]+ ?- ?)?\d\d\+? ?\p{L}/u;
 const MAX_TERMS = 20;
 
 let lexicon: Lexicon<"payment" | "other" | "endOfMonth"> | undefined;
@@ -44,9 +46,12 @@ export function termsOf(source: SourceText): Term[] {
     };
     const found = new Set(lexicon.find(lettersIn(document, [clause])).map(({ term }) => term));
     const term = { start, end, days: Number(count), isToEndOfMonth: found.has("endOfMonth") };
-    if (isNet || (found.has("payment") && !found.has("other"))) terms.push(term);
+    const isAgeing = AGEING.test(plain.slice(clause.start, clause.end));
+    if (isNet || (found.has("payment") && !found.has("other") && !isAgeing)) terms.push(term);
     if (terms.length === MAX_TERMS) break;
   }
+  const atOnce = new RegExp(anyOf(words("atOnce").map(toPlain))).exec(plain);
+  if (atOnce) terms.push({ start: atOnce.index, end: atOnce.index + atOnce[0].length, days: 0, isToEndOfMonth: false });
   return terms;
 }
 

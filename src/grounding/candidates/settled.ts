@@ -3,7 +3,7 @@ import { documentOf } from "../document/document.ts";
 import { lettersIn } from "../document/letters.ts";
 import { linesOf } from "../document/lines.ts";
 import type { Span } from "../document/span.ts";
-import { Lexicon } from "../labels/lexicon.ts";
+import { Lexicon, type Match } from "../labels/lexicon.ts";
 import { words } from "../vocabulary/words.ts";
 
 const EDGE_LINES = 30;
@@ -11,12 +11,21 @@ const MAX_STAMP_LENGTH = 60;
 /** "Paid in full within 10 days" is a term of payment, and a line with an amount is a payment. */
 const IS_NO_STAMP = /\d[.,]\d\d(?![.,/-]?\d)|%|\?|\b(?:within|before|if|or|days)\b/;
 
-let lexicon: Lexicon<"settled"> | undefined;
+let lexicon: Lexicon<"settled" | "paid"> | undefined;
+
+function phrasesIn(source: SourceText, span: Span): Match<"settled" | "paid">[] {
+  lexicon ??= new Lexicon([
+    ["paid", words("paid")],
+    ["settled", words("settled")],
+  ]);
+  return lexicon.find(lettersIn(source.read(documentOf), [span]));
+}
+
+/** Whether a payment's line says "paid", and not only how one may pay. */
+export const saysPaid = (source: SourceText, line: Span): boolean => phrasesIn(source, line).length > 0;
 
 /** Where a bill says that it has been paid. The words must begin their cell, unlike "until paid in full". */
 export function settledStamp(source: SourceText): Span | undefined {
-  const known = lexicon ?? new Lexicon([["settled", words("settled")]]);
-  lexicon = known;
   const document = source.read(documentOf);
   const lines = source.read(linesOf);
   const atEdges = lines.filter(({ index }) => index < EDGE_LINES || index >= lines.length - EDGE_LINES);
@@ -25,6 +34,7 @@ export function settledStamp(source: SourceText): Span | undefined {
     // A sentence that is wrapped may go on with these words, in lower case.
     const beginsSentence = document.text[cell.start] !== document.plain[cell.start];
     const mayBeStamp = beginsSentence && cell.end - cell.start <= MAX_STAMP_LENGTH;
-    return mayBeStamp && known.find(lettersIn(document, [cell]))[0]?.start === 0;
+    const [first] = mayBeStamp ? phrasesIn(source, cell) : [];
+    return first?.term === "settled" && first.start === 0;
   });
 }

@@ -3,21 +3,20 @@ import type { SourceText } from "../../engine/source-text.ts";
 import { creditNoteTitle } from "../candidates/credit-note.ts";
 import { isPrintedMisread } from "../candidates/misread.ts";
 import { negated, numberIndex, unsigned } from "../candidates/number-index.ts";
-import { settledStamp } from "../candidates/settled.ts";
 import { plainText } from "../document/document.ts";
 import { isWellRead } from "../document/legibility.ts";
 import type { Span } from "../document/span.ts";
 import { absent, DAMAGED, doubtful, found, type Grounding, POORLY_READ } from "../grounding.ts";
 import { type AmountKind, amountLabelling } from "../labels/amount-labels.ts";
-import { hasWords, type Label } from "../labels/label.ts";
 import { amountPartOf, type Role } from "../role.ts";
 import { type AmountContest, amountContest } from "../score/amount-contest.ts";
 import { decide, holderIn } from "../score/decide.ts";
 import { Ranking, type Standing } from "../score/ranking.ts";
 import { isConfirming } from "../signals/arithmetic/arithmetic.ts";
 import type { Step } from "../signals/arithmetic/steps.ts";
-import { CENT, isPayment, isSum, isTotal, sizeOf } from "../signals/figures.ts";
+import { CENT, isPayment, isSum, isTax, isTotal, sizeOf } from "../signals/figures.ts";
 import type { Contender } from "../signals/signal.ts";
+import { doubtOfBalance, settlementOf } from "./balance.ts";
 import { otherSign, spellingsOf } from "./find-number.ts";
 import { once } from "./search.ts";
 
@@ -129,49 +128,42 @@ function findAsPrinted(source: SourceText, value: string, { role, within, curren
   });
 }
 
-const MAX_LINES_TO_PAYMENT = 3;
+/** A credit note often prints its amounts with no sign, though they are owed to its reader. */
+function onCreditNote(source: SourceText, value: string, search: AmountSearch, grounding: Grounding): Grounding {
+  const { role, currency } = search;
+  const title = value === "0" ? undefined : source.read(creditNoteTitle);
+  if (!title) return grounding;
+  if (value.startsWith("-")) {
+    const withoutSign = grounding.verdict === "found" ? grounding : findAsPrinted(source, unsigned(value), search);
+    return withoutSign.verdict === "found" ? withoutSign : grounding;
+  }
+  const part = amountPartOf(role);
+  const isPaid = ({ mention }: Contender): boolean => isPayment(mention.kind as AmountKind);
+  const isSettled = role.isReceipt && rankingFor(source, role, currency).of(value)?.contenders.some(isPaid);
+  const isDebt = grounding.verdict === "found" && (part === "total" || part === "due") && !isSettled;
+  return isDebt
+    ? doubtful("The source is a credit note, so its total is no debt. Give it as negative.", title)
+    : grounding;
+}
 
-/** The amount taken off again, or a part payment just under a total that is nowhere called the amount due. */
-function paymentAfter(source: SourceText, value: string, { role, currency }: AmountSearch): Span | undefined {
-  const { contenders } = contestFor(source, role, currency);
-  const own = contenders.filter((contender) => contender.value === value);
-  const last = own.at(-1)?.mention.start ?? Infinity;
-  const settlement = contenders.find((other) => other.mention.start > last && other.value === `-${value}`);
-  if (settlement) return settlement.span;
-  const total = own.findLast(({ mention }) => isSum(mention.kind))?.mention;
-  if (!total || own.some(({ mention }) => mention.kind === "due")) return undefined;
-  const below = contenders.filter(
-    ({ mention }) => mention.start > total.start && mention.line.index <= total.line.index + MAX_LINES_TO_PAYMENT,
-  );
-  const payments = below.filter(
-    ({ mention, value }) => isPayment(mention.kind) && value !== "0" && !hasWords(mention.label as Label<AmountKind>),
-  );
-  const paid = payments.reduce((sum, payment) => sum + sizeOf(payment.value), 0);
-  return payments.find(({ mention }) => mention.kind === "prepaid" || paid < sizeOf(value) - 5 * CENT)?.span;
+/** A bill that prints no tax, and whose subtotal is its total, has none. */
+function noTax({ contenders }: AmountContest): Grounding | undefined {
+  if (contenders.some(({ mention }) => isTax(mention.kind))) return undefined;
+  const subtotal = contenders.findLast(({ mention }) => mention.kind === "subtotal");
+  const total = contenders.findLast(({ mention }) => isTotal(mention.kind));
+  return total && total.value === subtotal?.value ? found(total.span) : undefined;
 }
 
 /** Finds an amount in its role. `value` is canonical decimal text. */
 export function findAmount(source: SourceText, value: string, search: AmountSearch): Grounding {
   const part = amountPartOf(search.role);
-  const grounding = findAsPrinted(source, value, search);
-  const mayBeSettled = part === "due" && (grounding.verdict === "found") !== (value === "0");
-  const stamp = mayBeSettled ? source.read(settledStamp) : undefined;
-  if (stamp)
-    return value === "0" && !search.within ? found(stamp) : doubtful("The source says that it is paid.", stamp);
-  const deposit = part === "due" && grounding.verdict === "found" ? paymentAfter(source, value, search) : undefined;
-  if (deposit) return doubtful("The source takes a payment from this total, and does not say what is left.", deposit);
-  const title = part && value !== "0" ? source.read(creditNoteTitle) : undefined;
-  if (!title) return grounding;
-  // A credit note often prints its amounts with no sign, though they are owed to its reader.
-  if (value.startsWith("-")) {
-    const withoutSign = grounding.verdict === "found" ? grounding : findAsPrinted(source, unsigned(value), search);
-    return withoutSign.verdict === "found" ? withoutSign : grounding;
-  }
-  const isPaid = ({ mention }: Contender): boolean => isPayment(mention.kind as AmountKind);
-  const isSettled =
-    search.role.isReceipt && rankingFor(source, search.role, search.currency).of(value)?.contenders.some(isPaid);
-  const isDebt = grounding.verdict === "found" && (part === "total" || part === "due") && !isSettled;
-  return isDebt
-    ? doubtful("The source is a credit note, so its total is no debt. Give it as negative.", title)
-    : grounding;
+  const printed = findAsPrinted(source, value, search);
+  if (!part) return printed;
+  const contest = contestFor(source, search.role, search.currency);
+  const mayBeUnprinted = printed.verdict !== "found" && value === "0" && !search.within;
+  if (part === "tax" && mayBeUnprinted) return noTax(contest) ?? printed;
+  if (part !== "due") return onCreditNote(source, value, search, printed);
+  const settlement = mayBeUnprinted ? settlementOf(source, contest.contenders) : undefined;
+  if (settlement) return found(settlement);
+  return doubtOfBalance(source, contest.contenders, value, printed) ?? onCreditNote(source, value, search, printed);
 }

@@ -6,6 +6,7 @@ import type { NumberToken } from "../candidates/numbers.ts";
 import { standsWithUnit } from "../candidates/units.ts";
 import { plainText } from "../document/document.ts";
 import { isWellRead } from "../document/legibility.ts";
+import { isAt } from "../document/plain-text.ts";
 import { firstInside, type Span } from "../document/span.ts";
 import { absent, contradicted, DAMAGED, doubtful, type Grounding, type Objection, POORLY_READ } from "../grounding.ts";
 import { anywhere } from "./search.ts";
@@ -16,6 +17,8 @@ export interface NumberSearch {
   /** The unit that must stand with it. */
   unit?: string;
 }
+
+const AFTER_BOUND = /(?<=(?:(?<![-=])>|[<≤≥])=? ?)/y;
 
 export const spellingsOf = (value: string): string[] => [value, Decimal.of(value).toString(2)];
 
@@ -33,6 +36,9 @@ export function findNumber(source: SourceText, value: string, { within, currency
       fits(token) ? { values: index.readings(token, currency), isDamaged: token.guesses !== undefined } : undefined,
     );
   const grounding = search(value, (token) => unit === undefined || standsWithUnit(plain, token, unit));
+  const measured = unit !== undefined && grounding?.verdict === "found" ? grounding.span : undefined;
+  if (measured && isAt(AFTER_BOUND, plain, measured.start))
+    return doubtful("The source gives this number as a bound, not as a value.", measured);
   if (grounding) return grounding;
 
   const withoutUnit = unit === undefined ? undefined : search(value);

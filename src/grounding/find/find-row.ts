@@ -8,7 +8,14 @@ import { contradicted, doubtful, found, type Grounding, type Objection } from ".
 import { amountLabelling } from "../labels/amount-labels.ts";
 import { LabelReader } from "../labels/label.ts";
 import { isSum } from "../signals/figures.ts";
-import { type ColumnNames, type Header, headersOf, type Placing, standInColumns } from "../tables/columns.ts";
+import {
+  type ColumnNames,
+  type Header,
+  headersOf,
+  isUnderOtherHeading,
+  type Placing,
+  standInColumns,
+} from "../tables/columns.ts";
 import { TOTAL } from "../vocabulary/roles.ts";
 import { findId } from "./find-id.ts";
 import { findNumber } from "./find-number.ts";
@@ -87,7 +94,9 @@ export class RowFinder {
       const amount = hasPrices ? numbers.findLast(isPrice) : this.#countIn(line, model);
       if (!amount || this.#taken.has(line)) continue;
       const { kind, unknownBefore, unknownAfter } = reader.read({ start: line.start, end: amount.start });
-      const isSummary = kind !== undefined && unknownBefore + unknownAfter === 0;
+      // "Freight" with a quantity and a price is an item like any other.
+      const isCharged = kind === "charge" && numbers.filter(({ isPercent }) => !isPercent).length > 1;
+      const isSummary = kind !== undefined && unknownBefore + unknownAfter === 0 && !isCharged;
       if (isSummary && isSum(kind) && line.index > last) break;
       if (!isSummary && (!hasPrices || numbers.length >= Math.min(2, this.#fewestNumbers))) rows.push(line);
     }
@@ -189,8 +198,9 @@ export class RowFinder {
     if (spans.length < values.length) return undefined;
 
     const header = this.#headerOf(line);
+    const texts = values.flatMap(({ column, isNumber }, at) => (isNumber ? [] : { column, span: spans[at] as Span }));
     if (header)
-      return standInColumns(header, plain, line, numbers, placings)
+      return standInColumns(header, plain, line, numbers, placings) && !isUnderOtherHeading(header, line, texts)
         ? spans
         : contradicted("A value stands in another column of its row.", line);
     const isInOrder = placings.every(

@@ -1,7 +1,7 @@
 // A value may have the right label and not the role: it holds only on a condition, or belongs to another document.
 import type { Candidate } from "../candidates/candidate.ts";
 import { lettersIn } from "../document/letters.ts";
-import { matchAt } from "../document/plain-text.ts";
+import { isAt, matchAt } from "../document/plain-text.ts";
 import { inside } from "../document/span.ts";
 import { type AmountMention, isSum } from "../signals/figures.ts";
 import { words } from "../vocabulary/words.ts";
@@ -16,6 +16,8 @@ const MAX_GAP_TO_AMOUNT = 40;
 const MAX_WORD_LENGTH = 16;
 /** Up to the end of the clause or of the cell. */
 const REST_OF_CLAUSE = /(?:[^\r\n\t|.,; ]|[.,](?=\d)| (?! )){0,40}/y;
+
+const TIME_AFTER_COMMA = /, \d\d?:\d\d/y;
 
 let afterWords: Lexicon<"after"> | undefined;
 
@@ -56,4 +58,13 @@ export function ruleOutEarlyDates({ document, reader }: Page<DateKind>, mentions
 export function ruleOutCreditedInvoices(mentions: Mention<IdKind>[]): void {
   for (const mention of mentions)
     if (mention.kind?.startsWith("final") && mention.label?.unknownBefore) ruleOut(mention);
+}
+
+/** A browser heads each page that it prints with the day and the time: "1/2/27, 6:47 PM". */
+export function ruleOutPrintTimes({ document }: Page<DateKind>, mentions: Mention<DateKind>[]): void {
+  const [first] = mentions;
+  const headsPage = first?.line.index === 0 && first.side !== "left" && !first.hasOwnWords;
+  if (!headsPage || !isAt(TIME_AFTER_COMMA, document.plain, first.end)) return;
+  if (!mentions.some(({ kind }) => kind === "named" || kind === "final")) return;
+  for (const mention of mentions) if (mention.line.plain === first.line.plain) ruleOut(mention);
 }

@@ -54,6 +54,9 @@ function nearTheSums(page: Page<AmountKind>, mentions: AmountMention[]): AmountM
 
 /** Tills print money that changes hands with either sign, and a credit with none. */
 function settleSigns(mentions: AmountMention[]): void {
+  // "Balance 36.00 in credit"
+  for (const mention of mentions)
+    if (mention.following === "credit" && (mention.side === "left" || mention.hasOwnWords)) mention.kind = "credit";
   const sums = new Set(mentions.flatMap(({ kind, candidate }) => (isSum(kind) ? candidate.values : [])));
   for (const { kind, candidate } of mentions) {
     const changesHands = (isPayment(kind) || kind === "change") && !candidate.values.some((value) => sums.has(value));

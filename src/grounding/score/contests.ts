@@ -8,7 +8,7 @@ import { type Id, idsOf } from "../candidates/ids.ts";
 import { documentOf } from "../document/document.ts";
 import { linesOf } from "../document/lines.ts";
 import { isAt } from "../document/plain-text.ts";
-import { ruleOutCreditedInvoices, ruleOutEarlyDates } from "../labels/conditions.ts";
+import { ruleOutCreditedInvoices, ruleOutEarlyDates, ruleOutPrintTimes } from "../labels/conditions.ts";
 import { dateLabelling } from "../labels/date-labels.ts";
 import { type IdKind, idLabelling } from "../labels/id-labels.ts";
 import { type Labelling, LabelReader } from "../labels/label.ts";
@@ -52,7 +52,8 @@ function contending<Kind, Value extends Candidate>(
 export function dateContenders(source: SourceText, role: Role): Contender[] {
   const page = pageOf(source, source.read(datesOf), dateLabelling(role));
   const mentions = contending(page);
-  if (role.part !== "issued") ruleOutEarlyDates(page, mentions);
+  if (role.part === "issued") ruleOutPrintTimes(page, mentions);
+  else ruleOutEarlyDates(page, mentions);
   const contenders = contendersOf(mentions);
   addLabelSignals(contenders);
   if (role.part !== "issued") return contenders;

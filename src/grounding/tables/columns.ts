@@ -95,3 +95,17 @@ export function standInColumns(
   const placings = all.filter(({ column }) => header.headings.some((heading) => heading.column === column));
   return byPosition(header, line, placings) ?? byOrder(header, plain, numbers, placings);
 }
+
+/** Whether a grid has a text in another field's column, and not in its own. A code may still stand inside a description. */
+export function isUnderOtherHeading(header: Header, line: Line, texts: { column: number; span: Span }[]): boolean {
+  const columnsOver = (span: Span): number[] => {
+    const cell = line.isGrid && contains(line, span) ? cellAcross(line, span, header.line) : undefined;
+    return cell ? inside(header.headings, cell).map(({ column }) => column) : [];
+  };
+  return texts.some(({ column, span }) => {
+    const hasHeading = header.headings.some((heading) => heading.column === column);
+    const fillsCell = line.cells.some(({ start, end }) => start === span.start && end === span.end);
+    const over = hasHeading && fillsCell ? columnsOver(span) : [];
+    return over.length > 0 && !over.includes(column);
+  });
+}

@@ -2,12 +2,17 @@ import type { SourceText } from "../../engine/source-text.ts";
 import { documentOf } from "../document/document.ts";
 import { lettersIn } from "../document/letters.ts";
 import { cellAcross, lineAt, linesOf } from "../document/lines.ts";
+import { UNSPACED } from "../document/plain-text.ts";
 import { firstIndexFrom, type Span, startOf } from "../document/span.ts";
 import { Lexicon } from "../labels/lexicon.ts";
 
 const MAX_LABEL_LENGTH = 40;
 /** Room for "name" or "address" after the label. */
 const MAX_OTHER_LETTERS = 7;
+
+/** Japanese puts its word for the addressee after the name. */
+const MAX_HONORIFIC_LENGTH = 3;
+const IS_UNSPACED = new RegExp(`^[${UNSPACED}]+$`, "v");
 
 const lexicons = new WeakMap<readonly string[], Lexicon<"label">>();
 
@@ -26,6 +31,10 @@ export function wrongLabelOf(source: SourceText, span: Span, labels: readonly st
   };
   const mayGoOn = (cell: Span | undefined): number =>
     cell && /(?:[:#.]|\bn[or]|number)\W*$/.test(document.plain.slice(cell.start, cell.end)) ? MAX_OTHER_LETTERS : 0;
+
+  const after = { start: span.end, end: Math.min(line.end, span.end + MAX_HONORIFIC_LENGTH) };
+  const honorific = document.plain.slice(after.start, after.end).trim();
+  if (IS_UNSPACED.test(honorific) && isLabel(after, 0)) return { start: span.start, end: after.end };
 
   const before = line.cells[firstIndexFrom(line.cells, startOf, span.start) - 1];
   const beside = before && { start: before.start, end: Math.min(before.end, span.start) };

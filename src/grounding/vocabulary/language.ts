@@ -39,6 +39,8 @@ export interface Language {
   creditNote: string;
   /** Marks an amount as owed to the reader: "credit balance". */
   credit?: string;
+  /** Says that a payment was made: "paid". */
+  paid?: string;
   /** Says, with no amount, that nothing is left to pay: "paid in full". */
   settled?: string;
   /** Before a date, makes an amount the price of paying late: "due after 15 January". */
@@ -53,6 +55,8 @@ export interface Language {
   deadline?: string;
   /** A discount for paying early, whose deadline is not the due date. */
   earlyDiscount?: string;
+  /** A term of no days: "due on receipt". */
+  atOnce?: string;
   /** Moves a term of payment: "30 days end of month". */
   endOfMonth?: string;
 

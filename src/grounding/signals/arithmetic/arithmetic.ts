@@ -30,7 +30,8 @@ export function arithmeticOf(all: Figure[], near: Figure[], rates: number[]): Ar
   const isMajor = (size: number): boolean => 2 * size >= largest;
 
   const items = all.filter(isInColumn);
-  for (const { sum, count, last } of findLineSums(items)) {
+  const lineSums = findLineSums(items);
+  for (const { sum, count, last } of lineSums) {
     if (!isMajor(sum) && count === 2) continue;
     note(sum, count > 2 ? "sums:of many lines" : "sums:of two lines");
     const term = items[last] as Figure;
@@ -75,7 +76,7 @@ export function arithmeticOf(all: Figure[], near: Figure[], rates: number[]): Ar
       parts.length > 1 &&
       parts.every(({ mention }) => mention.heading === "tax" || (mention.side === "above" && mention.kind === "tax")),
   );
-  const taxes = split?.map(({ figure }) => figure) ?? taxColumn?.parts ?? findTaxLines(column);
+  const taxes = split?.map(({ figure }) => figure) ?? taxColumn?.parts ?? findTaxLines(column, lineSums);
   const size = taxes.reduce((sum, part) => sum + part.size, 0);
   // A line that gives the sum with its tax may be labelled as tax too.
   const parts = 3 * size < largest ? taxes : [];

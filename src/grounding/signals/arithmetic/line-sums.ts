@@ -6,6 +6,8 @@ export interface LineSum {
   /** How many lines it adds up, and where among the figures the last of them stands. */
   count: number;
   last: number;
+  /** Those of its lines that are taxes, as on a hotel's bill each night has one. */
+  taxes: Figure[];
 }
 
 /** Lines such as a count of items may stand between the last item and their sum. */
@@ -26,7 +28,7 @@ export function findLineSums(column: Figure[]): LineSum[] {
         if (start === undefined || start > end - 2) continue;
         const terms = column.slice(Math.max(start, end - 50), end).filter((term) => isItem(term) && term.size > 0);
         if (terms.length < 2 || terms.some(({ size }) => size === sum)) continue;
-        sums.push({ sum, count: terms.length, last: end - 1 });
+        sums.push({ sum, count: terms.length, last: end - 1, taxes: terms.filter(({ kind }) => kind === "tax") });
         break search;
       }
     }

@@ -1,4 +1,5 @@
 import { CENT, type Figure, isTax, UNIT } from "../figures.ts";
+import type { LineSum } from "./line-sums.ts";
 
 /** A net amount, its tax and their sum. At least two of them are printed. */
 export interface Taxed {
@@ -82,8 +83,8 @@ export function findSplit(taxed: Taxed[], printed: Set<number>): Taxed[] | undef
 export const sumOf = (split: Taxed[], part: "net" | "tax" | "gross"): number =>
   split.reduce((sum, each) => sum + each[part], 0);
 
-/** The longest run of lines that each give one tax, if there are several. */
-export function findTaxLines(column: Figure[]): Figure[] {
+/** The longest run of lines that each give one tax, if there are several, or else the taxes among a sum's lines. */
+export function findTaxLines(column: Figure[], lineSums: LineSum[]): Figure[] {
   let longest: Figure[] = [];
   let run: Figure[] = [];
   for (const figure of column) {
@@ -95,5 +96,6 @@ export function findTaxLines(column: Figure[]): Figure[] {
     else if (figure.size > 0) run.push(figure);
     if (run.length > longest.length && run.some(({ kind }) => kind === "tax")) longest = run;
   }
-  return longest.length > 1 ? longest : [];
+  const scattered = lineSums.findLast(({ taxes }) => taxes.length > Math.max(1, longest.length))?.taxes;
+  return scattered ?? (longest.length > 1 ? longest : []);
 }

@@ -30,7 +30,7 @@ export const dutch: Language = {
   receipt: "kassabon",
   otherNumber: "klant, debiteur, bestelling, kvk, btw, tafel, kassa, rekeningnummer",
   number: "nummer",
-  buyer: "factuuradres, klant",
+  buyer: "factuuradres, klant, aan",
   quantity: "aantal",
   unitPrice: "prijs, prijs per stuk, stukprijs",
   negation: "geen, niet, zonder",
@@ -38,4 +38,6 @@ export const dutch: Language = {
   settled: "reeds voldaan, factuur is voldaan",
   after: "na",
   endOfMonth: "einde maand",
+  paid: "betaald",
+  atOnce: "per omgaande",
 };

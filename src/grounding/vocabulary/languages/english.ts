@@ -18,7 +18,7 @@ export const english: Language = {
     "service, serv, srv, svc, service charge, charge, charges, chg, fee, fees, surcharge, shipping, handling, postage, delivery, freight, cash out, svchg, svcchg, svc chg, svr chg, srv chg",
   tip: "tip, tips, gratuity, grat",
   discount:
-    "discount, discounts, disc, voucher, coupon, promo, rebate, commission, less, allowance, adjustment, adjustments",
+    "discount, discounts, disc, voucher, coupon, promo, rebate, commission, less, allowance, adjustment, adjustments, retainage, retention",
   rounding: "rounding, round, rnd, adj, round off, rounding adj, rounding adjustment",
   prepaid:
     "deposit, prepaid, prepayment, advance, already paid, paid to date, payments, payment received, payments received, credits, credit applied, amount applied, retainer",
@@ -26,7 +26,7 @@ export const english: Language = {
     "cash, tend, tender, tendered, paid, payment, pay, received, accepted, card, credit, debit, visa, master, mastercard, maestro, amex, american express, discover, eftpos, paypal, contactless",
   change: "change, change due, changed, cg, cash back",
   aside:
-    "qty, quantity, total item, total items, items sold, item count, number of items, saving, savings, saved, points, supplies, carried forward, brought forward, page total, page subtotal, previous, prior balance, opening balance, past due, weight, limit, due date, unit price, regular price, remaining, card balance, approx, exchange rate, late fee, year to date, minimum, gift card balance, points balance, account balance, after due date, if paid late, original invoice, original total, original amount, original price",
+    "qty, quantity, total item, total items, items sold, item count, number of items, saving, savings, saved, points, supplies, carried forward, brought forward, page total, page subtotal, previous, prior balance, opening balance, past due, weight, limit, due date, unit price, regular price, remaining, card balance, approx, exchange rate, late fee, year to date, minimum, gift card balance, points balance, account balance, after due date, if paid late, original invoice, original total, original amount, original price, contract total, total contract, contract sum, contract value, contract amount, previously billed, billed to date, total to date",
   breakdown:
     "gst summary, gst summ, gst taxable, tax summary, vat summary, gst analysis, vat analysis, tax breakdown, vat breakdown, tax code, suggested tip, suggested tips, suggested gratuity, tip guide, gratuity guide, tip suggestions",
   creditNote: "credit note, credit memo, credit memorandum, credit invoice, refund receipt",
@@ -48,7 +48,8 @@ export const english: Language = {
   otherNumber:
     "customer, cust, client, account, acct, delivery, delivery note, order, po, purchase order, quote, estimate, contract, vat, tax, gst, abn, ein, phone, tel, fax, mobile, iban, bank, routing, sort code, card, auth, approval, terminal, merchant, table, store, register, till, cashier, item, serial, tracking, booking, member, project, page, box, suite, zip, company, reg, registration, bill to, invoice to, period, cancels, replaces, original, previous, against, waybill, way bill, bill of lading, folio fiscal, biller, reservation, room, orig",
   number: "number, num, no, nr, nbr, id, ref, reference",
-  buyer: "bill to, billed to, sold to, ship to, deliver to, invoice to, invoiced to, customer, client, buyer, attn",
+  buyer:
+    "bill to, billed to, sold to, ship to, deliver to, invoice to, invoiced to, customer, client, buyer, attn, guest, patient, tenant, to",
   quantity: "qty, quantity, units, hours, hrs, count, pcs",
   unitPrice: "unit price, price, rate, unit cost, each, price each",
   negation:
@@ -59,4 +60,7 @@ export const english: Language = {
   settled: "paid in full, fully paid, paid with thanks, paid thank you",
   after: "after",
   endOfMonth: "end of month, end of the month, month end, eom",
+  paid: "paid, received",
+  atOnce:
+    "due on receipt, due upon receipt, payable on receipt, payable upon receipt, due immediately, payable immediately",
 };

@@ -38,4 +38,6 @@ export const french: Language = {
   settled: "facture acquittée, acquittée, payée intégralement",
   after: "après, après le",
   endOfMonth: "fin de mois, fdm",
+  paid: "payé, réglé",
+  atOnce: "paiement à réception, payable à réception",
 };

@@ -39,7 +39,7 @@ export const german: Language = {
   otherNumber:
     "kunde, kunden, kd, lieferschein, bestell, bestellung, auftrag, auftrags, angebot, steuer, ust, uid, konto, blz, telefon, tisch, kasse, filiale, artikel, vertrag, seite, hrb, tse, trace, zimmer",
   number: "nummer",
-  buyer: "käufer, rechnungsempfänger, rechnungsadresse, lieferadresse, kunde",
+  buyer: "käufer, rechnungsempfänger, rechnungsadresse, lieferadresse, kunde, gast",
   quantity: "menge, anzahl, stück, stk",
   unitPrice: "einzelpreis, preis, stückpreis, nettopreis",
   negation: "kein, keine, keinen, keiner, nicht, ohne, verneint",
@@ -48,4 +48,6 @@ export const german: Language = {
   settled: "betrag dankend erhalten, dankend erhalten, vollständig bezahlt",
   after: "nach, nach dem, ab, ab dem",
   endOfMonth: "monatsende",
+  paid: "bezahlt, gezahlt",
+  atOnce: "zahlbar sofort, sofort fällig, sofort ohne abzug",
 };

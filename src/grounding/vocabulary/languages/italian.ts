@@ -37,4 +37,6 @@ export const italian: Language = {
   settled: "fattura pagata, fattura saldata",
   after: "dopo, dopo il",
   endOfMonth: "fine mese, dffm",
+  paid: "pagato",
+  atOnce: "rimessa diretta",
 };

@@ -29,7 +29,7 @@ export const japanese: Language = {
   sale: "取引",
   otherNumber: "登録番号, 注文, 顧客, お客様, 口座, 電話, レジ, 会員, 担当, 部屋",
   number: "番号",
-  buyer: "請求先, 宛先",
+  buyer: "請求先, 宛先, 御中, 様",
   quantity: "数量",
   unitPrice: "単価",
   negationAfter: "なし, はない, はなし, はありません, を認めない, は認めない",

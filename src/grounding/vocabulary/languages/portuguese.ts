@@ -41,4 +41,6 @@ export const portuguese: Language = {
   settled: "fatura paga, pago integralmente",
   after: "após",
   endOfMonth: "fim do mês, fim de mês",
+  paid: "pago",
+  atOnce: "pronto pagamento",
 };

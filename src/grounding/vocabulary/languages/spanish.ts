@@ -38,4 +38,6 @@ export const spanish: Language = {
   settled: "factura pagada, pagado en su totalidad",
   after: "después de, después del",
   endOfMonth: "fin de mes",
+  paid: "pagado",
+  atOnce: "pago al contado",
 };

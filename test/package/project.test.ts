@@ -55,7 +55,11 @@ test("every snippet of the docs compiles against the installed types", async () 
 test("the README's session prints what it shows", async () => {
   const lines = blocksOf("README.md", "console")[0].split("\n");
   const commands = lines.filter((line) => line.startsWith("$ ")).map((line) => line.slice(2));
-  expect(await shell(commands.join("\n"))).toMatchObject({ code: 1, stdout: lines.slice(commands.length).join("\n") });
+  // Away from a project's contracts, the shipped ones apply.
+  expect(await shell(["mkdir readme", "cd readme", ...commands].join("\n"))).toMatchObject({
+    code: 1,
+    stdout: lines.slice(commands.length).join("\n"),
+  });
 });
 
 test("the guide's schema command and the contract's test run", async () => {

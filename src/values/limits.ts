@@ -10,6 +10,8 @@ export const LIMITS = {
   recordsPerPush: 10_000,
   /** Numbers, dates, ids, lines or table cells. Each takes far more memory than its text does. */
   valuesPerSource: 200_000,
+  /** Amounts, dates or ids that a role chooses from. Each also has a label and a place in the sums. */
+  contenders: 70_000,
   elementNesting: 512,
   numberDigits: 100,
   numberExponent: 100,

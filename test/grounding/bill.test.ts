@@ -329,3 +329,7 @@ test.each([
 ])("in %j, the vendor %j gives %s", (source, vendor, decision) => {
   expect(judgeBill(source, { vendor }).decision).toBe(decision);
 });
+
+test("a source with more amounts than a role can weigh is refused", () => {
+  expect(() => judgeBill("1.00 ".repeat(70_001), { total: "1" })).toThrow("limit of 70000 values");
+});

@@ -161,7 +161,7 @@ export function findAmount(source: SourceText, value: string, search: AmountSear
   if (!part) return printed;
   const contest = contestFor(source, search.role, search.currency);
   const mayBeUnprinted = printed.verdict !== "found" && value === "0" && !search.within;
-  if (part === "tax" && mayBeUnprinted) return noTax(contest) ?? printed;
+  if (part === "tax" && mayBeUnprinted && source.read(isWellRead)) return noTax(contest) ?? printed;
   if (part !== "due") return onCreditNote(source, value, search, printed);
   const settlement = mayBeUnprinted ? settlementOf(source, contest.contenders) : undefined;
   if (settlement) return found(settlement);

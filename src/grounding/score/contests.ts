@@ -1,6 +1,7 @@
 // Gathers a document's contenders for a role, with all their signals. The weights play no part here.
-import type { SourceText } from "../../engine/source-text.ts";
+import { checkSourceLimit, type SourceText } from "../../engine/source-text.ts";
 import { canonicalIdentifier } from "../../values/identifier.ts";
+import { LIMITS } from "../../values/limits.ts";
 import type { Candidate } from "../candidates/candidate.ts";
 import { creditNoteTitle } from "../candidates/credit-note.ts";
 import { datesOf } from "../candidates/dates.ts";
@@ -26,6 +27,7 @@ export function pageOf<Term extends string, Kind, Value extends Candidate>(
   candidates: Value[],
   labelling: Labelling<Term, Kind>,
 ): Page<Kind> & { mentions: Mention<Kind, Value>[] } {
+  checkSourceLimit(candidates.length, "values for a role to choose from", LIMITS.contenders);
   const document = source.read(documentOf);
   const lines = source.read(linesOf);
   const reader = new LabelReader(document, labelling);

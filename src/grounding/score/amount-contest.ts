@@ -3,7 +3,8 @@ import type { SourceText } from "../../engine/source-text.ts";
 import { Decimal } from "../../values/decimal.ts";
 import { amountsOf, ratesOf } from "../candidates/amounts.ts";
 import { datesOf } from "../candidates/dates.ts";
-import { negated, unsigned } from "../candidates/number-index.ts";
+import { negated } from "../candidates/number-index.ts";
+import { markBreakdowns, settleSigns, settleTaxes } from "../labels/amount-kinds.ts";
 import type { AmountKind, AmountLabelling } from "../labels/amount-labels.ts";
 import { ruleOutLateAmounts } from "../labels/conditions.ts";
 import { lookAround, type Page } from "../labels/layouts.ts";
@@ -12,15 +13,7 @@ import { addAmountPlaceSignals } from "../signals/amount-place.ts";
 import { addSizeSignals } from "../signals/amount-size.ts";
 import { type Arithmetic, addArithmeticSignals, arithmeticOf } from "../signals/arithmetic/arithmetic.ts";
 import type { Step } from "../signals/arithmetic/steps.ts";
-import {
-  type AmountContender,
-  type AmountMention,
-  type Figure,
-  isPayment,
-  isSum,
-  sizeOf,
-  UNIT,
-} from "../signals/figures.ts";
+import { type AmountContender, type AmountMention, type Figure, isSum, sizeOf, UNIT } from "../signals/figures.ts";
 import { addLabelSignals } from "../signals/label.ts";
 import { addRepetitionSignals } from "../signals/repetition.ts";
 import { addAmountShapeSignals } from "../signals/shape.ts";
@@ -36,7 +29,6 @@ export interface AmountContest {
 const TAIL = 48;
 const HEAD = 6;
 const MAX_LABELLED = 200;
-const MAX_BREAKDOWN_LINES = 8;
 const COLUMNS = { maxRows: 4, headsAnyCell: false };
 
 function nearTheSums(page: Page<AmountKind>, mentions: AmountMention[]): AmountMention[] {
@@ -50,28 +42,6 @@ function nearTheSums(page: Page<AmountKind>, mentions: AmountMention[]): AmountM
   const followsSum = (index: number): boolean =>
     [0, 1, 2, 3].some((back) => kept.has(mentions[index - back] as AmountMention));
   return mentions.filter((_, index) => isAtEdge(index) || followsSum(index));
-}
-
-/** Tills print money that changes hands with either sign, and a credit with none. */
-function settleSigns(mentions: AmountMention[]): void {
-  // "Balance 36.00 in credit"
-  for (const mention of mentions)
-    if (mention.following === "credit" && (mention.side === "left" || mention.hasOwnWords)) mention.kind = "credit";
-  const sums = new Set(mentions.flatMap(({ kind, candidate }) => (isSum(kind) ? candidate.values : [])));
-  for (const { kind, candidate } of mentions) {
-    const changesHands = (isPayment(kind) || kind === "change") && !candidate.values.some((value) => sums.has(value));
-    if (changesHands) candidate.values = candidate.values.map(unsigned);
-    if (kind === "credit") candidate.values = candidate.values.map((value) => negated(unsigned(value)));
-  }
-}
-
-/** "Total VAT 5%" is not all the tax where "Total VAT 20%" follows. */
-function settleTaxes(mentions: AmountMention[]): void {
-  const atRates = mentions.filter(
-    ({ kind, line, row }) => kind === "allTax" && row.length === 1 && line.plain.includes("%"),
-  );
-  const amounts = new Set(atRates.map(({ candidate }) => candidate.values[0]));
-  if (amounts.size > 1) for (const mention of atRates) mention.kind = "tax";
 }
 
 function figureOf(mention: AmountMention): Figure {
@@ -91,25 +61,6 @@ function figuresOf(mentions: AmountMention[]): Figure[] {
   );
   const isLikeSum = ({ kind, size }: Figure): boolean => isSum(kind) && 2 * size >= largest && size <= 5 * largest;
   return figures.filter((figure) => !figure.mention.candidate.isOdd || isLikeSum(figure));
-}
-
-function markBreakdowns({ lines, reader }: Page<AmountKind>, figures: Figure[]): void {
-  let heading = -Infinity;
-  let reached = -1;
-  // Before any sum, "tax code" heads a column of the items.
-  let hasSum = false;
-  for (const figure of figures) {
-    const { index } = figure.mention.line;
-    for (let at = Math.max(reached + 1, index - 3); at < index; at++) {
-      const cell = lines[at]?.cells[0];
-      if (cell && hasSum && reader.phrases(cell).some(({ kind }) => kind === "breakdown")) heading = at;
-    }
-    reached = index;
-    hasSum ||= isSum(figure.kind);
-    if (figure.kind === "breakdown") heading = index;
-    if (figure.kind === "due" || figure.kind === "final" || figure.kind === "tendered") heading = -Infinity;
-    figure.isInBreakdown = index - heading <= MAX_BREAKDOWN_LINES;
-  }
 }
 
 /** All the tax of a bill that prints only its parts. */

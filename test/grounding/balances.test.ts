@@ -34,3 +34,12 @@ test.each([
   const source = `Invoice / Subtotal $100.00 / Tax $8.00 / Total $108.00 / ${note}`;
   expect(decisionsFor(source, "amountDue", ["108", "0"])).toEqual(decisions);
 });
+
+test.each([
+  "Previous balance $42.10 / Total current charges $127.20 / Total amount due $169.30",
+  "Current charges 127.20 / Balance forward 42.10 / Amount due 169.30",
+])("in %j, an earlier balance is due but is no part of the total", (source) => {
+  const stopped = expect.not.stringMatching("PASS");
+  expect(decisionsFor(source, "total", ["127.20", "169.30"])).toEqual(["PASS", stopped]);
+  expect(decisionsFor(source, "amountDue", ["169.30", "127.20"])).toEqual(["PASS", stopped]);
+});

@@ -13,7 +13,7 @@ function settle(writer: Writer, sums: Sums): void {
   const total = sums.sum;
   if (way === "open") return;
   const paid = way === "paid" ? total : way === "deposit" ? Math.round((total * writer.between(10, 90)) / 100) : 0;
-  const arrears = way === "arrears" && writer.chance(0.5) ? writer.between(1, total) : 0;
+  const arrears = way === "arrears" && writer.chance(0.8) ? writer.between(1, 3 * total) : 0;
   if (arrears) sums.line(arrears, "aside");
   if (paid || writer.chance(0.2))
     sums.line(writer.chance(0.5) && paid ? -paid : paid, writer.pick(["prepaid", "prepaid", "tendered"]));

@@ -5,7 +5,7 @@ import type { Contender } from "../signals/signal.ts";
 import type { Ranking, Standing } from "./ranking.ts";
 
 /** A pass needs this score, and this lead over every rival. A lead of 0.7 doubles the odds. */
-const MIN_SUPPORT = -1.5;
+const MIN_SUPPORT = -1;
 const MIN_MARGIN = 0.6;
 /** A block needs a rival with this score and this lead. Where the scan is poor, the rival must lead by more. */
 const MIN_RIVAL_SUPPORT = 0.5;

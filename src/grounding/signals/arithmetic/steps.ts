@@ -2,7 +2,7 @@ import type { AmountKind } from "../../labels/amount-labels.ts";
 import { type Figure, isPayment, isSum, isTax, UNIT } from "../figures.ts";
 
 /** What takes one sum to the next, the most telling first. */
-const VIAS = ["payment", "tax", "charge", "tip", "discount", "more", "less", "rounding"] as const;
+const VIAS = ["payment", "arrears", "tax", "charge", "tip", "discount", "more", "less", "rounding"] as const;
 export type Via = (typeof VIAS)[number];
 
 /** A sum that the amounts printed after it take to another. */
@@ -71,9 +71,22 @@ function stepsFrom(figures: Figure[], index: number): Step[] {
   return steps;
 }
 
+/** A total and an earlier balance, on either side of it, that make the amount due. */
+function arrearsTo(figures: Figure[], index: number): Step[] {
+  const due = figures[index] as Figure;
+  const above = figures.slice(Math.max(0, index - REACH), index);
+  const balances = new Set(
+    above.flatMap(({ kind, size, isNegative }) => (kind === "not" && size > 0 ? (isNegative ? -size : size) : [])),
+  );
+  const total = above.findLast(({ kind }) => kind === "total" || kind === "final");
+  if (!total || !balances.has(due.size - total.size)) return [];
+  return [{ from: total.size, to: due.size, via: "arrears", fromKind: total.kind, toKind: due.kind }];
+}
+
 /** Subtotal plus tax, total less deposit, and the like, down the column of amounts. */
 export function findSteps(column: Figure[]): Step[] {
-  return column.flatMap(({ size, kind }, index) =>
+  const steps = column.flatMap(({ size, kind }, index) =>
     size > 0 && (!kind || isSum(kind)) ? stepsFrom(column, index) : [],
   );
+  return [...steps, ...column.flatMap(({ kind }, index) => (kind === "due" ? arrearsTo(column, index) : []))];
 }

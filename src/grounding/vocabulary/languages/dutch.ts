@@ -17,7 +17,7 @@ export const dutch: Language = {
   prepaid: "aanbetaling, voorschot, reeds betaald",
   tendered: "contant, betaald, betaling, pin, pinnen, kaart, ontvangen, bancontact",
   change: "wisselgeld, terug, teruggave",
-  aside: "aantal, voordeel, bespaard",
+  aside: "aantal, voordeel, bespaard, vorig saldo",
   breakdown: "btw overzicht, btw specificatie",
   creditNote: "creditnota, creditfactuur",
   credit: "tegoed, te ontvangen",

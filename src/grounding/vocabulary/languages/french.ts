@@ -17,7 +17,7 @@ export const french: Language = {
   prepaid: "acompte, acomptes, déjà réglé, déjà payé, arrhes",
   tendered: "espèces, reçu, payé, carte, cb, carte bancaire, chèque, règlement, paiement, titre restaurant",
   change: "rendu, monnaie, à rendre",
-  aside: "report, à reporter, quantité, nombre d'articles, capital, prix unitaire",
+  aside: "report, à reporter, quantité, nombre d'articles, capital, prix unitaire, solde antérieur, solde précédent",
   creditNote: "avoir, facture d'avoir, note de crédit",
   credit: "en votre faveur, solde créditeur, à rembourser",
   issueDate: "date de facture, date de la facture, date de facturation, date d'émission, émise le",

@@ -21,7 +21,7 @@ export const german: Language = {
     "bar, bargeld, barzahlung, gegeben, geg, bezahlt, erhalten, zahlung, karte, kartenzahlung, kreditkarte, girocard, ec",
   change: "rückgeld, wechselgeld, zurück, retourgeld, restgeld",
   aside:
-    "übertrag, menge, anzahl, seitensumme, gespart, punkte, einzelpreis, nettopreis, bruttopreis, gewicht, stammkapital",
+    "übertrag, menge, anzahl, seitensumme, gespart, punkte, einzelpreis, nettopreis, bruttopreis, gewicht, stammkapital, saldovortrag, offener saldo aus",
   breakdown: "steuerübersicht, mwst übersicht",
   creditNote: "gutschrift, stornorechnung, gutschriftsanzeige",
   credit: "guthaben, gutschriftsbetrag, zu ihren gunsten, erstattungsbetrag",

@@ -17,7 +17,7 @@ export const italian: Language = {
   prepaid: "acconto, caparra",
   tendered: "contanti, contante, carta, bancomat, pagato, pagamento elettronico",
   change: "resto",
-  aside: "quantità, riporto, pezzi, articoli",
+  aside: "quantità, riporto, pezzi, articoli, saldo precedente",
   breakdown: "riepilogo iva",
   creditNote: "nota di credito, nota di accredito",
   credit: "a vostro credito",

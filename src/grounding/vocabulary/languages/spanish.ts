@@ -16,7 +16,7 @@ export const spanish: Language = {
   prepaid: "anticipo, a cuenta",
   tendered: "efectivo, entregado, entrega, pagado, pago, tarjeta, contado",
   change: "cambio, vuelto, vuelta, devolución, a devolver",
-  aside: "suma y sigue, suma anterior, cantidad, ahorro, artículos, puntos",
+  aside: "suma y sigue, suma anterior, cantidad, ahorro, artículos, puntos, saldo anterior",
   creditNote: "nota de crédito, factura de abono, nota de abono",
   credit: "a su favor, saldo a favor",
   issueDate: "fecha de factura, fecha factura, fecha de emisión, fecha de expedición, fecha y hora de emisión",

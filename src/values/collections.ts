@@ -3,8 +3,15 @@ export function chunk<T>(items: readonly T[], size: number): T[][] {
   return Array.from({ length: count }, (_, index) => items.slice(index * size, (index + 1) * size));
 }
 
+/** What a `Map` and a `WeakMap` share. */
+interface Table<K, V> {
+  get(key: K): V | undefined;
+  has(key: K): boolean;
+  set(key: K, value: V): unknown;
+}
+
 /** The map's value for the key, created on first use. */
-export function upsert<K, V>(map: Map<K, V>, key: K, create: () => V): V {
+export function upsert<K, V>(map: Table<K, V>, key: K, create: () => V): V {
   const known = map.get(key);
   if (known !== undefined || map.has(key)) return known as V;
   const created = create();

@@ -1,6 +1,8 @@
 // How one invented issuer words and formats things.
+
 import type { Language } from "../../../src/grounding/vocabulary/language.ts";
 import { LANGUAGES, wordsIn } from "../../../src/grounding/vocabulary/words.ts";
+import { DAY } from "../../../src/values/time.ts";
 import { between, pick, type Random } from "../../lib/traffic.ts";
 
 const HOMES: Record<string, string> = Object.fromEntries(
@@ -103,7 +105,7 @@ export class Writer {
   }
 
   date(day: number): string {
-    return this.#dates.format(day * DAY_MS).replace(/\p{Cf}/gu, "");
+    return this.#dates.format(day * DAY).replace(/\p{Cf}/gu, "");
   }
 
   digits(count: number): string {
@@ -116,8 +118,7 @@ export class Writer {
   }
 }
 
-const DAY_MS = 86_400_000;
-export const isoDate = (day: number): string => new Date(day * DAY_MS).toISOString().slice(0, 10);
+export const isoDate = (day: number): string => new Date(day * DAY).toISOString().slice(0, 10);
 
 const formats = new Map<string, unknown>();
 

@@ -1,4 +1,5 @@
 import type { SourceText } from "../../engine/source-text.ts";
+import { DAY } from "../../values/time.ts";
 import { documentOf } from "../document/document.ts";
 import { lettersIn } from "../document/letters.ts";
 import { anyOf, isAt, matchAt, toPlain } from "../document/plain-text.ts";
@@ -55,8 +56,6 @@ export function termsOf(source: SourceText): Term[] {
   return terms;
 }
 
-const DAY_MS = 86_400_000;
-
 function endOfMonth(time: number): number {
   const date = new Date(time);
   return Date.UTC(date.getUTCFullYear(), date.getUTCMonth() + 1, 0);
@@ -64,7 +63,7 @@ function endOfMonth(time: number): number {
 
 /** Whether a term leads from one day to another. Trade goes to the month's end either before it counts or after. */
 export function leadsTo({ days, isToEndOfMonth }: Term, from: string, to: string): boolean {
-  const [start, length] = [Date.parse(from), days * DAY_MS];
+  const [start, length] = [Date.parse(from), days * DAY];
   const ends = isToEndOfMonth ? [endOfMonth(start + length), endOfMonth(start) + length] : [start + length];
   return ends.includes(Date.parse(to));
 }

@@ -1,3 +1,4 @@
+import { upsert } from "../../values/collections.ts";
 import { type AmountPart, amountPartOf, type Role } from "../role.ts";
 import { FILLERS, type Labelling } from "./label.ts";
 import { Lexicon } from "./lexicon.ts";
@@ -114,7 +115,5 @@ function sharedOrNew(role: Role): AmountLabelling {
 }
 
 export function amountLabelling(role: Role): AmountLabelling {
-  const labelling = byRole.get(role) ?? sharedOrNew(role);
-  byRole.set(role, labelling);
-  return labelling;
+  return upsert(byRole, role, () => sharedOrNew(role));
 }

@@ -1,3 +1,4 @@
+import { upsert } from "../../values/collections.ts";
 import type { Role } from "../role.ts";
 import { FILLERS, type Labelling } from "./label.ts";
 import { Lexicon } from "./lexicon.ts";
@@ -12,7 +13,7 @@ function summarise(terms: DateKind[]): DateKind | undefined {
 
 const labellings = new WeakMap<Role, Labelling<DateKind, DateKind>>();
 
-export function dateLabelling(role: Role): Labelling<DateKind, DateKind> {
+function create(role: Role): Labelling<DateKind, DateKind> {
   const entries: [DateKind | "filler", readonly string[] | undefined][] = [
     ["filler", FILLERS],
     ["not", role.not],
@@ -20,13 +21,15 @@ export function dateLabelling(role: Role): Labelling<DateKind, DateKind> {
     ["named", role.labels],
     ["final", role.final],
   ];
-  const labelling = labellings.get(role) ?? {
+  return {
     lexicon: new Lexicon(entries, ["named", "final", "not"]),
     summarise,
     clauseEnd: /^.*(?:[。；;，!]|(?:, |[a-z]{5}\. | (?:or|oder|ou) )(?=.*\p{L}{3}))/u,
     maxGap: 24,
     fragment: "named",
   };
-  labellings.set(role, labelling);
-  return labelling;
+}
+
+export function dateLabelling(role: Role): Labelling<DateKind, DateKind> {
+  return upsert(labellings, role, () => create(role));
 }

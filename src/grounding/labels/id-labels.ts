@@ -1,3 +1,4 @@
+import { upsert } from "../../values/collections.ts";
 import type { Role } from "../role.ts";
 import { words } from "../vocabulary/words.ts";
 import { FILLERS, type Labelling } from "./label.ts";
@@ -40,7 +41,5 @@ function create(role: Role): Labelling<IdTerm, IdKind> {
 }
 
 export function idLabelling(role: Role): Labelling<IdTerm, IdKind> {
-  const labelling = labellings.get(role) ?? create(role);
-  labellings.set(role, labelling);
-  return labelling;
+  return upsert(labellings, role, () => create(role));
 }

@@ -13,7 +13,15 @@ import { addAmountPlaceSignals } from "../signals/amount-place.ts";
 import { addSizeSignals } from "../signals/amount-size.ts";
 import { type Arithmetic, addArithmeticSignals, arithmeticOf } from "../signals/arithmetic/arithmetic.ts";
 import type { Step } from "../signals/arithmetic/steps.ts";
-import { type AmountContender, type AmountMention, type Figure, isSum, sizeOf, UNIT } from "../signals/figures.ts";
+import {
+  type AmountContender,
+  type AmountMention,
+  type Figure,
+  isSum,
+  largestOf,
+  sizeOf,
+  UNIT,
+} from "../signals/figures.ts";
 import { addLabelSignals } from "../signals/label.ts";
 import { addRepetitionSignals } from "../signals/repetition.ts";
 import { addAmountShapeSignals } from "../signals/shape.ts";
@@ -55,10 +63,7 @@ function figureOf(mention: AmountMention): Figure {
 /** A bare number counts as a figure only if it is called a sum and is large enough to be one, unlike "Total items 3". */
 function figuresOf(mentions: AmountMention[]): Figure[] {
   const figures = mentions.map(figureOf);
-  const largest = figures.reduce(
-    (most, { size, mention }) => (mention.candidate.isOdd ? most : Math.max(most, size)),
-    0,
-  );
+  const largest = largestOf(figures.filter(({ mention }) => !mention.candidate.isOdd));
   const isLikeSum = ({ kind, size }: Figure): boolean => isSum(kind) && 2 * size >= largest && size <= 5 * largest;
   return figures.filter((figure) => !figure.mention.candidate.isOdd || isLikeSum(figure));
 }

@@ -1,4 +1,4 @@
-import { type AmountContender, type Figure, isPayment, isSum, sizeOf, UNIT } from "./figures.ts";
+import { type AmountContender, type Figure, isPayment, isSum, largestOf, sizeOf, UNIT } from "./figures.ts";
 
 /** Shares of the largest sum, each with the least share that has the name. */
 const BANDS: [number, string][] = [
@@ -8,8 +8,6 @@ const BANDS: [number, string][] = [
   [0.7, "size:near the largest sum"],
   [0.25, "size:middling"],
 ];
-
-const largestOf = (figures: Figure[]): number => figures.reduce((most, { size }) => Math.max(most, size), 0);
 
 /** A total is the largest amount but for the cash handed over, and tax is a small share of it. */
 export function addSizeSignals(contenders: AmountContender[], figures: Figure[]): void {

@@ -1,3 +1,4 @@
+import { DAY } from "../../values/time.ts";
 import { isAt } from "../document/plain-text.ts";
 import type { Contender } from "./signal.ts";
 
@@ -5,7 +6,6 @@ const TIME_AFTER = /[^\d\r\n]{0,30}\d\d? ?[:h時] ?\d\d/y;
 const TIME_BEFORE = /(?<=\d:\d\d[^\d\r\n]{0,12})/y;
 const JOINS_RANGE = /^ {0,2}(?:[-~]|\p{L}{1,5}) {0,2}$/u;
 const MAX_DAYS_APART = 400;
-const DAY_MS = 86_400_000;
 
 /** A document's own date comes early, often with a time, and is no part of a range or of a line item. */
 export function addDatePlaceSignals(contenders: Contender[], plain: string): void {
@@ -35,7 +35,7 @@ export function addDatePlaceSignals(contenders: Contender[], plain: string): voi
     if (opensRange || closesRange) signals.push("place:in a range");
     const rest = plain.slice(mention.end, Math.min(mention.line.end, mention.end + 200));
     if (/\d[.,]\d\d *\S{0,3} *$/.test(rest)) signals.push("place:on a line with an amount");
-    if (mentions.length > 2 && Math.abs(Date.parse(value) - middle) > MAX_DAYS_APART * DAY_MS)
+    if (mentions.length > 2 && Math.abs(Date.parse(value) - middle) > MAX_DAYS_APART * DAY)
       signals.push("size:far from the other dates");
     // Like a reference, a street number or a version.
     if (/^(?:\d+|\d[.-]\d\d?[.-]\d\d|\d\d[.-]\d[.-]\d\d)$/.test(plain.slice(mention.start, mention.end)))

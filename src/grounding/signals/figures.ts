@@ -1,3 +1,4 @@
+import { total } from "../../values/collections.ts";
 import type { Amount } from "../candidates/amounts.ts";
 import type { AmountKind } from "../labels/amount-labels.ts";
 import type { Mention } from "../labels/mentions.ts";
@@ -34,3 +35,6 @@ export const isTotal = oneOf("total", "final", "due", "net", "credit");
 export const isSum = oneOf("total", "final", "due", "net", "credit", "vague", "subtotal", "named");
 export const isTax = oneOf("tax", "allTax");
 export const isPayment = oneOf("tendered", "allPaid", "prepaid");
+
+export const largestOf = (figures: Figure[]): number => figures.reduce((most, { size }) => Math.max(most, size), 0);
+export const sumOfSizes = (figures: Figure[]): number => total(figures.map(({ size }) => size));

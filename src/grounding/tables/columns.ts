@@ -1,5 +1,7 @@
 // The headings of a table of line items, and whether a row's numbers stand under the right ones.
+
 import type { SourceText } from "../../engine/source-text.ts";
+import { upsert } from "../../values/collections.ts";
 import type { NumberToken } from "../candidates/numbers.ts";
 import { documentOf } from "../document/document.ts";
 import { lettersIn } from "../document/letters.ts";
@@ -25,8 +27,7 @@ const lexicons = new WeakMap<ColumnNames, Lexicon<string>>();
 
 /** The lines that name at least two of the columns, or the only one that has names. */
 export function headersOf(source: SourceText, names: ColumnNames): Header[] {
-  const lexicon = lexicons.get(names) ?? new Lexicon(names.map((words, column) => [String(column), words]));
-  lexicons.set(names, lexicon);
+  const lexicon = upsert(lexicons, names, () => new Lexicon(names.map((words, column) => [String(column), words])));
   const document = source.read(documentOf);
   const needed = Math.max(1, Math.min(2, names.filter(({ length }) => length > 0).length));
   return source.read(linesOf).flatMap((line) => {

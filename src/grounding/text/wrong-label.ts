@@ -1,4 +1,5 @@
 import type { SourceText } from "../../engine/source-text.ts";
+import { upsert } from "../../values/collections.ts";
 import { documentOf } from "../document/document.ts";
 import { lettersIn } from "../document/letters.ts";
 import { cellAcross, lineAt, linesOf } from "../document/lines.ts";
@@ -18,8 +19,7 @@ const lexicons = new WeakMap<readonly string[], Lexicon<"label">>();
 
 /** One of these labels, if it stands just before a span or alone just above it. */
 export function wrongLabelOf(source: SourceText, span: Span, labels: readonly string[]): Span | undefined {
-  const lexicon = lexicons.get(labels) ?? new Lexicon([["label", labels]]);
-  lexicons.set(labels, lexicon);
+  const lexicon = upsert(lexicons, labels, () => new Lexicon([["label", labels]]));
   const document = source.read(documentOf);
   const lines = source.read(linesOf);
   const line = lineAt(lines, span.start);

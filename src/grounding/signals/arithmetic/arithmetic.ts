@@ -1,5 +1,5 @@
 import { upsert } from "../../../values/collections.ts";
-import { type AmountContender, type Figure, isSum, isTotal, sizeOf } from "../figures.ts";
+import { type AmountContender, type Figure, isSum, isTotal, largestOf, sizeOf, sumOfSizes } from "../figures.ts";
 import { findColumns } from "./columns.ts";
 import { findLineSums } from "./line-sums.ts";
 import { findPayments } from "./payments.ts";
@@ -26,7 +26,7 @@ export function arithmeticOf(all: Figure[], near: Figure[], rates: number[]): Ar
   const column = near.filter(isInColumn);
 
   // Small amounts close sums by chance, above all where prices are round and repeat.
-  const largest = near.reduce((most, { size, kind }) => (isSum(kind) ? Math.max(most, size) : most), 0);
+  const largest = largestOf(near.filter(({ kind }) => isSum(kind)));
   const isMajor = (size: number): boolean => 2 * size >= largest;
 
   const items = all.filter(isInColumn);
@@ -77,7 +77,7 @@ export function arithmeticOf(all: Figure[], near: Figure[], rates: number[]): Ar
       parts.every(({ mention }) => mention.heading === "tax" || (mention.side === "above" && mention.kind === "tax")),
   );
   const taxes = split?.map(({ figure }) => figure) ?? taxColumn?.parts ?? findTaxLines(column, lineSums);
-  const size = taxes.reduce((sum, part) => sum + part.size, 0);
+  const size = sumOfSizes(taxes);
   // A line that gives the sum with its tax may be labelled as tax too.
   const parts = 3 * size < largest ? taxes : [];
   for (const part of parts) note(part.size, "sums:one of several taxes");

@@ -1,5 +1,5 @@
 import { groupBy } from "../../../values/collections.ts";
-import type { Figure } from "../figures.ts";
+import { type Figure, sumOfSizes } from "../figures.ts";
 
 /** A column of a small table, such as the tax at each rate, with its sum if the last row gives that. */
 export interface Column {
@@ -13,7 +13,7 @@ function columnsOf(rows: Figure[][]): Column[] {
   const width = Math.min(...rows.map(({ length }) => length));
   const columns = Array.from({ length: width }, (_, back) => rows.map((row) => row.at(-1 - back) as Figure));
   const addsUp = (column: Figure[]): boolean => {
-    const sum = column.slice(0, -1).reduce((total, { size }) => total + size, 0);
+    const sum = sumOfSizes(column.slice(0, -1));
     return sum > 0 && sum === column.at(-1)?.size;
   };
   const hasSumRow = columns.filter(addsUp).length >= 2;

@@ -1,4 +1,4 @@
-import { type Figure, isPayment, UNIT } from "../figures.ts";
+import { type Figure, isPayment, sumOfSizes, UNIT } from "../figures.ts";
 
 /** What was handed over, less what came back, is what was paid. */
 export interface Payment {
@@ -19,8 +19,7 @@ export function findPayments(figures: Figure[]): Payment[] {
     const labelled = earlier.slice(-MAX_TENDERS).filter(({ kind }) => isPayment(kind));
     const tenders = change.kind === "change" && labelled.length > 0 ? labelled : earlier.slice(-1);
     const options = tenders.map(({ size, kind }) => ({ size, isCalledSo: isPayment(kind) }));
-    if (labelled.length > 1 && change.kind === "change")
-      options.push({ size: labelled.reduce((sum, { size }) => sum + size, 0), isCalledSo: true });
+    if (labelled.length > 1 && change.kind === "change") options.push({ size: sumOfSizes(labelled), isCalledSo: true });
     return options.flatMap(({ size, isCalledSo }) => {
       const paid = size - change.size;
       const isLabelled = change.kind === "change";

@@ -7,6 +7,7 @@ import { amountInRole } from "../grounding/find/find-amount.ts";
 import { dateInRole } from "../grounding/find/find-date.ts";
 import { idInRole } from "../grounding/find/find-id.ts";
 import { type Role, roleMistakes } from "../grounding/role.ts";
+import { toList } from "../values/collections.ts";
 import { canonicalIdentifier } from "../values/identifier.ts";
 import { isAbsent } from "../values/json.ts";
 import { LIMITS } from "../values/limits.ts";
@@ -61,25 +62,19 @@ export function noOmission<S extends Scope>(id: string, path: PathTo<S>, options
     return options.id && idInRole(run.document, options.id)?.best.span;
   }
 
+  function omitted(run: RuleRun, values: unknown[]): readonly Span[] {
+    if (everyMatch) return unlistedMatches(run.document, everyMatch, values);
+    return values.length === 0 ? toList(holder(run)) : [];
+  }
+
   const kind = { kind: "noOmission", level: "L5" as const, reads: [subject, ...currency.paths], mistakes };
   return createRule(id, options, kind, (run, applies) => {
     if (!applies(undefined)) return;
     const values = run.select(subject).flatMap(({ value }) => (isAbsent(value) ? [] : value));
-    const omitted = everyMatch
-      ? unlistedMatches(run.document, everyMatch, values)
-      : values.length === 0
-        ? [holder(run)]
-        : [];
-    for (const span of omitted) {
-      const message = "The source has a value that the output lacks.";
-      if (span)
-        run.fail({
-          code: "OMITTED",
-          path: pointerOf(subject, undefined),
-          message,
-          expected: excerptOf(run, span),
-          actual: null,
-        });
+    const message = "The source has a value that the output lacks.";
+    for (const span of omitted(run, values)) {
+      const expected = excerptOf(run, span);
+      run.fail({ code: "OMITTED", path: pointerOf(subject, undefined), message, expected, actual: null });
     }
   });
 }

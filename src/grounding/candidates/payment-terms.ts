@@ -23,6 +23,7 @@ const AGEING = /\d\d\+? ?\p{L}+[ \t|]+(?:over |[>\d]+ ?- ?)?\d\d\+? ?\p{L}/u;
 const MAX_TERMS = 20;
 
 let lexicon: Lexicon<"payment" | "other" | "endOfMonth"> | undefined;
+let atOncePattern: RegExp | undefined;
 
 export function termsOf(source: SourceText): Term[] {
   const document = source.read(documentOf);
@@ -51,7 +52,8 @@ export function termsOf(source: SourceText): Term[] {
     if (isNet || (found.has("payment") && !found.has("other") && !isAgeing)) terms.push(term);
     if (terms.length === MAX_TERMS) break;
   }
-  const atOnce = new RegExp(anyOf(words("atOnce").map(toPlain))).exec(plain);
+  atOncePattern ??= new RegExp(anyOf(words("atOnce").map(toPlain)));
+  const atOnce = atOncePattern.exec(plain);
   if (atOnce) terms.push({ start: atOnce.index, end: atOnce.index + atOnce[0].length, days: 0, isToEndOfMonth: false });
   return terms;
 }

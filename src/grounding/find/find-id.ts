@@ -1,7 +1,7 @@
 import { distance } from "fastest-levenshtein";
 import type { SourceText } from "../../engine/source-text.ts";
 import { canonicalIdentifier } from "../../values/identifier.ts";
-import { allIdsOf, ID_CHARACTER, JOINT, LOOSE_JOINT } from "../candidates/ids.ts";
+import { allIdsOf, ID_CHARACTER, idsOf, JOINT, LOOSE_JOINT } from "../candidates/ids.ts";
 import { isPrintedMisread } from "../candidates/misread.ts";
 import { type Document, documentOf } from "../document/document.ts";
 import { isWellRead } from "../document/legibility.ts";
@@ -105,8 +105,11 @@ export function findId(
 const rankingFor = (source: SourceText, role: Role): Ranking =>
   once(source, role, "id", () => new Ranking(idContenders(source, role), "number"));
 
-const rankingWithItems = (source: SourceText, role: Role): Ranking =>
-  once(source, role, "id of any line", () => new Ranking(idContenders(source, role, source.read(allIdsOf)), "number"));
+function rankingWithItems(source: SourceText, role: Role): Ranking {
+  const ids = source.read(allIdsOf);
+  if (ids.length === source.read(idsOf).length) return rankingFor(source, role);
+  return once(source, role, "id of any line", () => new Ranking(idContenders(source, role, ids), "number"));
+}
 
 /** The id that has the role, if the source settles on one. */
 export const idInRole = (source: SourceText, role: Role): Standing | undefined => holderIn(rankingFor(source, role));

@@ -1,22 +1,22 @@
 import type { Hono } from "hono";
+import { Catalog } from "./contract/catalog.ts";
+import type { Contract } from "./contract/contract.ts";
 import { serveDashboard } from "./dashboard/serve.ts";
-import { Catalog } from "./engine/catalog.ts";
-import type { Contract } from "./engine/contract.ts";
-import { createApp } from "./http/app.ts";
-import { consumeEvents } from "./store/consumer.ts";
-import { ControlsCache } from "./store/controls-cache.ts";
-import type { Env } from "./store/env.ts";
-import { EventBuffer } from "./store/event-buffer.ts";
-import { ReferenceCache } from "./store/reference-cache.ts";
+import { createApp } from "./server/app.ts";
+import { ControlsCache } from "./server/overrides/controls-cache.ts";
+import type { Env } from "./server/platform/env.ts";
+import { ReferenceCache } from "./server/references/reference-cache.ts";
+import { consumeEvents } from "./server/statistics/consumer.ts";
+import { EventBuffer } from "./server/statistics/event-buffer.ts";
 import { type Duration, durationMs } from "./values/time.ts";
 
-export type { Env } from "./store/env.ts";
-export { Ledger as AssayLedger } from "./store/ledger.ts";
-export { Records as AssayRecords } from "./store/records.ts";
-export { Retries as AssayRetries } from "./store/retries.ts";
-export { Reviews as AssayReviews } from "./store/reviews.ts";
-export { Settings as AssaySettings } from "./store/settings.ts";
-export { Statistics as AssayStatistics } from "./store/statistics.ts";
+export { Ledger as AssayLedger } from "./server/claims/ledger.ts";
+export { Settings as AssaySettings } from "./server/overrides/settings.ts";
+export type { Env } from "./server/platform/env.ts";
+export { RecordStore as AssayRecords } from "./server/references/record-store.ts";
+export { Retries as AssayRetries } from "./server/retries/retries.ts";
+export { Reviews as AssayReviews } from "./server/reviews/reviews.ts";
+export { Statistics as AssayStatistics } from "./server/statistics/statistics.ts";
 
 export interface GateOptions {
   contracts: readonly Contract[];

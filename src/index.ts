@@ -1,11 +1,10 @@
-export { type Contract, ContractError, type ValueOf } from "./engine/contract.ts";
+export { type Contract, ContractError, type ValueOf } from "./contract/contract.ts";
+export { defineSource, type Lookup, type LookupCall, type RecordSource } from "./contract/record-source.ts";
+export { reference } from "./contract/reference.ts";
+export type { Rule, Scope } from "./contract/rule.ts";
 export { type JudgeOptions, judge, type RecordsByKind } from "./engine/judge.ts";
-export type { PositionedText, SourceSpan } from "./engine/positioned-text.ts";
-export { Problem, type ProblemBody, type ProblemCode } from "./engine/problem.ts";
-export { reference } from "./engine/references.ts";
-export type { ValidationRequest } from "./engine/request.ts";
-export type { Rule, Scope } from "./engine/rule.ts";
-export { defineSource, type Lookup, type LookupCall, type Source } from "./engine/source.ts";
+export type { PositionedText, SourceSpan } from "./engine/request/positioned-text.ts";
+export type { ValidationRequest } from "./engine/request/request.ts";
 export {
   type Accepted,
   type Decision,
@@ -14,7 +13,7 @@ export {
   type Repair,
   type Stopped,
   type Verdict,
-} from "./engine/verdict.ts";
+} from "./engine/verdict/verdict.ts";
 export type { Role } from "./grounding/role.ts";
 export {
   AMOUNT_COLUMN,
@@ -40,6 +39,7 @@ export { country } from "./schema/country.ts";
 export { exportSchema } from "./schema/export.ts";
 export { alias, currency, date, decimal, identifier, instant, money, unordered } from "./schema/fields.ts";
 export { phone } from "./schema/phone.ts";
-export { httpLookup, serviceLookup } from "./store/lookups.ts";
+export { httpLookup, serviceLookup } from "./server/references/lookups.ts";
 export { Decimal } from "./values/decimal.ts";
 export { ExactNumber, stringifyJson } from "./values/json.ts";
+export { Problem, type ProblemBody, type ProblemCode } from "./values/problem.ts";

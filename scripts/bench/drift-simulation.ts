@@ -1,5 +1,5 @@
-import { distributionOf } from "../../src/insight/distribution.ts";
-import { driftOf } from "../../src/insight/drift.ts";
+import { distributionOf } from "../../src/analysis/distribution.ts";
+import { driftOf } from "../../src/analysis/drift.ts";
 import { type Random, seeded } from "../lib/traffic.ts";
 
 const normal = (random: Random): number => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());

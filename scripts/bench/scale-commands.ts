@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { entryFor } from "../../src/http/keys.ts";
+import { entryFor } from "../../src/server/http/keys.ts";
 import { ROOT } from "../lib/local-worker.ts";
 import { claims } from "./contenders.ts";
 import { times } from "./large-inputs.ts";

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
+import { distributionOf } from "../../src/analysis/distribution.ts";
 import { createClient } from "../../src/client/index.ts";
-import { distributionOf } from "../../src/insight/distribution.ts";
 import { DAY, floorTo, HOUR, isoTime } from "../../src/values/time.ts";
 import { startWorker } from "../lib/local-worker.ts";
 import { DEMO_REFERENCES, pushAll } from "../lib/serve.ts";

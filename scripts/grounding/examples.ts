@@ -1,5 +1,5 @@
 // What each model learns from: invented bills, and real ones whose licence allows it.
-import { SourceText } from "../../src/engine/source-text.ts";
+import { SourceText } from "../../src/engine/request/source-text.ts";
 import { amountLabelling } from "../../src/grounding/labels/amount-labels.ts";
 import type { Role } from "../../src/grounding/role.ts";
 import { amountContest } from "../../src/grounding/score/amount-contest.ts";

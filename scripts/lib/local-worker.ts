@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { build } from "esbuild";
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { unstable_getMiniflareWorkerOptions } from "wrangler";
-import { entryFor, type KeyEntry } from "../../src/http/keys.ts";
+import { entryFor, type KeyEntry } from "../../src/server/http/keys.ts";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
 

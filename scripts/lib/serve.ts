@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { type Client, createClient } from "../../src/client/index.ts";
-import { newKey } from "../../src/http/keys.ts";
+import { newKey } from "../../src/server/http/keys.ts";
 import { ROOT, startWorker } from "./local-worker.ts";
 
 export const DEMO_REFERENCES: Record<string, object[]> = JSON.parse(

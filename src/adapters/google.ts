@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { PositionedText } from "../engine/positioned-text.ts";
+import type { PositionedText } from "../engine/request/positioned-text.ts";
 import { getKey } from "../values/json.ts";
 import { type Point, parseOutput, positioned, unreadable } from "./placed-text.ts";
 

@@ -1,6 +1,6 @@
 import { getDocumentProxy } from "unpdf";
-import type { PositionedText } from "../engine/positioned-text.ts";
-import { Problem } from "../engine/problem.ts";
+import type { PositionedText } from "../engine/request/positioned-text.ts";
+import { Problem } from "../values/problem.ts";
 import { type PlacedText, type Point, positioned } from "./placed-text.ts";
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;

@@ -1,9 +1,9 @@
 // What the adapters share: checking a scanner's output, and turning its polygons into upright boxes.
 import type * as z from "zod";
-import type { PositionedText, SourceSpan } from "../engine/positioned-text.ts";
-import { Problem } from "../engine/problem.ts";
+import type { PositionedText, SourceSpan } from "../engine/request/positioned-text.ts";
 import { groupBy } from "../values/collections.ts";
 import { toPointer } from "../values/pointer.ts";
+import { Problem } from "../values/problem.ts";
 
 export type Point = [x: number, y: number];
 

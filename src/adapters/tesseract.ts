@@ -1,4 +1,4 @@
-import type { PositionedText } from "../engine/positioned-text.ts";
+import type { PositionedText } from "../engine/request/positioned-text.ts";
 import { cornersOf, type PlacedText, positioned, unreadable } from "./placed-text.ts";
 
 const MAKER = "Tesseract";

@@ -1,7 +1,7 @@
 import type { Command } from "commander";
-import type { Catalog } from "../engine/catalog.ts";
-import { attempt, Problem } from "../engine/problem.ts";
-import type { ReplaySettings } from "../insight/replay.ts";
+import type { ReplaySettings } from "../analysis/replay.ts";
+import type { Catalog } from "../contract/catalog.ts";
+import { attempt, Problem } from "../values/problem.ts";
 import { parseTime } from "../values/time.ts";
 import { readReferences } from "./files.ts";
 import { type ExitCode, Misuse } from "./misuse.ts";

@@ -1,4 +1,4 @@
-import { SourceText } from "../engine/source-text.ts";
+import { SourceText } from "../engine/request/source-text.ts";
 import { currenciesOf } from "../grounding/candidates/currencies.ts";
 import { datesOf } from "../grounding/candidates/dates.ts";
 import { type NumberToken, scanNumbers } from "../grounding/candidates/numbers.ts";

@@ -1,6 +1,6 @@
 import { parse } from "csv-parse/sync";
 import * as z from "zod";
-import type { Source } from "../engine/source.ts";
+import type { RecordSource } from "../contract/record-source.ts";
 import { conventionsOf } from "../grounding/vocabulary/locales.ts";
 import { Shape } from "../schema/shape.ts";
 import { numberIn, readCell } from "./csv-cells.ts";
@@ -52,7 +52,12 @@ function rowsOf(text: string, file: string): { line: number; cells: string[] }[]
 }
 
 /** Reads CSV as spreadsheets save it. The source's schema says what each column is. */
-export function csvRecords(text: string, file: string, source: Source, locale: string | undefined): PlacedRecord[] {
+export function csvRecords(
+  text: string,
+  file: string,
+  source: RecordSource,
+  locale: string | undefined,
+): PlacedRecord[] {
   const json = z.toJSONSchema(source.schema, { io: "input", unrepresentable: "any" });
   const shape = Shape.of({
     ...json,

@@ -2,8 +2,8 @@ import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as zod from "zod";
-import { Catalog } from "../engine/catalog.ts";
-import type { Contract } from "../engine/contract.ts";
+import { Catalog } from "../contract/catalog.ts";
+import type { Contract } from "../contract/contract.ts";
 import { Misuse } from "./misuse.ts";
 
 const PROJECT_FILES = ["contracts/index.ts", "contracts/index.js"];

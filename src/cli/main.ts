@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "commander";
-import type { Contract } from "../engine/contract.ts";
-import { VERSION } from "../engine/version.ts";
+import type { Contract } from "../contract/contract.ts";
+import { VERSION } from "../values/version.ts";
 import type { Cli } from "./command.ts";
 import { checkCommand } from "./commands/check.ts";
 import { compareCommand } from "./commands/compare.ts";

@@ -1,13 +1,13 @@
 import { statSync } from "node:fs";
-import type { Catalog } from "../engine/catalog.ts";
-import type { Contract } from "../engine/contract.ts";
-import { attempt, Problem } from "../engine/problem.ts";
-import { parseLine, type ReplayLine } from "../insight/replay.ts";
+import { parseLine, type ReplayLine } from "../analysis/replay.ts";
+import type { Catalog } from "../contract/catalog.ts";
+import type { Contract } from "../contract/contract.ts";
+import { attempt, Problem } from "../values/problem.ts";
 import { linesOf, nameOf } from "./files.ts";
 import { Misuse } from "./misuse.ts";
 import { progressBar, warn } from "./terminal.ts";
 
-const MOST_REPORTED = 20;
+const MAX_REPORTED = 20;
 
 /** Streams a replay file. A line that cannot be judged is reported and counted, and the rest still run. */
 export async function eachReplayLine(
@@ -23,7 +23,7 @@ export async function eachReplayLine(
         const line = parseLine(text);
         visit(line, String(line.id ?? `line ${number}`));
       });
-      if (fault instanceof Problem && ++badLines <= MOST_REPORTED)
+      if (fault instanceof Problem && ++badLines <= MAX_REPORTED)
         warn(
           `${nameOf(path)}, line ${number}: ${fault.message.replace("The body is not JSON", "It is not JSON. A replay file holds one object a line")}`,
         );

@@ -1,6 +1,6 @@
 import { type LanguageModelMiddleware, simulateStreamingMiddleware } from "ai";
-import type { ValidationRequest } from "../engine/request.ts";
-import type { Stopped, Verdict } from "../engine/verdict.ts";
+import type { ValidationRequest } from "../engine/request/request.ts";
+import type { Stopped, Verdict } from "../engine/verdict/verdict.ts";
 import { sourceOf } from "../providers/conversation.ts";
 import { readResponse } from "../providers/read-response.ts";
 import { stringifyJson } from "../values/json.ts";

@@ -1,7 +1,7 @@
-import type { ProblemBody } from "../engine/problem.ts";
-import { type Asked, type Prompting, reask } from "../engine/reask.ts";
-import type { ValidationRequest } from "../engine/request.ts";
-import type { Verdict } from "../engine/verdict.ts";
+import { type Asked, type Prompting, reask } from "../engine/answer/reask.ts";
+import type { ValidationRequest } from "../engine/request/request.ts";
+import type { Verdict } from "../engine/verdict/verdict.ts";
+import type { ProblemBody } from "../values/problem.ts";
 import { type Connection, GateError, mayRetry, pause, send } from "./transport.ts";
 
 export interface AskOptions<Answer, Message> extends Pick<ValidationRequest, "source" | "context" | "meta" | "dryRun"> {

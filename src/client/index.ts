@@ -1,12 +1,12 @@
-import type { Contract, ValueOf } from "../engine/contract.ts";
-import type { Verdict } from "../engine/verdict.ts";
-import type { Claim } from "../http/routes/claims.ts";
-import type { Review } from "../http/routes/reviews.ts";
+import type { Contract, ValueOf } from "../contract/contract.ts";
+import type { Verdict } from "../engine/verdict/verdict.ts";
+import type { Claim } from "../server/claims/routes.ts";
+import type { Review } from "../server/reviews/routes.ts";
 import { type ContractClient, contractClient } from "./contract-client.ts";
 import { type Connection, type Sending, send } from "./transport.ts";
 
-export type { Asked, Prompting } from "../engine/reask.ts";
-export type { Accepted, Finding, Stopped, Verdict } from "../engine/verdict.ts";
+export type { Asked, Prompting } from "../engine/answer/reask.ts";
+export type { Accepted, Finding, Stopped, Verdict } from "../engine/verdict/verdict.ts";
 export { ExactNumber, stringifyJson } from "../values/json.ts";
 export type { AskOptions, ContractClient } from "./contract-client.ts";
 export { type Connection, GateError } from "./transport.ts";

@@ -1,6 +1,6 @@
-import type { ProblemBody } from "../engine/problem.ts";
 import { isObject, stringifyJson } from "../values/json.ts";
 import { parseJsonOrThrow } from "../values/parse-json.ts";
+import type { ProblemBody } from "../values/problem.ts";
 
 export interface Connection {
   /** Where the gate is served or mounted. */

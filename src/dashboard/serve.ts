@@ -1,5 +1,5 @@
 import type { Hono } from "hono";
-import type { Env } from "../store/env.ts";
+import type { Env } from "../server/platform/env.ts";
 import { SCRIPT, STYLES } from "./assets.generated.ts";
 
 const PAGE = `<!doctype html>

@@ -1,20 +1,20 @@
+import type { RecordSource } from "../contract/record-source.ts";
 import { upsert } from "../values/collections.ts";
-import type { Judgement } from "./conclude.ts";
+import { attempt, Problem } from "../values/problem.ts";
+import type { FindRecord, RecordId } from "./checks/references.ts";
 import { type Job, type Judging, judging } from "./pipeline.ts";
-import { attempt, Problem } from "./problem.ts";
-import type { RecordId, Records } from "./references.ts";
-import type { Source } from "./source.ts";
+import type { Judgement } from "./verdict/conclude.ts";
 
 /** Judges many outputs in step, so that each round's records are fetched together. */
 export async function judgeAll(
   jobs: Job[],
-  fetchRecords: (ids: Map<Source, Set<string>>) => Records | Promise<Records>,
+  fetchRecords: (ids: Map<RecordSource, Set<string>>) => FindRecord | Promise<FindRecord>,
 ): Promise<(Judgement | Problem)[]> {
   const results: (Judgement | Problem)[] = [];
   let waiting = jobs.map((job, index): [number, Judging] => [index, judging(job)]);
-  let records: Records = () => undefined;
+  let records: FindRecord = () => undefined;
   while (waiting.length > 0) {
-    const wanted = new Map<Source, Set<string>>();
+    const wanted = new Map<RecordSource, Set<string>>();
     waiting = waiting.filter(([index, steps]) => {
       const step = attempt(() => steps.next(records));
       if (step instanceof Problem) results[index] = step;

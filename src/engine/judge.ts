@@ -1,12 +1,12 @@
-import type { Judgement } from "./conclude.ts";
-import type { Contract } from "./contract.ts";
-import type { Controls } from "./controls.ts";
+import type { Contract } from "../contract/contract.ts";
+import { type RecordSource, readRecord } from "../contract/record-source.ts";
+import { Problem } from "../values/problem.ts";
+import type { Controls } from "./checks/controls.ts";
+import type { FindRecord } from "./checks/references.ts";
 import { type Job, judging } from "./pipeline.ts";
-import { Problem } from "./problem.ts";
-import type { Records } from "./references.ts";
-import { checkRequest, type ValidationRequest } from "./request.ts";
-import { readRecord, type Source } from "./source.ts";
-import type { Verdict } from "./verdict.ts";
+import { checkRequest, type ValidationRequest } from "./request/request.ts";
+import type { Judgement } from "./verdict/conclude.ts";
+import type { Verdict } from "./verdict/verdict.ts";
 
 /** Records by their source's kind, as `PUT /v1/references/{kind}` takes them. */
 export type RecordsByKind = Record<string, readonly unknown[]>;
@@ -22,8 +22,8 @@ export interface JudgeOptions {
 const indexes = new WeakMap<readonly unknown[], Map<string | undefined, unknown>>();
 
 /** Looks records up in plain lists. A list is indexed once, so treat it as read-only after its first use. */
-export function recordsFrom(tenant: string, ...layers: (RecordsByKind | undefined)[]): Records {
-  const findIn = (list: readonly unknown[], source: Source, id: string): unknown => {
+export function recordsFrom(tenant: string, ...layers: (RecordsByKind | undefined)[]): FindRecord {
+  const findIn = (list: readonly unknown[], source: RecordSource, id: string): unknown => {
     const index =
       indexes.get(list) ?? new Map(list.map((raw) => [source.canonicalId((raw as { id?: unknown })?.id), raw]));
     indexes.set(list, index);
@@ -35,7 +35,7 @@ export function recordsFrom(tenant: string, ...layers: (RecordsByKind | undefine
   };
 }
 
-export function judgeWith(job: Job, records: Records): Judgement {
+export function judgeWith(job: Job, records: FindRecord): Judgement {
   const steps = judging(job);
   for (let step = steps.next(); ; step = steps.next(records)) if (step.done) return step.value;
 }

@@ -1,16 +1,17 @@
+import type { Contract } from "../contract/contract.ts";
 import { isAbsent } from "../values/json.ts";
 import { LIMITS } from "../values/limits.ts";
-import { readAnswer } from "./answer.ts";
-import { checkContext, checkSchema } from "./check-schema.ts";
-import { conclude, type Judgement, type Progress } from "./conclude.ts";
-import type { Contract } from "./contract.ts";
-import { type Controls, NO_CONTROLS } from "./controls.ts";
-import { citedIn, type RecordId, type Records, tooManyReferences } from "./references.ts";
-import { applyFixes } from "./repair.ts";
-import type { CheckedRequest } from "./request.ts";
-import { emptyRound, type RuleTimer, runRules } from "./run-rules.ts";
-import { SourceText } from "./source-text.ts";
-import type { Finding } from "./verdict.ts";
+import { checkSchema } from "./answer/check-schema.ts";
+import { readAnswer } from "./answer/read-answer.ts";
+import { type Controls, NO_CONTROLS } from "./checks/controls.ts";
+import { citedIn, type FindRecord, type RecordId, tooManyReferences } from "./checks/references.ts";
+import { applyFixes } from "./checks/repair.ts";
+import { emptyRound, type RuleTimer, runRules } from "./checks/run-rules.ts";
+import { checkContext } from "./request/context.ts";
+import type { CheckedRequest } from "./request/request.ts";
+import { SourceText } from "./request/source-text.ts";
+import { conclude, type Judgement, type Progress } from "./verdict/conclude.ts";
+import type { Finding } from "./verdict/verdict.ts";
 
 export interface Job {
   contract: Contract;
@@ -28,9 +29,9 @@ export interface Job {
 }
 
 /** Yields the records that it needs, so that the caller can fetch them for many outputs at once. */
-export type Judging = Generator<RecordId[], Judgement, Records>;
+export type Judging = Generator<RecordId[], Judgement, FindRecord>;
 
-const NO_RECORDS: Records = () => undefined;
+const NO_RECORDS: FindRecord = () => undefined;
 
 /** The whole pipeline for one output, with no I/O of its own. */
 export function* judging(job: Job): Judging {

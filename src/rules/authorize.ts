@@ -1,5 +1,5 @@
-import type { Rule, Scope } from "../engine/rule.ts";
-import { NOT_AUTHORIZED } from "../engine/run-rules.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
+import { NOT_AUTHORIZED } from "../engine/checks/run-rules.ts";
 import { createRule, type RuleOptions } from "./create-rule.ts";
 import { asBoolean, type Predicate, toPredicate } from "./predicates.ts";
 

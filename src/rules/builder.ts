@@ -1,4 +1,5 @@
-import type { Rule, Scope } from "../engine/rule.ts";
+import type { PathTo } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
 import { authorize } from "./authorize.ts";
 import { compare } from "./compare.ts";
 import { assert, check, each } from "./custom.ts";
@@ -11,7 +12,6 @@ import { sequence, transition } from "./machine.ts";
 import { convertedSum, currencyScale, floatTrace, sameCurrency, unitDrift } from "./money.ts";
 import { noOmission } from "./no-omission.ts";
 import { oneOf } from "./one-of.ts";
-import type { PathTo } from "./paths.ts";
 import { noPlaceholder } from "./placeholder.ts";
 import type { Predicate } from "./predicates.ts";
 import { all, any, holds, implies, is, not, present, some, that } from "./predicates.ts";

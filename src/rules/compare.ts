@@ -1,11 +1,12 @@
-import { combine, parseJoin, partnersOf } from "../engine/join.ts";
-import type { Rule, Scope } from "../engine/rule.ts";
+import { parseJoin } from "../contract/join.ts";
+import type { Comparable, On, PathTo } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
+import { combine, partnersOf } from "../engine/checks/join.ts";
 import { groupBy, upsert } from "../values/collections.ts";
 import { unknownChoice } from "../values/options.ts";
 import { parseTime } from "../values/time.ts";
 import { fieldRule, type RuleOptions } from "./create-rule.ts";
 import { dependsOn, operand } from "./operand.ts";
-import type { Comparable, On, PathTo } from "./paths.ts";
 import { OPERATORS, type Operator } from "./predicates.ts";
 import { FEW, setOf } from "./value-set.ts";
 

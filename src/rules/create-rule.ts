@@ -1,6 +1,6 @@
-import type { Failure, Rule } from "../engine/rule.ts";
-import type { RuleRun } from "../engine/rule-run.ts";
-import type { Level, Severity } from "../engine/verdict.ts";
+import type { Level, Rule, Severity } from "../contract/rule.ts";
+import type { Failure } from "../engine/checks/failure.ts";
+import type { RuleRun } from "../engine/checks/rule-run.ts";
 import { type OneOrMany, toList } from "../values/collections.ts";
 import { isAbsent } from "../values/json.ts";
 import { type Path, type Position, parsePath, pointerOf, stepsOf } from "../values/path.ts";
@@ -67,7 +67,7 @@ export function createRule<S>(
     ),
     guards: kind.guards,
     learns: kind.learns,
-    check(run) {
+    check(run: RuleRun) {
       if (when && isPerItem) check(run, (at) => when.test(run, at) === true);
       else if (!when || when.test(run, undefined)) check(run, ALWAYS);
     },

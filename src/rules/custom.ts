@@ -1,11 +1,11 @@
-import type { Rule, Scope } from "../engine/rule.ts";
-import type { RuleRun } from "../engine/rule-run.ts";
+import type { PathTo, ValueAt } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
+import type { RuleRun } from "../engine/checks/rule-run.ts";
 import { type OneOrMany, toList } from "../values/collections.ts";
 import { frozenCopy, isObject } from "../values/json.ts";
 import { innermostList, NO_ITEM, type Path, type Position, pointerOf } from "../values/path.ts";
 import { fromPointer } from "../values/pointer.ts";
 import { createRule, fieldRule, type RuleOptions } from "./create-rule.ts";
-import type { PathTo, ValueAt } from "./paths.ts";
 import { type Condition, toPredicate } from "./predicates.ts";
 
 /** One position for each item, and one for each list that has none: the clauses about other fields still count. */

@@ -1,7 +1,9 @@
-import { type Contract, ContractError, type SchemaRepair } from "../engine/contract.ts";
-import { mistakesIn } from "../engine/contract-checks.ts";
-import type { NamedReference, Reference } from "../engine/references.ts";
-import type { Rule, Scope } from "../engine/rule.ts";
+import { type Contract, ContractError, type SchemaRepair } from "../contract/contract.ts";
+import { mistakesIn } from "../contract/mistakes.ts";
+import { type OperationOptions, planOperation } from "../contract/operation.ts";
+import type { ContextPath, OutputPath } from "../contract/paths.ts";
+import type { NamedReference, Reference } from "../contract/reference.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
 import type { Infer, SchemaSource } from "../schema/infer.ts";
 import { loadSchema } from "../schema/load.ts";
 import type { Decimal } from "../values/decimal.ts";
@@ -10,8 +12,6 @@ import { canonicalJson } from "../values/json.ts";
 import { checkOptions } from "../values/options.ts";
 import { parsePath } from "../values/path.ts";
 import { RULE_BUILDER, type RuleBuilder } from "./builder.ts";
-import { type OperationOptions, planOperation } from "./operation.ts";
-import type { ContextPath, OutputPath } from "./paths.ts";
 
 type Id = string | number;
 type ContextOf<C> = ([C] extends [undefined] ? Record<string, unknown> : Infer<C>) & { locale?: string };

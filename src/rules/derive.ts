@@ -1,11 +1,11 @@
-import type { Rule, Scope } from "../engine/rule.ts";
+import type { Literal, OutputPath, ValueAt } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
 import { sameValue } from "../values/compare.ts";
 import type { Decimal } from "../values/decimal.ts";
 import { isAbsent } from "../values/json.ts";
 import { stepsOf } from "../values/path.ts";
 import { getAt } from "../values/pointer.ts";
 import { fieldRule, type RuleOptions } from "./create-rule.ts";
-import type { Literal, OutputPath, ValueAt } from "./paths.ts";
 
 type ParentPath<P> = P extends `${infer Head}.${infer Rest}`
   ? Rest extends `${string}.${string}`

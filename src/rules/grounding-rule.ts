@@ -1,5 +1,6 @@
-import type { Rule, Scope } from "../engine/rule.ts";
-import type { RuleRun } from "../engine/rule-run.ts";
+import type { TextPath } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
+import type { RuleRun } from "../engine/checks/rule-run.ts";
 import { documentOf } from "../grounding/document/document.ts";
 import type { Span } from "../grounding/document/span.ts";
 import type { Grounding, Objection } from "../grounding/grounding.ts";
@@ -8,7 +9,6 @@ import type { OneOrMany } from "../values/collections.ts";
 import { type Path, type Position, pointerOf } from "../values/path.ts";
 import { type FieldFailure, fieldRule, type RuleOptions } from "./create-rule.ts";
 import { type Operand, operand, pathsOf, readOne } from "./operand.ts";
-import type { TextPath } from "./paths.ts";
 
 const CODES = { absent: "NOT_IN_SOURCE", contradicted: "CONTRADICTED_BY_SOURCE", doubtful: "SOURCE_UNCLEAR" };
 

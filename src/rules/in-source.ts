@@ -1,4 +1,5 @@
-import type { Rule, Scope } from "../engine/rule.ts";
+import type { Computed, NumberPath, PathTo, TextPath } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
 import { findAmount } from "../grounding/find/find-amount.ts";
 import { findCurrency } from "../grounding/find/find-currency.ts";
 import { findDate } from "../grounding/find/find-date.ts";
@@ -14,7 +15,6 @@ import type { Decimal } from "../values/decimal.ts";
 import type { RuleOptions } from "./create-rule.ts";
 import { type GroundingOptions, groundingRule } from "./grounding-rule.ts";
 import { numberOf, operand, pathsOf, readOne } from "./operand.ts";
-import type { Computed, NumberPath, PathTo, TextPath } from "./paths.ts";
 
 /** The text is in the source word for word. White space, Unicode form and typographic punctuation may differ. */
 export function quoted<S extends Scope>(id: string, paths: OneOrMany<TextPath<S>>, options: RuleOptions<S> = {}): Rule {

@@ -1,4 +1,5 @@
-import type { Rule, Scope } from "../engine/rule.ts";
+import type { NumberPath, PathTo, TextPath } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
 import { findCell, type RowNames } from "../grounding/find/find-cell.ts";
 import { MAGNITUDES } from "../grounding/vocabulary/magnitudes.ts";
 import { isNumeric, toDecimal } from "../values/compare.ts";
@@ -6,7 +7,6 @@ import { getKey } from "../values/json.ts";
 import type { RuleOptions } from "./create-rule.ts";
 import { groundingRule } from "./grounding-rule.ts";
 import { operand, pathsOf, readOne } from "./operand.ts";
-import type { NumberPath, PathTo, TextPath } from "./paths.ts";
 
 export interface TableOptions<S extends Scope> extends RuleOptions<S> {
   /** The field that names the row. */

@@ -1,12 +1,12 @@
-import type { Rule, Scope } from "../engine/rule.ts";
-import type { RuleRun } from "../engine/rule-run.ts";
+import type { Amount, ItemsPath, PathTo } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
+import type { RuleRun } from "../engine/checks/rule-run.ts";
 import { type OneOrMany, toList } from "../values/collections.ts";
 import { compareValues, identityOf } from "../values/compare.ts";
 import { Decimal } from "../values/decimal.ts";
 import { isAbsent } from "../values/json.ts";
 import { type Field, innermostList, type Path, parsePath, pointerOf } from "../values/path.ts";
 import { type Applies, createRule, type RuleOptions } from "./create-rule.ts";
-import type { Amount, ItemsPath, PathTo } from "./paths.ts";
 import { type Condition, toPredicate } from "./predicates.ts";
 import { type Bounds, checkBounds } from "./range.ts";
 

@@ -1,9 +1,9 @@
-import type { Rule, Scope } from "../engine/rule.ts";
+import type { Computed, TextPath } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
 import { isAbsent } from "../values/json.ts";
 import { innermostList, parsePath, pointerOf } from "../values/path.ts";
 import { createRule, type FieldFailure, type RuleOptions } from "./create-rule.ts";
 import { type Operand, operand, pathsOf, readOne } from "./operand.ts";
-import type { Computed, TextPath } from "./paths.ts";
 
 export interface Machine<State extends string = string> {
   initial: State;

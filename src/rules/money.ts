@@ -1,4 +1,5 @@
-import type { Rule, Scope } from "../engine/rule.ts";
+import type { Amount, Computed, NumberPath, PathTo, TextPath } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
 import { type OneOrMany, toList } from "../values/collections.ts";
 import { toDecimal } from "../values/compare.ts";
 import { currencyPlaces } from "../values/currency.ts";
@@ -8,7 +9,6 @@ import { unknownChoice } from "../values/options.ts";
 import { parsePath, pointerOf } from "../values/path.ts";
 import { fieldRule, type RuleOptions } from "./create-rule.ts";
 import { numberOf, operand, pathsOf, readOne } from "./operand.ts";
-import type { Amount, Computed, NumberPath, PathTo, TextPath } from "./paths.ts";
 import { type Closeness, checkCloseness } from "./tolerance.ts";
 
 type Currency<S extends Scope> = TextPath<S> | Computed<S, string>;

@@ -1,6 +1,7 @@
-import type { Rule, Scope } from "../engine/rule.ts";
-import type { RuleRun } from "../engine/rule-run.ts";
-import type { SourceText } from "../engine/source-text.ts";
+import type { PathTo, TextPath } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
+import type { RuleRun } from "../engine/checks/rule-run.ts";
+import type { SourceText } from "../engine/request/source-text.ts";
 import { documentOf } from "../grounding/document/document.ts";
 import type { Span } from "../grounding/document/span.ts";
 import { amountInRole } from "../grounding/find/find-amount.ts";
@@ -15,7 +16,6 @@ import { parsePath, pointerOf } from "../values/path.ts";
 import { createRule, type RuleOptions } from "./create-rule.ts";
 import { excerptOf } from "./grounding-rule.ts";
 import { operand, readOne } from "./operand.ts";
-import type { PathTo, TextPath } from "./paths.ts";
 
 /** What the source must not have without the output having it too. Give one of the first four. */
 export interface OmissionOptions<S extends Scope> extends RuleOptions<S> {

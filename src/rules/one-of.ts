@@ -1,7 +1,7 @@
-import type { Rule, Scope } from "../engine/rule.ts";
+import type { Computed, Literal, PathTo, ValueAt } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
 import { fieldRule, type RuleOptions } from "./create-rule.ts";
 import { operand } from "./operand.ts";
-import type { Computed, Literal, PathTo, ValueAt } from "./paths.ts";
 import { valueSet } from "./value-set.ts";
 
 type Allowed<S extends Scope, Item> = readonly Item[] | PathTo<S> | Computed<S, readonly Item[]>;

@@ -1,4 +1,4 @@
-import type { RuleRun } from "../engine/rule-run.ts";
+import type { RuleRun } from "../engine/checks/rule-run.ts";
 import { isNumberOrItsText, toDecimal } from "../values/compare.ts";
 import { Decimal, isDecimalText } from "../values/decimal.ts";
 import { isAbsent } from "../values/json.ts";

@@ -1,4 +1,4 @@
-import type { Scope } from "../engine/rule.ts";
+import type { Scope } from "../contract/rule.ts";
 import { unknownChoice, unknownOptions } from "../values/options.ts";
 import type { RuleBuilder } from "./builder.ts";
 import type { RuleOptions } from "./create-rule.ts";

@@ -1,9 +1,9 @@
-import type { Rule, Scope } from "../engine/rule.ts";
+import type { PathTo } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
 import type { OneOrMany } from "../values/collections.ts";
 import { isNumeric, toDecimal } from "../values/compare.ts";
 import type { Decimal } from "../values/decimal.ts";
 import { fieldRule, type RuleOptions } from "./create-rule.ts";
-import type { PathTo } from "./paths.ts";
 
 const fold = (text: string): string =>
   text

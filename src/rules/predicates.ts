@@ -1,10 +1,10 @@
-import type { Scope } from "../engine/rule.ts";
-import type { RuleRun } from "../engine/rule-run.ts";
+import type { Comparable, ItemsPath, Literal, PathTo, ValueAt } from "../contract/paths.ts";
+import type { Scope } from "../contract/rule.ts";
+import type { RuleRun } from "../engine/checks/rule-run.ts";
 import { compareValues, sameValue } from "../values/compare.ts";
 import { isAbsent } from "../values/json.ts";
 import { type Field, isSingle, namesNoItem, type Path, type Position, parsePath, pointerOf } from "../values/path.ts";
 import { dependsOn, operand, pathsOf, readOne } from "./operand.ts";
-import type { Comparable, ItemsPath, Literal, PathTo, ValueAt } from "./paths.ts";
 
 /** As in SQL, a clause about a field with no value is neither true nor false. */
 export type Truth = boolean | undefined;

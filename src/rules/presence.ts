@@ -1,9 +1,9 @@
-import type { Rule, Scope } from "../engine/rule.ts";
+import type { PathTo } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
 import type { OneOrMany } from "../values/collections.ts";
 import { isAbsent } from "../values/json.ts";
 import { parsePath, pointerOf } from "../values/path.ts";
 import { createRule, fieldRule, type RuleOptions } from "./create-rule.ts";
-import type { PathTo } from "./paths.ts";
 
 /** The fields have values. With `when`, this is required-if. */
 export function required<S extends Scope>(id: string, paths: OneOrMany<PathTo<S>>, options: RuleOptions<S> = {}): Rule {

@@ -1,10 +1,10 @@
-import type { Rule, Scope } from "../engine/rule.ts";
+import type { Amount, NumberPath } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
 import { type OneOrMany, toList } from "../values/collections.ts";
 import { toDecimal } from "../values/compare.ts";
 import { Decimal } from "../values/decimal.ts";
 import { fieldRule, type RuleOptions } from "./create-rule.ts";
 import { balance, numberOf, operand, pathsOf } from "./operand.ts";
-import type { Amount, NumberPath } from "./paths.ts";
 import { type Closeness, checkCloseness } from "./tolerance.ts";
 
 export interface ProductOptions<S extends Scope> extends Closeness, RuleOptions<S> {

@@ -1,12 +1,12 @@
-import type { Rule, Scope } from "../engine/rule.ts";
-import type { RuleRun } from "../engine/rule-run.ts";
+import type { Amount, NumberPath } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
+import type { RuleRun } from "../engine/checks/rule-run.ts";
 import type { OneOrMany } from "../values/collections.ts";
 import { toDecimal } from "../values/compare.ts";
 import { Decimal } from "../values/decimal.ts";
 import type { Path, Position } from "../values/path.ts";
 import { type FieldFailure, fieldRule, type RuleOptions } from "./create-rule.ts";
 import { numberOf, operand, pathsOf } from "./operand.ts";
-import type { Amount, NumberPath } from "./paths.ts";
 
 export interface Bounds<Bound> {
   min?: Bound;

@@ -1,12 +1,12 @@
-import type { Rule, Scope } from "../engine/rule.ts";
-import type { RuleRun } from "../engine/rule-run.ts";
+import type { PathTo, RefsPath, TextPath } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
+import type { RuleRun } from "../engine/checks/rule-run.ts";
 import { flatten } from "../values/collections.ts";
 import { getKey } from "../values/json.ts";
 import { type Path, type Position, parsePath, pointerOf } from "../values/path.ts";
 import { compareTimes, isoTime, parseTime, type Time } from "../values/time.ts";
 import { createRule, fieldRule, type RuleOptions } from "./create-rule.ts";
 import { type Operand, operand, pathsOf, readOne } from "./operand.ts";
-import type { PathTo, RefsPath, TextPath } from "./paths.ts";
 import { INVALID_TIME } from "./time.ts";
 import { valueSet } from "./value-set.ts";
 

@@ -1,4 +1,5 @@
-import type { Rule, Scope } from "../engine/rule.ts";
+import type { ItemsPath, PathTo } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
 import { RowFinder } from "../grounding/find/find-row.ts";
 import { isNumeric, toDecimal } from "../values/compare.ts";
 import { isAbsent } from "../values/json.ts";
@@ -6,7 +7,6 @@ import { parsePath, pointerOf } from "../values/path.ts";
 import { createRule } from "./create-rule.ts";
 import { cite, excerptOf, failureOf, type GroundingOptions, placesOf } from "./grounding-rule.ts";
 import { operand } from "./operand.ts";
-import type { ItemsPath, PathTo } from "./paths.ts";
 
 export interface RowOptions<S extends Scope> extends GroundingOptions<S> {
   /** The item's fields, in their usual order, each with what may head its column. With no headings, it may stand in any. */

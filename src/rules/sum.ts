@@ -1,12 +1,12 @@
-import { parseJoin } from "../engine/join.ts";
-import type { Rule, Scope } from "../engine/rule.ts";
+import { parseJoin } from "../contract/join.ts";
+import type { Amount, NumberPath, On } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
 import { groupBy, type OneOrMany, toList } from "../values/collections.ts";
 import { identityOf, toDecimal } from "../values/compare.ts";
 import { isAbsent } from "../values/json.ts";
 import { innermostList, parsePath, pointerOf } from "../values/path.ts";
 import { createRule, fieldRule, type RuleOptions } from "./create-rule.ts";
 import { balance, numberOf, operand, pathsOf, sumOf } from "./operand.ts";
-import type { Amount, NumberPath, On } from "./paths.ts";
 import { type Closeness, checkCloseness } from "./tolerance.ts";
 
 export interface SumOptions<S extends Scope> extends Closeness, RuleOptions<S> {

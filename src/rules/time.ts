@@ -1,5 +1,6 @@
-import type { Rule, Scope } from "../engine/rule.ts";
-import type { RuleRun } from "../engine/rule-run.ts";
+import type { TextPath } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
+import type { RuleRun } from "../engine/checks/rule-run.ts";
 import type { OneOrMany } from "../values/collections.ts";
 import type { Position } from "../values/path.ts";
 import {
@@ -15,7 +16,6 @@ import {
 } from "../values/time.ts";
 import { type FieldFailure, fieldRule, type RuleOptions } from "./create-rule.ts";
 import { type Operand, operand, readOne } from "./operand.ts";
-import type { TextPath } from "./paths.ts";
 
 type TimeTest = (time: Time, run: RuleRun, at: Position) => FieldFailure | undefined;
 

@@ -1,4 +1,4 @@
-import type { RuleRun } from "../engine/rule-run.ts";
+import type { RuleRun } from "../engine/checks/rule-run.ts";
 import { Decimal, type DecimalLike, ROUNDINGS, type Rounding } from "../values/decimal.ts";
 import { unknownChoice, unknownOptions } from "../values/options.ts";
 

@@ -1,10 +1,10 @@
-import type { Rule, Scope } from "../engine/rule.ts";
+import type { Amount, PathTo } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
 import { toDecimal } from "../values/compare.ts";
 import type { Decimal } from "../values/decimal.ts";
 import { getKey, isAbsent } from "../values/json.ts";
 import { convertUnit, type Unit, unitsLike } from "../values/units.ts";
 import { type FieldFailure, fieldRule, type RuleOptions } from "./create-rule.ts";
-import type { Amount, PathTo } from "./paths.ts";
 import { type Bounds, checkBounds } from "./range.ts";
 
 type QuantityPath<S extends Scope> = PathTo<S, { value?: Decimal | number | null; unit?: string | null }>;

@@ -1,11 +1,11 @@
-import { limitName, overridesFor } from "../engine/controls.ts";
-import type { Rule, Scope } from "../engine/rule.ts";
-import { overrideNotice } from "../engine/run-rules.ts";
+import type { ContextPath, OutputPath } from "../contract/paths.ts";
+import type { Rule, Scope } from "../contract/rule.ts";
+import { limitName, overridesFor } from "../engine/checks/controls.ts";
+import { overrideNotice } from "../engine/checks/run-rules.ts";
 import { sameValue, toDecimal } from "../values/compare.ts";
 import type { Decimal } from "../values/decimal.ts";
 import { parsePath } from "../values/path.ts";
 import { fieldRule, type RuleOptions } from "./create-rule.ts";
-import type { ContextPath, OutputPath } from "./paths.ts";
 
 export interface UsualOptions<S extends Scope> extends RuleOptions<S> {
   /** The default is 0.99. */

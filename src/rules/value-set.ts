@@ -1,4 +1,4 @@
-import type { RuleRun } from "../engine/rule-run.ts";
+import type { RuleRun } from "../engine/checks/rule-run.ts";
 import { flatten, groupBy } from "../values/collections.ts";
 import { identityOf, isNumberOrItsText, sameValue, toDecimal } from "../values/compare.ts";
 import type { Position } from "../values/path.ts";

@@ -1,8 +1,8 @@
-import type { Contract } from "../engine/contract.ts";
+import { unmetExpectation } from "../analysis/replay.ts";
+import type { Contract } from "../contract/contract.ts";
 import { type JudgeOptions, judge } from "../engine/judge.ts";
-import type { ValidationRequest } from "../engine/request.ts";
-import type { Decision, Verdict } from "../engine/verdict.ts";
-import { unmetExpectation } from "../insight/replay.ts";
+import type { ValidationRequest } from "../engine/request/request.ts";
+import type { Decision, Verdict } from "../engine/verdict/verdict.ts";
 import { canonicalJson } from "../values/json.ts";
 
 /** What a table gives all of its cases. A case's own setting comes first. */

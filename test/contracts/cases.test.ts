@@ -2,8 +2,8 @@ import { Decimal, judge } from "assay-gate";
 import { describe, expect, test } from "vitest";
 import eInvoice from "../../contracts/e-invoice.ts";
 import contracts from "../../contracts/index.ts";
-import { verdictSchema } from "../../src/engine/verdict.ts";
-import { unmetExpectation } from "../../src/insight/replay.ts";
+import { unmetExpectation } from "../../src/analysis/replay.ts";
+import { verdictSchema } from "../../src/engine/verdict/verdict.ts";
 import { casesOf, DEMO_REFERENCES, example } from "../support/cases.ts";
 import { useGate } from "../support/gate.ts";
 

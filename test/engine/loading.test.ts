@@ -1,8 +1,8 @@
 import { decimal, defineContract, defineMachine, defineSource, reference } from "assay-gate";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { Catalog } from "../../src/engine/catalog.ts";
-import { warningsFor } from "../../src/engine/contract-checks.ts";
+import { Catalog } from "../../src/contract/catalog.ts";
+import { warningsFor } from "../../src/contract/warnings.ts";
 
 const schema = {
   type: "object",

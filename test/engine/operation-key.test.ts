@@ -2,7 +2,7 @@ import { decimal, defineContract, defineSource, identifier, instant, reference, 
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { judgeLine } from "../../src/insight/replay.ts";
+import { judgeLine } from "../../src/analysis/replay.ts";
 
 const orders = defineSource({ kind: "order", schema: z.object({ id: identifier() }) });
 const contractOf = (version, name = "pay") =>

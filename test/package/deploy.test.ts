@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { parse } from "smol-toml";
 import { expect, test } from "vitest";
 import { ROOT } from "../../scripts/lib/local-worker.ts";
-import { entryFor } from "../../src/http/keys.ts";
+import { entryFor } from "../../src/server/http/keys.ts";
 import { run, scratchFolder } from "../support/processes.ts";
 
 const toml = readFileSync(`${ROOT}/wrangler.toml`, "utf8");

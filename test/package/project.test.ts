@@ -4,7 +4,7 @@ import { readFileSync, symlinkSync } from "node:fs";
 import { delimiter, dirname } from "node:path";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { ROOT } from "../../scripts/lib/local-worker.ts";
-import { VERSION } from "../../src/engine/version.ts";
+import { VERSION } from "../../src/values/version.ts";
 import { run, scratchFolder, USERS_NODE, waitForOutput, writeFiles } from "../support/processes.ts";
 import { useServer } from "../support/server.ts";
 import { blocksOf, filesOf } from "../support/snippets.ts";

@@ -1,8 +1,8 @@
 import { Option } from "commander";
-import { versionedName } from "../../engine/catalog.ts";
-import { parseRequest } from "../../engine/request.ts";
-import { isAccepted, type Verdict } from "../../engine/verdict.ts";
-import { judgeLine } from "../../insight/replay.ts";
+import { judgeLine } from "../../analysis/replay.ts";
+import { versionedName } from "../../contract/catalog.ts";
+import { parseRequest } from "../../engine/request/request.ts";
+import { isAccepted, type Verdict } from "../../engine/verdict/verdict.ts";
 import { resemblance } from "../../providers/resemblance.ts";
 import { stringifyJson } from "../../values/json.ts";
 import { LIMITS } from "../../values/limits.ts";

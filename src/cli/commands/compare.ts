@@ -1,5 +1,5 @@
-import { type Change, type Comparison, compareRuns, Run } from "../../insight/compare-runs.ts";
-import { judgeLine } from "../../insight/replay.ts";
+import { type Change, type Comparison, compareRuns, Run } from "../../analysis/compare-runs.ts";
+import { judgeLine } from "../../analysis/replay.ts";
 import { type Cli, type JudgingOptions, settingsFrom, shareOption, withJudgingOptions } from "../command.ts";
 import { Misuse } from "../misuse.ts";
 import { contractFor, eachReplayLine } from "../replay-file.ts";

@@ -1,7 +1,7 @@
 import { Option } from "commander";
-import { versionedName } from "../../engine/catalog.ts";
-import { ContractError } from "../../engine/contract.ts";
-import { describeContracts } from "../../engine/describe.ts";
+import { versionedName } from "../../contract/catalog.ts";
+import { ContractError } from "../../contract/contract.ts";
+import { describeContracts } from "../../contract/describe.ts";
 import { PROVIDERS, type SchemaProvider } from "../../schema/dialects.ts";
 import { exportSchema } from "../../schema/export.ts";
 import { type Cli, type ContractOptions, withContractOptions } from "../command.ts";

@@ -1,7 +1,7 @@
 import { execSync } from "node:child_process";
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { entryFor, newKey } from "../../http/keys.ts";
+import { entryFor, newKey } from "../../server/http/keys.ts";
 import type { Cli } from "../command.ts";
 import { PACKAGE_ROOT } from "../load-contracts.ts";
 import { Misuse } from "../misuse.ts";

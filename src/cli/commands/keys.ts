@@ -1,7 +1,7 @@
 import { existsSync, renameSync, writeFileSync } from "node:fs";
 import { Option } from "commander";
 import * as z from "zod";
-import { entryFor, type KeyEntry, keyListSchema, newKey, ROLES } from "../../http/keys.ts";
+import { entryFor, KEY_ROLES, type KeyEntry, keyListSchema, newKey } from "../../server/http/keys.ts";
 import { type Duration, durationMs, isoTime, parseTime } from "../../values/time.ts";
 import type { Cli } from "../command.ts";
 import { readJson } from "../files.ts";
@@ -47,7 +47,7 @@ export function keyCommands({ program }: Cli): void {
     keys.command(name).description(description).option("-f, --file <path>", "the list of hashed keys", KEY_FILE);
 
   command("add <tenant> <name>", "make a key and print it once")
-    .addOption(new Option("--role <role>", "what it may do").choices(ROLES).default("caller"))
+    .addOption(new Option("--role <role>", "what it may do").choices(KEY_ROLES).default("caller"))
     .option("--region <name>", "the tenant's one region, such as eu (default: that of its other keys)")
     .option("--expires <date>", "when it stops working")
     .action(

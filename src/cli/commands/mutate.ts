@@ -1,6 +1,6 @@
-import { isAccepted } from "../../engine/verdict.ts";
-import { mutantsOf } from "../../insight/mutations.ts";
-import { judgeLine } from "../../insight/replay.ts";
+import { mutantsOf } from "../../analysis/mutations.ts";
+import { judgeLine } from "../../analysis/replay.ts";
+import { isAccepted } from "../../engine/verdict/verdict.ts";
 import { upsert } from "../../values/collections.ts";
 import { canonicalJson } from "../../values/json.ts";
 import { type Cli, type JudgingOptions, settingsFrom, withJudgingOptions } from "../command.ts";

@@ -1,10 +1,10 @@
 import { send } from "../../client/transport.ts";
-import { attempt, Problem } from "../../engine/problem.ts";
-import { readRecord, type Source } from "../../engine/source.ts";
+import { type RecordSource, readRecord } from "../../contract/record-source.ts";
 import { conventionsOf } from "../../grounding/vocabulary/locales.ts";
 import { getKey, stringifyJson } from "../../values/json.ts";
 import { LIMITS } from "../../values/limits.ts";
 import { parseJson } from "../../values/parse-json.ts";
+import { attempt, Problem } from "../../values/problem.ts";
 import { type Cli, type ContractOptions, withContractOptions } from "../command.ts";
 import { csvRecords, type PlacedRecord } from "../csv-records.ts";
 import { nameOf, parseJsonIn, readText } from "../files.ts";
@@ -17,7 +17,7 @@ interface Options extends ContractOptions {
   dryRun?: boolean;
 }
 
-function recordsIn(text: string, file: string, source: Source, locale: string | undefined): PlacedRecord[] {
+function recordsIn(text: string, file: string, source: RecordSource, locale: string | undefined): PlacedRecord[] {
   if (!/^\s*[[{]/.test(text)) return csvRecords(text, file, source, locale);
   const lines = text
     .split(/\r\n?|\n/)
@@ -34,7 +34,7 @@ function recordsIn(text: string, file: string, source: Source, locale: string | 
 }
 
 /** Checks the whole file before any of it is sent. */
-function checkRecords(records: PlacedRecord[], file: string, source: Source): void {
+function checkRecords(records: PlacedRecord[], file: string, source: RecordSource): void {
   const places = new Map<string | undefined, string>();
   for (const { place, record } of records) {
     const fault = attempt(() => readRecord(source, record, String(getKey(record, "tenant"))));

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Evidence, Finding } from "../../engine/verdict.ts";
+import type { Evidence, Finding } from "../../engine/verdict/verdict.ts";
 import { groupBy } from "../../values/collections.ts";
 import { isObject, stringifyJson } from "../../values/json.ts";
 import { toPointer } from "../../values/pointer.ts";
@@ -7,7 +7,7 @@ import { Badge } from "./parts.tsx";
 
 export type Note = Pick<Finding, "rule" | "code" | "path"> & Partial<Finding>;
 
-const MOST_LINES = 600;
+const MAX_LINES = 600;
 const LONGEST_INLINE = 70;
 
 interface Line {
@@ -24,7 +24,7 @@ function linesOf(value: unknown, notes: Note[], pointer: string, label: string, 
   if (entries.length === 0 || isInline) return [{ pointer, depth, text: label + text }];
   const [open, close = ""] = Array.isArray(value) ? "[]" : "{}";
   const inner = entries
-    .slice(0, MOST_LINES)
+    .slice(0, MAX_LINES)
     .flatMap(([key, child]) =>
       linesOf(
         child,
@@ -34,7 +34,7 @@ function linesOf(value: unknown, notes: Note[], pointer: string, label: string, 
         depth + 1,
       ),
     );
-  const rest = entries.length > MOST_LINES ? [{ depth: depth + 1, text: `… ${entries.length - MOST_LINES} more` }] : [];
+  const rest = entries.length > MAX_LINES ? [{ depth: depth + 1, text: `… ${entries.length - MAX_LINES} more` }] : [];
   return [{ pointer, depth, text: label + open }, ...inner, ...rest, { depth, text: close }];
 }
 
@@ -75,7 +75,7 @@ export function AnnotatedValue({ value, notes }: { value: unknown; notes: Note[]
 
 /** The source, with the evidence marked. Where spans nest, the innermost names the field. */
 export function MarkedSource({ source, evidence }: { source: string; evidence: Evidence[] }): JSX.Element {
-  const spans = evidence.slice(0, MOST_LINES).sort((a, b) => a.end - a.start - (b.end - b.start));
+  const spans = evidence.slice(0, MAX_LINES).sort((a, b) => a.end - a.start - (b.end - b.start));
   const cuts = [...new Set([0, source.length, ...spans.flatMap(({ start, end }) => [start, end])])].sort(
     (a, b) => a - b,
   );

@@ -1,5 +1,5 @@
-import type { ValidationRequest } from "../../engine/request.ts";
-import { selectedCalls, selectedChoice } from "../../engine/selection.ts";
+import { selectedCalls, selectedChoice } from "../../engine/answer/selection.ts";
+import type { ValidationRequest } from "../../engine/request/request.ts";
 import { readResponse } from "../../providers/read-response.ts";
 import { parseJson } from "../../values/parse-json.ts";
 import { unwrap } from "../../values/unwrap.ts";

@@ -1,7 +1,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { send } from "../../client/transport.ts";
-import type { ContractInfo } from "../../engine/describe.ts";
-import type { Overview } from "../../http/routes/contracts.ts";
+import type { ContractInfo } from "../../contract/describe.ts";
+import type { Overview } from "../../server/contracts/routes.ts";
 
 /** What every view is given. */
 export interface View {

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Drift, Stats } from "../../http/routes/insight.ts";
-import type { FieldDrift } from "../../insight/drift.ts";
+import type { FieldDrift } from "../../analysis/drift.ts";
+import type { Drift, Stats } from "../../server/statistics/routes.ts";
 import { useApi, type View } from "./api.ts";
 import { Await, Badge, Card, count, Empty, percent, Select, seriesName } from "./parts.tsx";
 

@@ -1,6 +1,6 @@
 import { type JSX, render } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { Overview } from "../../http/routes/contracts.ts";
+import type { Overview } from "../../server/contracts/routes.ts";
 import { call, storedKey, useAction } from "./api.ts";
 import { DriftView } from "./drift.tsx";
 import { OverviewView } from "./overview.tsx";

@@ -1,14 +1,14 @@
 import type { JSX } from "preact";
-import type { Decision } from "../../engine/verdict.ts";
-import type { Stats } from "../../http/routes/insight.ts";
-import { failureRate } from "../../insight/failure-rate.ts";
-import type { RuleStats } from "../../insight/summary.ts";
+import { failureRate } from "../../analysis/failure-rate.ts";
+import type { RuleStats } from "../../analysis/summary.ts";
+import type { Decision } from "../../engine/verdict/verdict.ts";
+import type { Stats } from "../../server/statistics/routes.ts";
 import { groupBy, total } from "../../values/collections.ts";
 import { useApi, type View } from "./api.ts";
 import { Await, Badge, Card, count, Empty, percent, seriesName, Table, when } from "./parts.tsx";
 
 const DECISIONS: Decision[] = ["PASS", "REPAIR", "ESCALATE", "BLOCK"];
-const MOST_SERIES = 4;
+const MAX_SERIES = 4;
 
 function Timeline({ stats: { from, to, stepSeconds, timeline } }: { stats: Stats }): JSX.Element {
   const step = stepSeconds * 1000;
@@ -63,7 +63,7 @@ function Rules({ stats }: { stats: Stats }): JSX.Element {
   const volume = (group: Stats["series"]): number => total(group.map((series) => series.total));
   const columns = [...groupBy(stats.series, seriesName)]
     .sort(([, a], [, b]) => volume(b) - volume(a))
-    .slice(0, MOST_SERIES)
+    .slice(0, MAX_SERIES)
     .sort(([a], [b]) => a.localeCompare(b));
   return (
     <Table head={["Rule", "Failures", "All traffic", ...columns.map(([name]) => name)]}>

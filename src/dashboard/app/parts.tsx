@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Series } from "../../insight/event.ts";
+import type { Series } from "../../analysis/event.ts";
 import type { Loaded } from "./api.ts";
 
 export const count = (number: number): string => number.toLocaleString("en-US");

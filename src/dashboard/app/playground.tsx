@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { ValidationRequest } from "../../engine/request.ts";
-import type { Verdict } from "../../engine/verdict.ts";
+import type { ValidationRequest } from "../../engine/request/request.ts";
+import type { Verdict } from "../../engine/verdict/verdict.ts";
 import { resemblance } from "../../providers/resemblance.ts";
 import { parseJson, parseJsonOrThrow } from "../../values/parse-json.ts";
 import { call, useAction, type View } from "./api.ts";

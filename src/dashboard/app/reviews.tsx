@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Review, ReviewList } from "../../http/routes/reviews.ts";
+import type { Review, ReviewList } from "../../server/reviews/routes.ts";
 import { stringifyJson } from "../../values/json.ts";
 import { answerIn } from "./answer.ts";
 import { call, useAction, useApi, type View } from "./api.ts";

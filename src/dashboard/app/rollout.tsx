@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Stats } from "../../http/routes/insight.ts";
-import type { OverrideInfo } from "../../http/routes/overrides.ts";
+import type { OverrideInfo } from "../../server/overrides/routes.ts";
+import type { Stats } from "../../server/statistics/routes.ts";
 import { stringifyJson } from "../../values/json.ts";
 import { parseJsonOrThrow } from "../../values/parse-json.ts";
 import { DAY, isoTime } from "../../values/time.ts";

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
-import type { Samples } from "../../http/routes/insight.ts";
+import type { Samples } from "../../server/statistics/routes.ts";
 import { AnnotatedValue } from "./annotated.tsx";
 import { useApi, type View } from "./api.ts";
 import { Await, Badge, Card, Empty, seriesName, when } from "./parts.tsx";
 
-const MOST_SHOWN = 24;
+const MAX_SHOWN = 24;
 
 export function SamplesView({ base }: View): JSX.Element {
   return (
@@ -14,7 +14,7 @@ export function SamplesView({ base }: View): JSX.Element {
           <Empty>No failures in the last seven days.</Empty>
         ) : (
           <div class="grid">
-            {samples.slice(0, MOST_SHOWN).map((sample) => (
+            {samples.slice(0, MAX_SHOWN).map((sample) => (
               <Card
                 key={sample.id}
                 title={<Badge tone={sample.decision}>{sample.decision}</Badge>}

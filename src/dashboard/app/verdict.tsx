@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
-import type { ValidationRequest } from "../../engine/request.ts";
-import { textOfSource } from "../../engine/text-of-source.ts";
-import type { Review } from "../../http/routes/reviews.ts";
+import type { ValidationRequest } from "../../engine/request/request.ts";
+import { textOfSource } from "../../engine/request/text-of-source.ts";
+import type { Review } from "../../server/reviews/routes.ts";
 import { stringifyJson } from "../../values/json.ts";
 import { AnnotatedValue, MarkedSource } from "./annotated.tsx";
 import { answerIn } from "./answer.ts";

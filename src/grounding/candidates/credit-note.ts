@@ -1,4 +1,4 @@
-import type { SourceText } from "../../engine/source-text.ts";
+import type { SourceText } from "../../engine/request/source-text.ts";
 import { type Document, documentOf } from "../document/document.ts";
 import { type Letters, lettersIn } from "../document/letters.ts";
 import { type Line, linesOf } from "../document/lines.ts";

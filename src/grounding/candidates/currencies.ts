@@ -1,4 +1,4 @@
-import type { SourceText } from "../../engine/source-text.ts";
+import type { SourceText } from "../../engine/request/source-text.ts";
 import { isCurrencyCode } from "../../values/currency.ts";
 import { documentOf } from "../document/document.ts";
 import { anyOf, isAt } from "../document/plain-text.ts";

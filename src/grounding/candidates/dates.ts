@@ -1,4 +1,4 @@
-import type { SourceText } from "../../engine/source-text.ts";
+import type { SourceText } from "../../engine/request/source-text.ts";
 import { documentOf } from "../document/document.ts";
 import type { Span } from "../document/span.ts";
 import { conventionsOf, type DayOrder } from "../vocabulary/locales.ts";

@@ -1,4 +1,4 @@
-import { checkSourceLimit, type SourceText } from "../../engine/source-text.ts";
+import { checkSourceLimit, type SourceText } from "../../engine/request/source-text.ts";
 import { canonicalIdentifier } from "../../values/identifier.ts";
 import { documentOf } from "../document/document.ts";
 import { linesOf } from "../document/lines.ts";

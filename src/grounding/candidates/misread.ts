@@ -1,4 +1,4 @@
-import type { SourceText } from "../../engine/source-text.ts";
+import type { SourceText } from "../../engine/request/source-text.ts";
 import { plainText } from "../document/document.ts";
 
 const TOKEN = /[a-z\d](?:[a-z\d]|[.,'/-](?=[a-z\d])|[ \u202f](?=[a-z\d]{3}[.,\s])){1,40}/g;

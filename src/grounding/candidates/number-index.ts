@@ -1,4 +1,4 @@
-import type { SourceText } from "../../engine/source-text.ts";
+import type { SourceText } from "../../engine/request/source-text.ts";
 import { upsert } from "../../values/collections.ts";
 import { currencyPlaces } from "../../values/currency.ts";
 import { plainText } from "../document/document.ts";

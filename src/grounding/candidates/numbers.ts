@@ -1,4 +1,4 @@
-import { checkSourceLimit } from "../../engine/source-text.ts";
+import { checkSourceLimit } from "../../engine/request/source-text.ts";
 import { Decimal } from "../../values/decimal.ts";
 import { LIMITS } from "../../values/limits.ts";
 import { isAt, matchAt, NARROW_SPACE } from "../document/plain-text.ts";

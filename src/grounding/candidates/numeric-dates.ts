@@ -1,4 +1,4 @@
-import { checkSourceLimit } from "../../engine/source-text.ts";
+import { checkSourceLimit } from "../../engine/request/source-text.ts";
 import { matchAt } from "../document/plain-text.ts";
 import { holding, type Span } from "../document/span.ts";
 import type { DayOrder } from "../vocabulary/locales.ts";

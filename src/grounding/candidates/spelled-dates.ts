@@ -1,4 +1,4 @@
-import { checkSourceLimit } from "../../engine/source-text.ts";
+import { checkSourceLimit } from "../../engine/request/source-text.ts";
 import type { Document } from "../document/document.ts";
 import { anyOf, matchAt, unaccented } from "../document/plain-text.ts";
 import { ERAS } from "../vocabulary/cldr.ts";

@@ -1,4 +1,4 @@
-import type { Place, SourceText } from "../../engine/source-text.ts";
+import type { Place, SourceText } from "../../engine/request/source-text.ts";
 import { isHtml, readHtml } from "./from-html.ts";
 import { type Box, readSpans } from "./from-spans.ts";
 import { readText } from "./from-text.ts";

@@ -1,5 +1,5 @@
 import { Parser } from "htmlparser2";
-import { checkSourceLimit } from "../../engine/source-text.ts";
+import { checkSourceLimit } from "../../engine/request/source-text.ts";
 import { LIMITS } from "../../values/limits.ts";
 import { type MarkedTable, TableBuilder } from "./marked-table.ts";
 import { Reading } from "./reading.ts";

@@ -1,4 +1,4 @@
-import type { SourceSpan } from "../../engine/positioned-text.ts";
+import type { SourceSpan } from "../../engine/request/positioned-text.ts";
 import { groupBy, total } from "../../values/collections.ts";
 import { linesOfBoxes, median, type Placed } from "./box-lines.ts";
 import { Reading } from "./reading.ts";

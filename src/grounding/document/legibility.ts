@@ -1,4 +1,4 @@
-import type { SourceText } from "../../engine/source-text.ts";
+import type { SourceText } from "../../engine/request/source-text.ts";
 import { documentOf } from "./document.ts";
 
 /** What print seldom has and a poor scan often does. */

@@ -1,4 +1,4 @@
-import { checkSourceLimit, type SourceText } from "../../engine/source-text.ts";
+import { checkSourceLimit, type SourceText } from "../../engine/request/source-text.ts";
 import { type Document, documentOf } from "./document.ts";
 import { withoutMargin } from "./margin.ts";
 import { isAt } from "./plain-text.ts";

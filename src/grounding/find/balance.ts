@@ -1,5 +1,5 @@
 // What payments make of a total, where a bill does not itself say what is left to pay.
-import type { SourceText } from "../../engine/source-text.ts";
+import type { SourceText } from "../../engine/request/source-text.ts";
 import { saysPaid, settledStamp } from "../candidates/settled.ts";
 import type { Span } from "../document/span.ts";
 import { doubtful, type Grounding, type Objection } from "../grounding.ts";

@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import type { SourceText } from "../../engine/source-text.ts";
+import type { SourceText } from "../../engine/request/source-text.ts";
 import { creditNoteTitle } from "../candidates/credit-note.ts";
 import { isPrintedMisread } from "../candidates/misread.ts";
 import { negated, numberIndex, unsigned } from "../candidates/number-index.ts";

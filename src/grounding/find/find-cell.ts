@@ -1,4 +1,4 @@
-import type { SourceText } from "../../engine/source-text.ts";
+import type { SourceText } from "../../engine/request/source-text.ts";
 import { upsert } from "../../values/collections.ts";
 import { Decimal } from "../../values/decimal.ts";
 import { unaccented } from "../document/plain-text.ts";
@@ -40,14 +40,14 @@ interface Place {
   hasOnlyPeers: boolean;
 }
 
-const MOST_HEADERS = 20;
+const MAX_HEADERS = 20;
 
 /** The columns under each header of the lowest header row that names the wanted one. */
 function columnsFor({ headers }: Grid, wanted: string): Place | undefined {
   const isYear = yearsIn(wanted)[0] === wanted;
   const keyOf = (text: string, above = ""): string => (isYear ? yearOf(text, above) : normalLabel(text));
   const key = keyOf(wanted);
-  const rows = headers.slice(-MOST_HEADERS).reverse();
+  const rows = headers.slice(-MAX_HEADERS).reverse();
   for (const [level, row] of rows.entries()) {
     // A header that starts with a year has lost its corner cell, so only its order can be trusted.
     const corner = row[0]?.text ?? "";
@@ -128,7 +128,7 @@ function rowsNamed(grids: Grid[], names: RowNames): NamedRow[] {
 }
 
 /** A name that so many rows share names none of them. */
-const MOST_ROWS = 50;
+const MAX_ROWS = 50;
 
 const lookups = (): { rows: Map<string, NamedRow[]>; places: Map<Grid, Map<string, Place | undefined>> } => ({
   rows: new Map(),
@@ -146,7 +146,7 @@ function locate(source: SourceText, names: RowNames, column: string): Hit[] | un
       return found.length > 0 ? found : rowsNamed(sideways(), names);
     },
   );
-  if (rows.length === 0 || rows.length > MOST_ROWS) return undefined;
+  if (rows.length === 0 || rows.length > MAX_ROWS) return undefined;
   return rows.flatMap(({ grid, row, isLoss, isCost }) => {
     const place = upsert(
       upsert(known.places, grid, () => new Map()),

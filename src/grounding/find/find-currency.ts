@@ -1,4 +1,4 @@
-import type { SourceText } from "../../engine/source-text.ts";
+import type { SourceText } from "../../engine/request/source-text.ts";
 import { type CurrencyToken, currenciesOf } from "../candidates/currencies.ts";
 import { numberIndex } from "../candidates/number-index.ts";
 import { plainText } from "../document/document.ts";

@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import type { SourceText } from "../../engine/source-text.ts";
+import type { SourceText } from "../../engine/request/source-text.ts";
 import { canonicalIdentifier } from "../../values/identifier.ts";
 import { allIdsOf, ID_CHARACTER, idsOf, JOINT, LOOSE_JOINT } from "../candidates/ids.ts";
 import { isPrintedMisread } from "../candidates/misread.ts";

@@ -1,4 +1,4 @@
-import type { SourceText } from "../../engine/source-text.ts";
+import type { SourceText } from "../../engine/request/source-text.ts";
 import { Decimal } from "../../values/decimal.ts";
 import { isPrintedMisread } from "../candidates/misread.ts";
 import { negated, numberIndex } from "../candidates/number-index.ts";

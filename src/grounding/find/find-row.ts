@@ -1,4 +1,4 @@
-import type { SourceText } from "../../engine/source-text.ts";
+import type { SourceText } from "../../engine/request/source-text.ts";
 import { numberIndex } from "../candidates/number-index.ts";
 import type { NumberToken } from "../candidates/numbers.ts";
 import { documentOf, plainText } from "../document/document.ts";

@@ -1,5 +1,5 @@
 import { distance } from "fastest-levenshtein";
-import type { SourceText } from "../../engine/source-text.ts";
+import type { SourceText } from "../../engine/request/source-text.ts";
 import { asRead, type Document, documentOf } from "../document/document.ts";
 import { isWellRead } from "../document/legibility.ts";
 import { isBoundary, type Letters, lettersOf } from "../document/letters.ts";

@@ -1,4 +1,4 @@
-import type { SourceText } from "../../engine/source-text.ts";
+import type { SourceText } from "../../engine/request/source-text.ts";
 import { upsert } from "../../values/collections.ts";
 import type { Candidate } from "../candidates/candidate.ts";
 import { firstIndexFrom, type Span, startOf } from "../document/span.ts";

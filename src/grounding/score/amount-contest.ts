@@ -1,5 +1,5 @@
 // Gathers a document's amounts with all their signals. Every role of a bill weighs the same ones.
-import type { SourceText } from "../../engine/source-text.ts";
+import type { SourceText } from "../../engine/request/source-text.ts";
 import { Decimal } from "../../values/decimal.ts";
 import { amountsOf, ratesOf } from "../candidates/amounts.ts";
 import { datesOf } from "../candidates/dates.ts";

@@ -1,5 +1,5 @@
 // Gathers a document's contenders for a role, with all their signals. The weights play no part here.
-import { checkSourceLimit, type SourceText } from "../../engine/source-text.ts";
+import { checkSourceLimit, type SourceText } from "../../engine/request/source-text.ts";
 import { canonicalIdentifier } from "../../values/identifier.ts";
 import { LIMITS } from "../../values/limits.ts";
 import type { Candidate } from "../candidates/candidate.ts";

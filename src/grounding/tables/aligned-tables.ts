@@ -1,12 +1,12 @@
 // Tables whose cells only spaces keep apart, as text from a PDF has them.
-import { checkSourceLimit } from "../../engine/source-text.ts";
+import { checkSourceLimit } from "../../engine/request/source-text.ts";
 import type { Span } from "../document/span.ts";
 import { NOTE_COLUMN, YEAR } from "../vocabulary/table-words.ts";
 import type { Cell, Table } from "./table.ts";
 
 const LONGEST_LINE = 400;
 /** Headers before the first row of figures, and headings between two rows. */
-const MOST_LINES_WITHOUT_FIGURES = 4;
+const MAX_LINES_WITHOUT_FIGURES = 4;
 const FIGURE = /^(?:[$€£] ?)?(?:\(?[$€£]?-?\d[\d.,' \u202f]*\)?%?(?<![.,])|-+)$/;
 /** A note's number, a footnote's mark or a year: what may end a label. */
 const MARK = /^(?:\(?\d\d?\)?|(?:19|20)\d\d)$/;
@@ -48,12 +48,12 @@ export function alignedTables(text: string): Table[] {
   for (const { 0: raw, index } of text.matchAll(/[^\r\n]+/g)) {
     const line = raw.length > LONGEST_LINE ? undefined : lineAt(raw, index);
     if (!line?.figures) {
-      if (line?.cells.length) waiting = [...waiting.slice(-MOST_LINES_WITHOUT_FIGURES), line];
+      if (line?.cells.length) waiting = [...waiting.slice(-MAX_LINES_WITHOUT_FIGURES), line];
       continue;
     }
     const firstHeader = waiting.findIndex(({ cells }) => cells.length > 1);
     if (firstHeader !== -1) blocks.push({ headers: waiting.slice(firstHeader), body: [line] });
-    else if (waiting.length > MOST_LINES_WITHOUT_FIGURES) blocks.push({ headers: [], body: [line] });
+    else if (waiting.length > MAX_LINES_WITHOUT_FIGURES) blocks.push({ headers: [], body: [line] });
     else blocks.at(-1)?.body.push(...waiting, line);
     waiting = [];
     cellCount += line.cells.length;

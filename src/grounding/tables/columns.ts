@@ -1,6 +1,6 @@
 // The headings of a table of line items, and whether a row's numbers stand under the right ones.
 
-import type { SourceText } from "../../engine/source-text.ts";
+import type { SourceText } from "../../engine/request/source-text.ts";
 import { upsert } from "../../values/collections.ts";
 import type { NumberToken } from "../candidates/numbers.ts";
 import { documentOf } from "../document/document.ts";

@@ -1,4 +1,4 @@
-import { checkSourceLimit } from "../../engine/source-text.ts";
+import { checkSourceLimit } from "../../engine/request/source-text.ts";
 import type { Cell, Table } from "./table.ts";
 
 export function delimitedTables(text: string, delimiter: string): Table[] {

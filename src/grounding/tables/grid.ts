@@ -1,4 +1,4 @@
-import type { SourceText } from "../../engine/source-text.ts";
+import type { SourceText } from "../../engine/request/source-text.ts";
 import { groupBy } from "../../values/collections.ts";
 import { Decimal } from "../../values/decimal.ts";
 import { type NumberToken, scanNumbers } from "../candidates/numbers.ts";

@@ -1,4 +1,4 @@
-import { checkSourceLimit, type SourceText } from "../../engine/source-text.ts";
+import { checkSourceLimit, type SourceText } from "../../engine/request/source-text.ts";
 import { documentOf } from "../document/document.ts";
 import type { MarkedTable } from "../document/marked-table.ts";
 import { alignedTables } from "./aligned-tables.ts";

@@ -1,4 +1,4 @@
-import type { SourceText } from "../../engine/source-text.ts";
+import type { SourceText } from "../../engine/request/source-text.ts";
 import { upsert } from "../../values/collections.ts";
 import { documentOf } from "../document/document.ts";
 import { type Cell, linesOf } from "../document/lines.ts";

@@ -1,0 +1,76 @@
+import * as z from "zod";
+import type { Contract } from "../contract/contract.ts";
+import type { Controls } from "../engine/checks/controls.ts";
+import type { RuleTimer } from "../engine/checks/run-rules.ts";
+import { judgeWith, offlineJob, type RecordsByKind, recordsFrom } from "../engine/judge.ts";
+import { type CheckedRequest, checkRequest, parseBody, parseWith } from "../engine/request/request.ts";
+import type { Judgement } from "../engine/verdict/conclude.ts";
+import { DECISIONS, type Verdict } from "../engine/verdict/verdict.ts";
+import { canonicalJson, getKey, stringifyJson } from "../values/json.ts";
+
+const lineSchema = z.compile(
+  z.object({
+    id: z.union([z.string(), z.number()]).nullish(),
+    contract: z.string().nullish(),
+    request: z.unknown(),
+    label: z
+      .string()
+      .toLowerCase()
+      .pipe(z.enum(["right", "wrong"]))
+      .nullish(),
+    expect: z
+      .strictObject({
+        decisions: z.array(z.enum(DECISIONS)),
+        code: z.string().optional(),
+        value: z.record(z.string(), z.unknown()).optional(),
+      })
+      .nullish(),
+    // Other keys are the user's own, but this slip would make a test that cannot fail.
+    expected: z.never("The key is `expect`.").optional(),
+    references: z.record(z.string(), z.array(z.unknown())).nullish(),
+    now: z.string().nullish(),
+  }),
+);
+
+export type ReplayLine = Omit<z.infer<typeof lineSchema>, "request"> & { request: CheckedRequest };
+
+/** Throws a `Problem` that names the fault. */
+export function parseLine(text: string): ReplayLine {
+  const { body, flaws } = parseBody(text, "request");
+  const line = parseWith(lineSchema, body);
+  return { ...line, request: checkRequest(line.request, flaws.get(undefined)) };
+}
+
+export interface ReplaySettings {
+  /** A line's own records come first. */
+  references?: RecordsByKind;
+  now?: string;
+  tenant?: string;
+  controls?: Controls;
+  timer?: RuleTimer;
+}
+
+export function judgeLine(contract: Contract, line: ReplayLine, settings: ReplaySettings): Judgement {
+  const job = offlineJob(contract, line.request, { ...settings, now: line.now ?? settings.now });
+  job.timer = settings.timer;
+  return judgeWith(job, recordsFrom(job.tenant, line.references ?? undefined, settings.references));
+}
+
+/** How a verdict differs from what its line expects, if it does. */
+export function unmetExpectation(
+  { expect }: Pick<ReplayLine, "expect">,
+  { decision, findings, value }: Verdict,
+): string | undefined {
+  if (!expect) return undefined;
+  const found = findings.map(({ rule, code }) => `${rule} ${code}`).join(", ") || "no findings";
+  if (!expect.decisions.includes(decision))
+    return `expected ${expect.decisions.join(" or ")}, got ${decision} (${found})`;
+  if (expect.code && !findings.some(({ code }) => code === expect.code)) return `expected ${expect.code}, got ${found}`;
+  const [key, wanted] =
+    Object.entries(expect.value ?? {}).find(
+      ([name, each]) => canonicalJson(each) !== canonicalJson(getKey(value, name)),
+    ) ?? [];
+  return key === undefined
+    ? undefined
+    : `expected ${key} ${stringifyJson(wanted)}, got ${stringifyJson(getKey(value, key) ?? null)}`;
+}

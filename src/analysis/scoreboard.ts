@@ -1,0 +1,62 @@
+import { type Decision, isAccepted, type Verdict } from "../engine/verdict/verdict.ts";
+import { upsert } from "../values/collections.ts";
+
+type Label = "right" | "wrong" | null | undefined;
+
+export interface Score {
+  outputs: number;
+  stopped: number;
+  wrong: number;
+  /** Wrong outputs that were stopped. */
+  caught: number;
+  right: number;
+  wronglyStopped: number;
+}
+
+const emptyScore = (): Score => ({ outputs: 0, stopped: 0, wrong: 0, caught: 0, right: 0, wronglyStopped: 0 });
+
+function addToScore(score: Score, label: Label, isStopped: boolean): void {
+  score.outputs++;
+  if (label) score[label]++;
+  if (!isStopped) return;
+  score.stopped++;
+  if (label) score[label === "wrong" ? "caught" : "wronglyStopped"]++;
+}
+
+const MAX_GROUPS = 1_000;
+
+/** Scores by name, in bounded memory. */
+export class Scores {
+  readonly #scores = new Map<string, Score>();
+
+  add(name: string, label: Label, isStopped: boolean): void {
+    const isRoom = this.#scores.size < MAX_GROUPS || this.#scores.has(name);
+    addToScore(upsert(this.#scores, isRoom ? name : "(other)", emptyScore), label, isStopped);
+  }
+
+  toJSON(): Record<string, Score> {
+    return Object.fromEntries(this.#scores);
+  }
+}
+
+export const stoppingFindings = ({ findings }: Verdict): Verdict["findings"] =>
+  findings.filter(({ severity }) => severity !== "warn");
+
+/** What a run of outputs came to. ESCALATE counts as stopped. */
+export class Scoreboard {
+  readonly total = emptyScore();
+  readonly decisions: Record<Decision, number> = { PASS: 0, REPAIR: 0, BLOCK: 0, ESCALATE: 0 };
+  readonly byModel = new Scores();
+  /** Of the outputs that each rule stopped. */
+  readonly byRule = new Scores();
+
+  add(verdict: Verdict, label: Label, model: string | undefined): void {
+    const isStopped = !isAccepted(verdict);
+    this.decisions[verdict.decision]++;
+    addToScore(this.total, label, isStopped);
+    this.byModel.add(model ?? "(none)", label, isStopped);
+    if (isStopped)
+      for (const rule of new Set(stoppingFindings(verdict).map((finding) => finding.rule)))
+        this.byRule.add(rule, label, true);
+  }
+}

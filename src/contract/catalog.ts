@@ -1,0 +1,73 @@
+import { groupBy } from "../values/collections.ts";
+import { Problem } from "../values/problem.ts";
+import { type Contract, ContractError } from "./contract.ts";
+import type { RecordSource } from "./record-source.ts";
+
+/** The contracts that one gate serves, checked against each other. */
+export class Catalog {
+  readonly contracts: readonly Contract[];
+  readonly #byName = new Map<string, Contract>();
+  readonly #sources = new Map<string, RecordSource>();
+
+  constructor(contracts: readonly Contract[]) {
+    this.contracts = contracts;
+    const mistakes = shardMistakes(contracts);
+    for (const [name, versions] of groupBy(contracts, (contract) => contract.name)) {
+      const marked = versions.filter(({ isDefault }) => isDefault);
+      if (marked.length > 1) mistakes.push(`"${name}" has more than one default version.`);
+      this.#byName.set(name, marked[0] ?? versions.reduce((a, b) => (a.version <= b.version ? a : b)));
+      for (const contract of versions) {
+        if (this.#byName.has(versionedName(contract))) mistakes.push(`"${versionedName(contract)}" is defined twice.`);
+        this.#byName.set(versionedName(contract), contract);
+      }
+    }
+    for (const { source } of contracts.flatMap(({ references }) => references)) {
+      const known = this.#sources.get(source.kind) ?? source;
+      if (known !== source) mistakes.push(`Two sources have the kind "${source.kind}". Define it once and import it.`);
+      this.#sources.set(source.kind, known);
+    }
+    if (mistakes.length > 0) throw new ContractError("The contracts", [...new Set(mistakes)]);
+  }
+
+  /** `name` for the default version, or `name@2`. */
+  find(name: string): Contract {
+    const contract = this.#byName.get(name);
+    if (contract) return contract;
+    const known = this.contracts.slice(0, 20).map(versionedName).join(", ") + (this.contracts.length > 20 ? ", …" : "");
+    throw new Problem(
+      "UNKNOWN_CONTRACT",
+      `There is no contract ${JSON.stringify(name.slice(0, 100))}. Known: ${known}.`,
+    );
+  }
+
+  versionsOf(name: string): Contract[] {
+    const { name: bare } = this.find(name);
+    return this.contracts.filter((contract) => contract.name === bare);
+  }
+
+  source(kind: string): RecordSource {
+    const source = this.#sources.get(kind);
+    if (source) return source;
+    const known = [...this.#sources.keys()].join(", ") || "none";
+    throw new Problem(
+      "NOT_FOUND",
+      `No contract refers to ${JSON.stringify(kind.slice(0, 100))}. Known kinds: ${known}.`,
+    );
+  }
+}
+
+export function versionedName({ name, version }: { name: string; version: number }): string {
+  return `${name}@${version}`;
+}
+
+/** Claims of one operation, and holds on one balance, only meet if they are sharded alike. */
+function shardMistakes(contracts: readonly Contract[]): string[] {
+  const uses = contracts.flatMap(({ operation }) => {
+    if (!operation) return [];
+    const subjects = [`operation "${operation.name}"`, ...operation.holds.map(({ name }) => `balance "${name}"`)];
+    return subjects.map((subject) => ({ subject, shards: operation.shards }));
+  });
+  return [...groupBy(uses, ({ subject }) => subject)]
+    .filter(([, group]) => new Set(group.map(({ shards }) => shards)).size > 1)
+    .map(([subject]) => `Contracts that share the ${subject} must set the same \`shards\`.`);
+}

@@ -1,0 +1,45 @@
+import type { Schema } from "../schema/schema.ts";
+import type { Path } from "../values/path.ts";
+import type { OperationPlan } from "./operation-plan.ts";
+import type { NamedReference } from "./reference.ts";
+import type { Rule } from "./rule.ts";
+
+export const SCHEMA_REPAIRS = ["number-from-string", "object-from-string"] as const;
+export type SchemaRepair = (typeof SCHEMA_REPAIRS)[number];
+
+/** A loaded contract. `Value` is the type of an accepted verdict's `value`. */
+export interface Contract<Value = unknown> {
+  name: string;
+  version: number;
+  description: string | undefined;
+  /** Served under the bare name. Without one so marked, the lowest version is, so adding a version moves no caller. */
+  isDefault: boolean;
+  hash: string;
+  schema: Schema;
+  context: Schema | undefined;
+  references: NamedReference[];
+  /** Authorization first. */
+  rules: Rule[];
+  operation: OperationPlan | undefined;
+  tool: string | undefined;
+  allowProse: boolean;
+  stopAtFirst: boolean;
+  repairs: readonly SchemaRepair[];
+  private: Path[];
+  watch: Path[];
+  showInSamples: Path[];
+  /** Never set. It carries the type. */
+  valueType?: Value;
+}
+
+export type ValueOf<C> = C extends Contract<infer Value> ? Value : never;
+
+export class ContractError extends Error {
+  override readonly name = "ContractError";
+  readonly mistakes: string[];
+
+  constructor(subject: string, mistakes: string[]) {
+    super(`${subject} cannot be loaded:\n${mistakes.map((mistake) => `- ${mistake}`).join("\n")}`);
+    this.mistakes = mistakes;
+  }
+}

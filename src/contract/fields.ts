@@ -1,0 +1,26 @@
+import * as z from "zod";
+import { Shape } from "../schema/shape.ts";
+import { upsert } from "../values/collections.ts";
+import type { Path } from "../values/path.ts";
+import { overlaps } from "../values/path.ts";
+import type { Contract } from "./contract.ts";
+import type { RecordSource } from "./record-source.ts";
+
+const sourceShapes = new Map<RecordSource, Shape>();
+
+export function hasPath(contract: Contract, { root, steps }: Path): boolean {
+  if (root === "value") return contract.schema.has(steps);
+  if (root === "context") return steps[0] === "locale" || (contract.context?.has(steps) ?? false);
+  const [name, ...rest] = steps;
+  const reference = contract.references.find((each) => each.name === name);
+  if (!reference) return false;
+  const isList = reference.path.lists.length > 0;
+  if (isList && typeof rest[0] === "string") return false;
+  const { source } = reference;
+  const shape = upsert(sourceShapes, source, () => Shape.of(z.toJSONSchema(source.schema, { unrepresentable: "any" })));
+  return shape.has(isList ? rest.slice(1) : rest);
+}
+
+export function isPrivate(contract: Contract, path: Path): boolean {
+  return path.root === "value" && contract.private.some((hidden) => overlaps(hidden, path.steps));
+}

@@ -1,0 +1,50 @@
+import type { Path } from "../values/path.ts";
+
+export const SEVERITIES = ["block", "escalate", "repair", "warn"] as const;
+export type Severity = (typeof SEVERITIES)[number];
+
+/** From the response's state (L0), through syntax, schema, one value and several, to the world outside (L5). */
+export const LEVELS = ["L0", "L1", "L2", "L3", "L4", "L5"] as const;
+export type Level = (typeof LEVELS)[number];
+
+/** What a rule can see. */
+export interface Scope<Value = unknown, Context = unknown, Refs = unknown> {
+  readonly value: Value;
+  readonly context: Context;
+  readonly refs: Refs;
+  /** The text that the model read. */
+  readonly source: string;
+  readonly tenant: string;
+  readonly now: Date;
+  /** A reviewer is approving this output, so rules that wait for the model to be sure should apply. */
+  readonly isApproval: boolean;
+}
+
+/** Asks the gate to learn a limit from the accepted values of a field. */
+export interface Learning {
+  path: Path;
+  per: Path | undefined;
+  quantile: number;
+  days: number;
+}
+
+export interface Rule {
+  id: string;
+  kind: string;
+  level: Level;
+  severity: Severity;
+  /** What a repair rule does when its fix does not settle the matter. */
+  otherwise: "block" | "escalate";
+  shadow: boolean;
+  owner: string | undefined;
+  expires: string | undefined;
+  /** The paths that it reads, checked when the contract loads. */
+  paths: Path[];
+  /** Mistakes in its definition, reported when the contract loads. */
+  mistakes: string[];
+  /** The reference whose absence it reports. */
+  guards?: string;
+  learns?: Learning;
+  /** The engine passes its `RuleRun`, which also takes what the rule finds. */
+  check(scope: Scope): void;
+}

@@ -1,0 +1,82 @@
+import { isDecimalText } from "../../values/decimal.ts";
+import { ExactNumber, isAbsent } from "../../values/json.ts";
+import { LIMITS } from "../../values/limits.ts";
+import { FLAW_MESSAGES, type Flaw, parseJson } from "../../values/parse-json.ts";
+import { findInJson, type Step, toPointer } from "../../values/pointer.ts";
+import { unwrap } from "../../values/unwrap.ts";
+import { type Issue, issueOf } from "../checks/issue.ts";
+import type { Repair } from "../verdict/verdict.ts";
+
+export type ParsedAnswer = { json: unknown; repairs: Repair[]; issue?: undefined } | { issue: Issue };
+
+const FAULTS = {
+  NO_ANSWER: ["The answer is empty.", "nothing"],
+  NO_JSON: ["The answer holds no JSON object or array.", "text"],
+  CUT_OFF: ["The answer stops before a bracket, fence or think block is closed.", "cut-off text"],
+  INVALID_JSON: ["The answer is not valid JSON.", "malformed JSON"],
+  SEVERAL_VALUES: ["The answer holds more than one JSON value.", "several values"],
+  PROSE: ["The answer has text around the JSON.", "JSON in prose"],
+  DUPLICATE_KEY: [FLAW_MESSAGES.DUPLICATE_KEY, "a repeated key"],
+  TOO_DEEP: [FLAW_MESSAGES.TOO_DEEP, "deeper nesting"],
+  NUMBER_TOO_LARGE: [FLAW_MESSAGES.NUMBER_TOO_LARGE, "a larger number"],
+} as const;
+
+function fault(code: keyof typeof FAULTS, steps: readonly Step[] = []): { issue: Issue } {
+  const [message, actual] = FAULTS[code];
+  const path = toPointer(steps);
+  return {
+    issue: issueOf({ rule: "parse", level: "L1", code, path, message, expected: "one whole JSON value", actual }),
+  };
+}
+
+/** Turns a model's text, or a value that was parsed on the way here, into exactly one JSON value. */
+export function parseAnswer(
+  content: unknown,
+  flaw: Flaw | undefined,
+  { allowProse }: { allowProse: boolean },
+): ParsedAnswer {
+  if (flaw) return fault(flaw.code, flaw.steps);
+  if (isAbsent(content)) return fault("NO_ANSWER");
+  if (typeof content !== "string") return inspect(content);
+  const text = content.trim();
+  if (text === "") return fault("NO_ANSWER");
+  const whole = parseText(text, []);
+  if (whole) return whole;
+
+  const found = unwrap(text);
+  if ("problem" in found) return fault(found.problem);
+  // The wrapping itself is not quoted: it may repeat private fields.
+  const repairs = found.wrappers.map((wrapper) => ({
+    rule: "unwrap",
+    path: "",
+    before: `JSON with ${wrapper}`,
+    after: "JSON",
+  }));
+  const inner = parseText(found.json, repairs) ?? fault("INVALID_JSON");
+  return !inner.issue && !allowProse && found.wrappers.includes("prose") ? fault("PROSE") : inner;
+}
+
+/** Undefined if the text is not JSON at all. */
+export function parseText(text: string, repairs: Repair[]): ParsedAnswer | undefined {
+  let first: { issue: Issue } | undefined;
+  const json = parseJson(text, (code, steps) => {
+    first ??= fault(code, steps);
+  });
+  return json === undefined ? undefined : (first ?? { json, repairs });
+}
+
+/** A value that arrives parsed is held to the same limits as text. */
+function inspect(json: unknown): ParsedAnswer {
+  let code: keyof typeof FAULTS | undefined;
+  const steps = findInJson(json, (value, { length: depth }) => {
+    if (typeof value === "number") {
+      if (!Number.isSafeInteger(value) && !isDecimalText(String(value))) {
+        code = Number.isFinite(value) ? "NUMBER_TOO_LARGE" : "INVALID_JSON";
+      }
+    } else if (typeof value === "object") {
+      if (value !== null && depth >= LIMITS.nesting && !(value instanceof ExactNumber)) code = "TOO_DEEP";
+    } else if (typeof value !== "string" && typeof value !== "boolean" && value !== undefined) code = "INVALID_JSON";
+    return code !== undefined;
+  });
+  return code ? fault(code, steps) : { json, repairs: [] };
+}

@@ -1,0 +1,109 @@
+import * as z from "zod";
+import { isObject } from "../../values/json.ts";
+import { LIMITS } from "../../values/limits.ts";
+import { FLAW_MESSAGES, type Flaw, parseJson } from "../../values/parse-json.ts";
+import { isDeeperThan, type Step, toPointer } from "../../values/pointer.ts";
+import { Problem } from "../../values/problem.ts";
+import { positionedTextSchema } from "./positioned-text.ts";
+
+const label = z.string().max(200).nullish();
+
+// Many serialisers write null for a field that was not set, so null counts as absent.
+export const requestSchema = z
+  .strictObject({
+    output: z.unknown().optional().describe("The model's text, or its parsed object or array"),
+    response: z.unknown().optional().describe("In place of output: the provider's whole response body"),
+    httpStatus: z.int().min(100).max(599).nullish(),
+    toolCallId: z.string().nullish(),
+    toolCallIndex: z.int().min(0).nullish(),
+    choiceIndex: z.int().min(0).nullish(),
+    source: z.union([z.string(), positionedTextSchema]).nullish().describe("What the model read"),
+    context: z.custom<Record<string, unknown>>(isObject, "Expected an object").meta({ type: "object" }).nullish(),
+    meta: z.strictObject({ model: label, promptVersion: label, synthetic: z.boolean().nullish() }).nullish(),
+    dryRun: z.boolean().nullish(),
+    idempotencyKey: z.string().min(1).max(255).nullish(),
+  })
+  .meta({ id: "ValidationRequest" });
+
+const compiledRequest = z.compile(requestSchema);
+
+export type ValidationRequest = z.infer<typeof requestSchema>;
+
+/** A checked request, with any flaw that parsing found in the model's part of it. */
+export type CheckedRequest = ValidationRequest & { flaw?: Flaw };
+
+/** Of a union's branches, the one that the value got furthest into says best what is wrong. */
+function innermost(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
+  const branch = issue.code === "invalid_union" ? issue.errors.find(([first]) => first?.path.length) : undefined;
+  return branch?.map((inner) => ({ ...inner, path: [...issue.path, ...inner.path] })) ?? [issue];
+}
+
+export function parseWith<Output>(schema: z.ZodType<Output>, input: unknown): Output {
+  const result = schema.safeParse(input);
+  if (result.success) return result.data;
+  const issues = result.error.issues.flatMap(innermost).slice(0, 5);
+  const faults = issues.map(({ path, message }) => `${toPointer(path) || "body"}: ${message}`);
+  throw new Problem("INVALID_REQUEST", faults.join("; "));
+}
+
+const isModelText = (step: Step | undefined): boolean => step === "output" || step === "response";
+
+export function flawProblem({ code, steps }: Flaw): Problem {
+  return new Problem("INVALID_REQUEST", `${toPointer(steps.slice(0, 8))}: ${FLAW_MESSAGES[code]}`);
+}
+
+/** `flaw` is located from the request's root. */
+export function checkRequest(input: unknown, flaw?: Flaw): CheckedRequest {
+  if (flaw && isCallersFlaw(flaw)) throw flawProblem(flaw);
+  const request: CheckedRequest = parseWith(compiledRequest, input);
+  if (
+    (request.output === undefined || request.output === null) ===
+    (request.response === undefined || request.response === null)
+  ) {
+    throw new Problem("INVALID_REQUEST", "Send exactly one of `output` and `response`.");
+  }
+  if (isDeeperThan(request.context, LIMITS.nesting)) throw flawProblem({ code: "TOO_DEEP", steps: ["context"] });
+  if (flaw) request.flaw = { code: flaw.code, steps: flaw.steps[0] === "output" ? flaw.steps.slice(1) : [] };
+  return request;
+}
+
+/** A second `output` key is the caller's doing; a second key inside the output is the model's. */
+function isCallersFlaw({ code, steps }: Flaw): boolean {
+  return !isModelText(steps[0]) || (steps.length === 1 && code === "DUPLICATE_KEY");
+}
+
+/** Room for the request and a provider's envelope around an output that is nested to the limit. */
+const BODY_NESTING = LIMITS.nesting + 16;
+
+export interface RequestBody {
+  body: unknown;
+  /** The gravest flaw of each request in the body, by the step that follows `within`. */
+  flaws: Map<Step | undefined, Flaw>;
+}
+
+/**
+ * Parses a body that holds requests: at its root, under the key `within`, or (`isList`) in a list under that key.
+ * A flaw outside them fails the whole body.
+ */
+export function parseBody(text: string, within?: string, isList = false): RequestBody {
+  const depth = Number(within !== undefined) + Number(isList);
+  const flaws = new Map<Step | undefined, Flaw>();
+  const body = parseJson(
+    text,
+    (code, steps) => {
+      if (within !== undefined && (steps[0] !== within || steps.length <= depth))
+        throw flawProblem({ code, steps: [...steps] });
+      const item = isList ? steps[1] : undefined;
+      const [known, flaw] = [flaws.get(item), { code, steps: steps.slice(depth) }];
+      if (!known || (isCallersFlaw(flaw) && !isCallersFlaw(known))) flaws.set(item, flaw);
+    },
+    BODY_NESTING,
+  );
+  if (body === undefined) throw new Problem("INVALID_REQUEST", "The body is not JSON.");
+  return { body, flaws };
+}
+
+export function parseRequest(text: string): CheckedRequest {
+  const { body, flaws } = parseBody(text);
+  return checkRequest(body, flaws.get(undefined));
+}

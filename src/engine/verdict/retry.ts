@@ -1,0 +1,24 @@
+import type { Issue } from "../checks/issue.ts";
+import { NO_RETRY, type Retry } from "./verdict.ts";
+
+const MAX_LINES = 20;
+
+/** Whether asking again can help a blocked output, and what to tell the model. */
+export function retryFor(issues: Issue[]): Retry {
+  const blocking = issues.filter(({ finding }) => finding.severity === "block");
+  if (blocking.length === 0 || blocking.some(({ advice }) => advice === "no")) return NO_RETRY;
+  const providerAdvice = blocking.find(({ advice }) => advice !== "reask")?.advice;
+  if (providerAdvice) return { retryable: true, advice: providerAdvice };
+  const feedback = [
+    "Your answer was rejected. Each line below is one problem, as JSON data:",
+    ...blocking.slice(0, MAX_LINES).map(lineFor),
+    "Check the input again and send the whole answer as JSON. Do not invent values to satisfy a check.",
+  ].join("\n");
+  return { retryable: true, advice: "reask", feedback };
+}
+
+/** JSON, so that text from the model or the source stays quoted in the next prompt. */
+function lineFor({ finding: { path, rule, message, expected, actual }, isTrusted }: Issue): string {
+  if (isTrusted) return JSON.stringify({ path, rule, problem: "The value does not agree with our records." });
+  return JSON.stringify({ path, rule, problem: message, expected, actual });
+}

@@ -1,0 +1,90 @@
+import * as z from "zod";
+import { LEVELS, SEVERITIES } from "../../contract/rule.ts";
+
+export const DECISIONS = ["PASS", "REPAIR", "BLOCK", "ESCALATE"] as const;
+export type Decision = (typeof DECISIONS)[number];
+
+const findingSchema = z
+  .object({
+    rule: z.string(),
+    code: z.string(),
+    level: z.enum(LEVELS),
+    severity: z.enum(SEVERITIES),
+    path: z.string().describe("JSON Pointer into the output"),
+    message: z.string(),
+    expected: z.unknown(),
+    actual: z.unknown(),
+  })
+  .meta({ id: "Finding" });
+
+const repairSchema = z
+  .object({ rule: z.string(), path: z.string(), before: z.unknown(), after: z.unknown() })
+  .meta({ id: "Repair" });
+
+const evidenceSchema = z
+  .object({
+    path: z.string(),
+    start: z.int(),
+    end: z.int(),
+    page: z.int().optional(),
+    box: z.tuple([z.number(), z.number(), z.number(), z.number()]).optional(),
+  })
+  .meta({ id: "Evidence", description: "A field's place in the source, in UTF-16 units, end exclusive" });
+
+const noticeSchema = z
+  .object({ rule: z.string(), code: z.string(), message: z.string() })
+  .meta({ id: "Notice", description: "How a rule was applied: overridden, waived, or short of history" });
+
+const retrySchema = z
+  .object({
+    retryable: z.boolean(),
+    advice: z.enum(["reask", "same", "change", "continue", "no"]),
+    feedback: z.string().optional().describe("Text for the model. It holds no reference or context data"),
+  })
+  .meta({ id: "Retry" });
+
+export const claimStatusSchema = z.enum(["open", "completed", "released"]);
+
+export const verdictSchema = z
+  .object({
+    id: z.string(),
+    decision: z.enum(DECISIONS),
+    state: z.enum(["completed", "refused", "incomplete", "failed", "unknown"]),
+    toolCallId: z.string().optional().describe("The tool call that was judged"),
+    value: z.unknown().optional().describe("Only on PASS and REPAIR"),
+    findings: z.array(findingSchema),
+    repairs: z.array(repairSchema),
+    evidence: z.array(evidenceSchema),
+    shadow: z.array(findingSchema).optional().describe("What rules in shadow would have found"),
+    notices: z.array(noticeSchema).optional(),
+    retry: retrySchema,
+    claim: z.object({ key: z.string(), verdictId: z.string(), status: claimStatusSchema }).optional(),
+    review: z.object({ id: z.string() }).optional(),
+    contract: z.object({ name: z.string(), version: z.int(), hash: z.string(), gate: z.string() }),
+    dryRun: z.boolean().optional(),
+  })
+  .meta({ id: "Verdict" });
+
+export type Finding = z.infer<typeof findingSchema>;
+export type Repair = z.infer<typeof repairSchema>;
+export type Evidence = z.infer<typeof evidenceSchema>;
+export type Notice = z.infer<typeof noticeSchema>;
+export type Retry = z.infer<typeof retrySchema>;
+export type ClaimStatus = z.infer<typeof claimStatusSchema>;
+
+type Common = Omit<z.infer<typeof verdictSchema>, "decision" | "value">;
+export type Accepted<Value = unknown> = Common & { decision: "PASS" | "REPAIR"; value: Value };
+export type Stopped = Common & { decision: "BLOCK" | "ESCALATE"; value?: undefined };
+export type Verdict<Value = unknown> = Accepted<Value> | Stopped;
+
+export const NO_RETRY: Retry = Object.freeze({ retryable: false, advice: "no" });
+
+export function isAccepted<Value>(verdict: Verdict<Value>): verdict is Accepted<Value> {
+  return verdict.decision === "PASS" || verdict.decision === "REPAIR";
+}
+
+/** The same verdict, blocked by something that asking the model again cannot change. */
+export function blocked(verdict: Verdict, finding: Finding): Stopped {
+  const { value: _withheld, ...rest } = verdict;
+  return { ...rest, decision: "BLOCK", findings: [finding, ...verdict.findings], retry: NO_RETRY };
+}

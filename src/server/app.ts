@@ -1,0 +1,78 @@
+import { type Context, Hono } from "hono";
+import { Problem } from "../values/problem.ts";
+import { VERSION } from "../values/version.ts";
+import { claimRoutes } from "./claims/routes.ts";
+import { contractRoutes } from "./contracts/routes.ts";
+import { jsonResponse, problemResponse } from "./http/body.ts";
+import { authenticate } from "./http/keys.ts";
+import { describeApi } from "./http/openapi.ts";
+import type { Route } from "./http/route.ts";
+import { overrideRoutes } from "./overrides/routes.ts";
+import { logFault } from "./platform/call.ts";
+import type { Env } from "./platform/env.ts";
+import { proxyRoutes } from "./proxy/routes.ts";
+import { referenceRoutes } from "./references/routes.ts";
+import { reviewRoutes } from "./reviews/routes.ts";
+import type { Runtime } from "./runtime.ts";
+import { insightRoutes } from "./statistics/routes.ts";
+import { validateRoutes } from "./validate/routes.ts";
+
+const ROUTES = [
+  validateRoutes,
+  referenceRoutes,
+  claimRoutes,
+  reviewRoutes,
+  contractRoutes,
+  insightRoutes,
+  overrideRoutes,
+  proxyRoutes,
+].flat();
+
+export function createApp(runtime: Runtime): Hono<{ Bindings: Env }> {
+  const app = new Hono<{ Bindings: Env }>();
+  // No middleware and no `onError`: each handler is whole, so the app behaves the same mounted in another.
+  for (const route of ROUTES)
+    app.on(route.method, route.path.replace(/\{(\w+)\}/g, ":$1"), (c) => answer(route, c, runtime));
+  app.get("/health", () => jsonResponse({ status: "ok", version: VERSION }));
+  let description: string | undefined;
+  app.get("/openapi.json", (c) => {
+    description ??= JSON.stringify(describeApi(ROUTES, runtime.catalog));
+    return c.body(description, 200, { "content-type": "application/json" });
+  });
+  app.notFound(() =>
+    problemResponse(new Problem("NOT_FOUND", "There is no such route. GET /openapi.json lists them.")),
+  );
+  return app;
+}
+
+async function answer(route: Route, c: Context<{ Bindings: Env }>, runtime: Runtime): Promise<Response> {
+  try {
+    const { env, executionCtx } = c;
+    const caller = route.keyHeader
+      ? authenticate(env, c.req.header(route.keyHeader), `in the ${route.keyHeader} header`)
+      : authenticate(
+          env,
+          /^bearer +(.+)$/i.exec(c.req.header("authorization") ?? "")?.[1],
+          "as `Authorization: Bearer KEY`",
+        );
+    if (caller.role !== "admin" && !route.roles.includes(caller.role))
+      throw new Problem("FORBIDDEN", `A ${caller.role} key may not use this route.`);
+    const access = {
+      env,
+      tenant: caller.tenant,
+      timeoutMs: runtime.storeTimeoutMs,
+      waitUntil: (work: Promise<unknown>) => executionCtx.waitUntil(work),
+    };
+    const result = await route.handle({ c, runtime, access, caller });
+    return result instanceof Response ? result : jsonResponse(result);
+  } catch (error) {
+    if (!(error instanceof Problem)) logFault(`${route.id} failed`, error);
+    const problem =
+      error instanceof Problem ? error : new Problem("INTERNAL", "The gate failed. Nothing may be acted on.");
+    // Providers' SDKs show what they find under `error`.
+    return problemResponse(
+      problem,
+      route.keyHeader ? { error: { type: "assay_problem", code: problem.code, message: problem.message } } : undefined,
+    );
+  }
+}

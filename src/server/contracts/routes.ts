@@ -1,0 +1,54 @@
+import * as z from "zod";
+import type { Contract } from "../../contract/contract.ts";
+import { contractInfoSchema, describeContracts } from "../../contract/describe.ts";
+import { PROVIDERS, type SchemaProvider } from "../../schema/dialects.ts";
+import { exportSchema, NotExpressibleError } from "../../schema/export.ts";
+import type { SchemaNode } from "../../schema/shape.ts";
+import { Problem } from "../../values/problem.ts";
+import { KEY_ROLES } from "../http/keys.ts";
+import { contractOf, EVERYONE, type Route, route } from "../http/route.ts";
+
+const overviewSchema = z.object({
+  caller: z.object({ tenant: z.string(), role: z.enum(KEY_ROLES), name: z.string() }),
+  contracts: z.array(contractInfoSchema),
+});
+
+export type Overview = z.infer<typeof overviewSchema>;
+
+export function schemaFor(contract: Contract, provider: SchemaProvider): SchemaNode {
+  try {
+    return exportSchema(contract, provider);
+  } catch (error) {
+    throw error instanceof NotExpressibleError ? new Problem("SCHEMA_NOT_EXPRESSIBLE", error.message) : error;
+  }
+}
+
+export const contractRoutes: Route[] = [
+  route(
+    {
+      id: "listContracts",
+      method: "GET",
+      path: "/v1/contracts",
+      summary: "List the contracts, and say whose key this is",
+      roles: EVERYONE,
+      response: overviewSchema,
+    },
+    async ({ runtime, caller: { tenant, role, name } }) => ({
+      caller: { tenant, role, name },
+      contracts: describeContracts(runtime.catalog, runtime.now()),
+    }),
+  ),
+  route(
+    {
+      id: "getSchema",
+      method: "GET",
+      path: "/v1/contracts/{name}/schema",
+      summary: "The output's JSON Schema, whole or as a provider takes it",
+      roles: EVERYONE,
+      query: z.strictObject({ provider: z.enum(PROVIDERS).optional() }),
+      response: z.record(z.string(), z.unknown()),
+    },
+    async (call) =>
+      call.query.provider ? schemaFor(contractOf(call), call.query.provider) : contractOf(call).schema.json,
+  ),
+];

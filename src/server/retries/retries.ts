@@ -1,0 +1,152 @@
+import { retryable } from "cloudflare:durable-objects";
+import { DAY } from "../../values/time.ts";
+import type { Attempt } from "../claims/acceptances.ts";
+import type { Env } from "../platform/env.ts";
+import { commitOrReset, GroupCommit } from "../platform/group-commit.ts";
+import { JOURNAL_TABLE, Journal } from "../platform/journal.ts";
+import { JournaledTable } from "../platform/journaled-table.ts";
+import { SqlObject } from "../platform/sql-object.ts";
+import { type NamedText, TEXTS_TABLE, Texts } from "../platform/texts.ts";
+
+const MIGRATIONS = [
+  `CREATE TABLE retries (key TEXT PRIMARY KEY, fingerprint TEXT NOT NULL, verdict_id TEXT NOT NULL, attempt INTEGER NOT NULL,
+     owner TEXT NOT NULL, lease_until INTEGER NOT NULL, expires INTEGER NOT NULL) WITHOUT ROWID;
+   CREATE INDEX retries_by_expiry ON retries (expires);
+   ${TEXTS_TABLE}`,
+  `ALTER TABLE retries ADD COLUMN shards INTEGER NOT NULL DEFAULT 0; ${JOURNAL_TABLE}`,
+];
+
+type Lease = {
+  key: string;
+  fingerprint: string;
+  verdictId: string;
+  attempt: number;
+  owner: string;
+  leaseUntil: number;
+  expires: number;
+  shards: number;
+};
+
+export interface BindRequest {
+  key: string;
+  fingerprint: string;
+  /** Names this attempt. The first attempt's becomes the verdict's id. */
+  owner: string;
+}
+
+/**
+ * An acceptance of the first attempt is kept by the ledger alone, so a retry is told where to look for one.
+ * An object that a deploy has yet to reach does not say.
+ */
+interface Trail {
+  verdictId?: string;
+  shards?: number;
+}
+
+export type Binding =
+  | ({ state: "bound"; verdictId: string; attempt: Attempt; isUncounted?: boolean } & Trail)
+  | ({ state: "in flight" } & Trail)
+  | { state: "answered"; verdict: string }
+  | { state: "reused" };
+
+type Terms = { leaseMs: number; shards: number };
+
+/** How an attempt ended: with a verdict, or without one, which frees the key for the next. */
+export interface Ending {
+  key: string;
+  owner: string;
+  verdict: string | undefined;
+}
+
+/** One shard of a tenant's `Idempotency-Key`s. */
+export class Retries extends SqlObject {
+  readonly #texts = new Texts(this.ctx.storage.sql, this.pruneAfter);
+  readonly #keys = new JournaledTable<Lease>(this.ctx.storage.sql, "retries", [
+    "key",
+    "fingerprint",
+    "verdictId",
+    "attempt",
+    "owner",
+    "leaseUntil",
+    "expires",
+    "shards",
+  ]);
+  readonly #journal = new Journal(this.ctx.storage.sql, [this.#keys]);
+  readonly #binding = new GroupCommit(this.ctx, (requests: (BindRequest & Terms)[]) => this.#bindAll(requests));
+  readonly #ending = new GroupCommit(this.ctx, (endings: Ending[]) => this.#endAll(endings));
+
+  static {
+    retryable(Retries.prototype.bind, Retries.prototype.end);
+  }
+
+  constructor(state: DurableObjectState, env: Env) {
+    super(state, env, MIGRATIONS);
+  }
+
+  #find(key: string, now: number): Lease | undefined {
+    const lease = this.#keys.get(key);
+    return lease && lease.expires > now ? lease : undefined;
+  }
+
+  /** From `BindRequest`s to `Binding`s. `shards` are those of the ledger that the attempts may claim in. */
+  bind(json: string, leaseMs: number, shards = 0): Promise<string> {
+    const requests: BindRequest[] = JSON.parse(json);
+    return this.#binding.join(
+      requests.map(({ key, fingerprint, owner }) => ({ key, fingerprint, owner, leaseMs, shards })),
+    );
+  }
+
+  #bindAll(requests: (BindRequest & Terms)[]): Binding[] {
+    const now = Date.now();
+    this.#keys.preload(requests.map(({ key }) => key));
+    const bindings = requests.map((request) => this.#bind(request, now));
+    this.#journal.commit();
+    return bindings;
+  }
+
+  #bind({ key, fingerprint, owner, leaseMs, shards }: BindRequest & Terms, now: number): Binding {
+    const [known, leaseUntil] = [this.#find(key, now), now + leaseMs];
+    if (!known) {
+      const expires = now + DAY;
+      this.#keys.put({ key, fingerprint, verdictId: owner, attempt: 1, owner, leaseUntil, expires, shards });
+      this.pruneAfter(expires);
+      return { state: "bound", verdictId: owner, attempt: { number: 1, keepUntil: expires } };
+    }
+    if (known.fingerprint !== fingerprint) return { state: "reused" };
+    const verdict = this.#texts.get(known.verdictId);
+    if (verdict) return { state: "answered", verdict };
+    const trail = { verdictId: known.verdictId, shards: known.shards };
+    if (known.owner !== owner && known.leaseUntil > now) return { state: "in flight", ...trail };
+    // The runtime may repeat a call, which is no new attempt.
+    const number = known.attempt + Number(known.owner !== owner);
+    this.#keys.put({ ...known, attempt: number, owner, leaseUntil });
+    // Only a first attempt that gave up is known to have counted no verdict.
+    const isUncounted = known.attempt === 1 && known.leaseUntil === 0;
+    return { state: "bound", attempt: { number, keepUntil: known.expires }, isUncounted, ...trail };
+  }
+
+  /** True for each `Ending` whose attempt still held its key. Only such an attempt may answer the caller. */
+  end(json: string): Promise<string> {
+    return this.#ending.join(JSON.parse(json));
+  }
+
+  #endAll(endings: Ending[]): boolean[] {
+    const [now, verdicts] = [Date.now(), [] as NamedText[]];
+    this.#keys.preload(endings.map(({ key }) => key));
+    const kept = endings.map(({ key, owner, verdict }) => {
+      const known = this.#find(key, now);
+      if (known?.owner !== owner) return false;
+      if (verdict === undefined) this.#keys.put({ ...known, leaseUntil: 0 });
+      else verdicts.push({ name: known.verdictId, text: verdict, expires: known.expires });
+      return true;
+    });
+    this.#texts.putAll(verdicts);
+    this.#journal.commit();
+    return kept;
+  }
+
+  protected tidy(now: number): number | undefined {
+    commitOrReset(this.ctx, () => this.#journal.file());
+    return this.prune(now, "retries", "texts");
+  }
+}

@@ -1,0 +1,209 @@
+import { retryable } from "cloudflare:durable-objects";
+import { DAY } from "../../values/time.ts";
+import type { Attempt } from "../claims/acceptances.ts";
+import { callObject } from "../platform/call.ts";
+import type { Access, Env } from "../platform/env.ts";
+import { SqlObject } from "../platform/sql-object.ts";
+import { TEXTS_TABLE, Texts } from "../platform/texts.ts";
+
+const MIGRATIONS = [
+  `CREATE TABLE reviews (position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, contract TEXT NOT NULL, shards INTEGER NOT NULL,
+     rules TEXT NOT NULL, status TEXT NOT NULL, created INTEGER NOT NULL, history TEXT NOT NULL, attempt INTEGER NOT NULL,
+     intent TEXT, owner TEXT, lease_until INTEGER NOT NULL, expires INTEGER);
+   CREATE INDEX reviews_by_status ON reviews (status, position);
+   CREATE INDEX reviews_by_expiry ON reviews (expires) WHERE expires IS NOT NULL;
+   ${TEXTS_TABLE}`,
+];
+
+/** A pending review is kept until it is decided, and a decided one this long. */
+const RETENTION = 90 * DAY;
+
+export type ReviewStatus = "pending" | "approved" | "rejected";
+
+export interface NewReview {
+  id: string;
+  /** With its version. */
+  contract: string;
+  /** Of the contract's operation, or 0. */
+  shards: number;
+  rules: string[];
+  request: string;
+  verdict: string;
+}
+
+/** Who did what, when and why. */
+export interface Act {
+  action: "approve" | "correct" | "reject";
+  by: string;
+  reason: string;
+  at: string;
+  /** What came of it: the review's new status, or the decision that kept it pending. */
+  result?: string;
+}
+
+export interface ReviewSummary {
+  position: number;
+  id: string;
+  contract: string;
+  shards: number;
+  rules: string[];
+  status: ReviewStatus;
+  created: number;
+  history: Act[];
+}
+
+export interface StoredReview extends ReviewSummary {
+  request: string;
+  /** The escalation. */
+  verdict: string;
+  /** The latest verdict of a reviewer's attempt. */
+  outcome: string | undefined;
+}
+
+export type Lock =
+  | {
+      state: "taken";
+      review: StoredReview;
+      attempt: Attempt /** An earlier decision that may have claimed before it broke off. */;
+      interrupted: Act | undefined;
+    }
+  | { state: "missing" | "decided" | "busy" };
+
+type ReviewRow = Omit<ReviewSummary, "rules" | "history"> & {
+  rules: string;
+  history: string;
+  attempt: number;
+  intent: string | null;
+  owner: string | null;
+  lease_until: number;
+};
+
+function summaryOf({ position, id, contract, shards, rules, status, created, history }: ReviewRow): ReviewSummary {
+  return { position, id, contract, shards, status, created, rules: JSON.parse(rules), history: JSON.parse(history) };
+}
+
+/** A tenant's escalations, and what reviewers made of them. */
+export class Reviews extends SqlObject {
+  readonly #texts = new Texts(this.ctx.storage.sql, this.pruneAfter);
+
+  static {
+    retryable(Reviews.prototype.add, Reviews.prototype.list, Reviews.prototype.escalations, Reviews.prototype.read);
+  }
+
+  constructor(state: DurableObjectState, env: Env) {
+    super(state, env, MIGRATIONS);
+  }
+
+  #row(id: string): ReviewRow | undefined {
+    return this.row<ReviewRow>("SELECT * FROM reviews WHERE id = ?", id);
+  }
+
+  add(reviews: NewReview[]): void {
+    this.atomically(() => {
+      for (const { id, contract, shards, rules, request, verdict } of reviews) {
+        if (this.#row(id)) continue;
+        this.run(
+          "INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, 'pending', ?, '[]', 0, NULL, NULL, 0, NULL)",
+          id,
+          contract,
+          shards,
+          JSON.stringify(rules),
+          Date.now(),
+        );
+        this.#texts.put(`${id}:request`, request, null);
+        this.#texts.put(`${id}:verdict`, verdict, null);
+      }
+    });
+  }
+
+  /** Oldest first. `contract` is a name without its version. */
+  list(status: ReviewStatus, contract: string | undefined, after: number, limit: number): ReviewSummary[] {
+    const query =
+      "SELECT * FROM reviews WHERE status = ? AND position > ? AND instr(contract, ?) = 1 ORDER BY position LIMIT ?";
+    return this.rows<ReviewRow>(query, status, after, contract ? `${contract}@` : "", limit).map(summaryOf);
+  }
+
+  /** The verdict that opened each of these reviews, where there is one. */
+  escalations(ids: string[]): (string | undefined)[] {
+    const verdicts = this.#texts.getAll(ids.map((id) => `${id}:verdict`));
+    return ids.map((id) => verdicts.get(`${id}:verdict`));
+  }
+
+  read(id: string): StoredReview | undefined {
+    const row = this.#row(id);
+    const text = (part: string): string | undefined => this.#texts.get(`${id}:${part}`);
+    return (
+      row && {
+        ...summaryOf(row),
+        request: text("request") ?? "{}",
+        verdict: text("verdict") ?? "{}",
+        outcome: text("outcome"),
+      }
+    );
+  }
+
+  /** Gives one reviewer the review for a while. */
+  lock(id: string, owner: string, leaseMs: number): Lock {
+    const [row, review, now] = [this.#row(id), this.read(id), Date.now()];
+    if (!row || !review) return { state: "missing" };
+    if (row.status !== "pending") return { state: "decided" };
+    if (row.lease_until > now) return { state: "busy" };
+    this.run(
+      "UPDATE reviews SET attempt = attempt + 1, owner = ?, lease_until = ? WHERE id = ?",
+      owner,
+      now + leaseMs,
+      id,
+    );
+    return {
+      state: "taken",
+      review,
+      attempt: { number: row.attempt + 1, keepUntil: now + RETENTION },
+      interrupted: JSON.parse(row.intent ?? "null") ?? undefined,
+    };
+  }
+
+  /** Notes who is about to claim, so that a crash after the claim cannot leave an acceptance that nobody gave. */
+  intend(id: string, owner: string, act: Act): boolean {
+    if (this.#row(id)?.owner !== owner) return false;
+    this.run("UPDATE reviews SET intent = ? WHERE id = ?", JSON.stringify(act), id);
+    return true;
+  }
+
+  unlock(id: string, owner: string): void {
+    this.run("UPDATE reviews SET lease_until = 0 WHERE id = ? AND owner = ?", id, owner);
+  }
+
+  /** Records what came of an act. Undefined if another reviewer has taken over. */
+  record(
+    id: string,
+    owner: string,
+    act: Act,
+    status: ReviewStatus,
+    outcome: string | undefined,
+  ): StoredReview | undefined {
+    return this.atomically(() => {
+      const row = this.#row(id);
+      if (row?.owner !== owner) return undefined;
+      const history = JSON.stringify([...summaryOf(row).history, act]);
+      const expires = status === "pending" ? null : Date.now() + RETENTION;
+      this.run(
+        "UPDATE reviews SET status = ?, history = ?, intent = NULL, owner = NULL, lease_until = 0, expires = ? WHERE id = ?",
+        status,
+        history,
+        expires,
+        id,
+      );
+      this.#texts.put(`${id}:outcome`, outcome ?? "", expires);
+      this.run("UPDATE texts SET expires = ? WHERE name IN (?, ?)", expires, `${id}:request`, `${id}:verdict`);
+      return this.read(id);
+    });
+  }
+
+  protected tidy(now: number): number | undefined {
+    return this.prune(now, "reviews", "texts");
+  }
+}
+
+export function callReviews<Result>(access: Access, call: (reviews: Reviews) => Result): Promise<Awaited<Result>> {
+  return callObject(access, access.env.ASSAY_REVIEWS, "reviews", call);
+}

@@ -1,0 +1,81 @@
+import * as z from "zod";
+import {
+  type CheckedRequest,
+  checkRequest,
+  parseBody,
+  parseRequest,
+  parseWith,
+  requestSchema,
+} from "../../engine/request/request.ts";
+import { verdictSchema } from "../../engine/verdict/verdict.ts";
+import { LIMITS } from "../../values/limits.ts";
+import { attempt, orThrow, Problem, problemSchema } from "../../values/problem.ts";
+import { readText } from "../http/body.ts";
+import { type Call, contractOf, EVERYONE, type Route } from "../http/route.ts";
+import { validateAll } from "./validate.ts";
+
+const itemsSchema = z.strictObject({ items: z.custom<unknown[]>(Array.isArray, "Expected a list") });
+
+/** The IETF draft asks for a quoted string. Many clients send it bare. */
+function idempotencyKeyOf(header: string): string {
+  const quoted = /^"((?:[ !#-[\]-~]|\\["\\])*)"$/.exec(header)?.[1];
+  const key = quoted?.replace(/\\(.)/g, "$1") ?? header;
+  if (/^[ -~]{1,255}$/.test(key) && (quoted !== undefined || !key.startsWith('"'))) return key;
+  throw new Problem("INVALID_REQUEST", "Idempotency-Key must be 1 to 255 printable ASCII characters, quoted or bare.");
+}
+
+function permitted({ caller }: Call, request: CheckedRequest): CheckedRequest {
+  if (caller.role !== "reviewer" || (request.dryRun && !request.idempotencyKey)) return request;
+  throw new Problem("FORBIDDEN", "A reviewer key may only make dry runs.");
+}
+
+export const validateRoutes: Route[] = [
+  {
+    id: "validate",
+    method: "POST",
+    path: "/v1/contracts/{name}/validate",
+    summary: "Judge one output",
+    roles: EVERYONE,
+    body: requestSchema,
+    response: verdictSchema,
+    async handle(call) {
+      const contract = contractOf(call);
+      const request = parseRequest(await readText(call.c, LIMITS.requestBytes));
+      const header = call.c.req.header("idempotency-key");
+      if (header !== undefined) {
+        const key = idempotencyKeyOf(header);
+        if ((request.idempotencyKey ?? key) !== key)
+          throw new Problem("INVALID_REQUEST", "Idempotency-Key and `idempotencyKey` differ.");
+        request.idempotencyKey = key;
+      }
+      return orThrow((await validateAll(call.runtime, call.access, contract, [permitted(call, request)]))[0]);
+    },
+  },
+  {
+    id: "validateBatch",
+    method: "POST",
+    path: "/v1/contracts/{name}/validate/batch",
+    summary: "Judge many outputs, in order",
+    roles: EVERYONE,
+    body: z.strictObject({ items: z.array(requestSchema).max(LIMITS.batchItems) }),
+    response: z.object({ results: z.array(z.union([verdictSchema, problemSchema])) }),
+    async handle(call) {
+      const contract = contractOf(call);
+      if (call.c.req.header("idempotency-key") !== undefined) {
+        throw new Problem(
+          "INVALID_REQUEST",
+          "In a batch, give each item its own `idempotencyKey` instead of the header.",
+        );
+      }
+      const { body, flaws } = parseBody(await readText(call.c, LIMITS.batchBytes), "items", true);
+      const { items } = parseWith(itemsSchema, body);
+      if (items.length > LIMITS.batchItems)
+        throw new Problem("TOO_LARGE", `The batch is past the limit of ${LIMITS.batchItems} items.`);
+
+      const checked = items.map((item, index) => attempt(() => permitted(call, checkRequest(item, flaws.get(index)))));
+      const requests = checked.filter((item): item is CheckedRequest => !(item instanceof Problem));
+      const verdicts = (await validateAll(call.runtime, call.access, contract, requests)).values();
+      return { results: checked.map((item) => (item instanceof Problem ? item : verdicts.next().value)) };
+    },
+  },
+];

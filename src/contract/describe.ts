@@ -1,6 +1,9 @@
 import * as z from "zod";
+import { hashParts } from "../values/hash.ts";
+import { canonicalJson } from "../values/json.ts";
 import type { Catalog } from "./catalog.ts";
 import type { Contract } from "./contract.ts";
+import type { Rule } from "./rule.ts";
 import { warningsFor } from "./warnings.ts";
 
 export const contractInfoSchema = z
@@ -16,6 +19,8 @@ export const contractInfoSchema = z
       z.object({
         id: z.string(),
         kind: z.string(),
+        description: z.string().describe("What it checks, in words"),
+        hash: z.string().describe("Changes with its kind and its options"),
         severity: z.string(),
         shadow: z.boolean(),
         owner: z.string().optional(),
@@ -28,6 +33,12 @@ export const contractInfoSchema = z
 
 export type ContractInfo = z.infer<typeof contractInfoSchema>;
 
+function ruleInfo(rule: Rule): ContractInfo["rules"][number] {
+  const { id, kind, description, severity, shadow, owner, expires } = rule;
+  const hash = hashParts(kind, canonicalJson(rule.options)).slice(0, 16);
+  return { id, kind, description, hash, severity, shadow, owner, expires };
+}
+
 export function describeContracts(catalog: Catalog, nowMs: number): ContractInfo[] {
   return catalog.contracts.map((contract: Contract) => ({
     name: contract.name,
@@ -37,14 +48,7 @@ export function describeContracts(catalog: Catalog, nowMs: number): ContractInfo
     description: contract.description,
     operation: contract.operation?.name,
     references: [...new Set(contract.references.map(({ source }) => source.kind))],
-    rules: contract.rules.map(({ id, kind, severity, shadow, owner, expires }) => ({
-      id,
-      kind,
-      severity,
-      shadow,
-      owner,
-      expires,
-    })),
+    rules: contract.rules.map(ruleInfo),
     warnings: warningsFor(contract, nowMs),
   }));
 }

@@ -7,6 +7,6 @@ export interface Join {
   to: Path;
 }
 
-export function parseJoin(on: readonly [string, string] | undefined): Join | undefined {
-  return on && { from: parsePath(on[0]), to: parsePath(on[1]) };
+export function parseJoin([from, to]: readonly [string, string]): Join {
+  return { from: parsePath(from), to: parsePath(to) };
 }

@@ -67,6 +67,6 @@ function planHold(hold: HoldOptions<Scope>, references: NamedReference[]): HoldP
     amount: parsePath(hold.amount),
     against,
     spent: hold.spent === undefined ? undefined : parsePath(hold.spent),
-    on: parseJoin(hold.on),
+    on: hold.on && parseJoin(hold.on),
   };
 }

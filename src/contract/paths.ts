@@ -57,6 +57,15 @@ export type ValueAt<S extends Scope, P> = P extends `${"context" | "refs"}.${str
   ? Walk<Pick<S, "context" | "refs">, `.${P}`>
   : Walk<S["value"], P extends `$${infer Tail}` ? Tail : P extends `[]${string}` ? P : `.${P & string}`>;
 
+type ParentPath<P> = P extends `${infer Head}.${infer Rest}`
+  ? Rest extends `${string}.${string}`
+    ? `${Head}.${ParentPath<Rest>}`
+    : Head
+  : never;
+
+/** The type of the object that holds the field at a path. */
+export type ParentOf<S extends Scope, P> = [ParentPath<P>] extends [never] ? S["value"] : ValueAt<S, ParentPath<P>>;
+
 /** What an author may write for a value of this type. */
 export type Literal<T> = T extends Decimal ? DecimalLike : T;
 

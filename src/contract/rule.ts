@@ -31,6 +31,10 @@ export interface Learning {
 export interface Rule {
   id: string;
   kind: string;
+  /** Its arguments and options by name, as plain JSON. */
+  options: Record<string, unknown>;
+  /** What it checks, in words. */
+  description: string;
   level: Level;
   severity: Severity;
   /** What a repair rule does when its fix does not settle the matter. */

@@ -97,6 +97,10 @@ function collect(steps: PathStep[], from: number, start: unknown, at: Position, 
   fields.push({ value, at });
 }
 
+export function deepestFirst(paths: Path[]): Path[] {
+  return paths.toSorted((a, b) => b.lists.length - a.lists.length);
+}
+
 /** The path of the innermost list that this path runs through. */
 export function innermostList(path: Path): Path {
   const end = path.steps.findLastIndex((step) => typeof step !== "string");

@@ -1,6 +1,5 @@
 import type { Scope } from "../../contract/rule.ts";
 import { frozenCopy } from "../../values/json.ts";
-import { keepShape } from "../../values/keep-shape.ts";
 import { LIMITS } from "../../values/limits.ts";
 import { type Field, type Path, type Position, readField, selectFields } from "../../values/path.ts";
 import { Problem } from "../../values/problem.ts";
@@ -36,6 +35,7 @@ const STOP = new Error("The rule cannot run.");
 
 /** One rule's view of the facts. It notes what the rule reads, and collects what the rule finds. */
 export class RuleRun implements Scope {
+  readonly ruleId: string;
   readonly #facts: Facts;
   readonly #hidesReferences: boolean;
   /** A rule remembers only a few things, and a chain costs less to build than a map. */
@@ -53,7 +53,8 @@ export class RuleRun implements Scope {
   missedSource = false;
   hasErred = false;
 
-  constructor(facts: Facts, hidesReferences: boolean) {
+  constructor(ruleId: string, facts: Facts, hidesReferences: boolean) {
+    this.ruleId = ruleId;
     this.#facts = facts;
     this.#hidesReferences = hidesReferences;
   }
@@ -226,5 +227,3 @@ export class RuleRun implements Scope {
     this.margins.push(shareOfTolerance);
   }
 }
-
-keepShape(new RuleRun({} as Facts, false));

@@ -54,7 +54,7 @@ export function runRules(contract: Contract, facts: Facts, timer?: RuleTimer): R
     const isShadow = mode ? mode.action === "shadow" : rule.shadow;
     if (mode) round.notices.push(overrideNotice(mode));
 
-    const run = new RuleRun(facts, !authorizes && !round.isAuthorized);
+    const run = new RuleRun(rule.id, facts, !authorizes && !round.isAuthorized);
     // A repair can still clear what blocked, so stopping early must not skip it.
     const isDue = !(contract.stopAtFirst && hasBlocked) || authorizes || rule.severity === "repair";
     const stopTimer = isDue ? timer?.(rule) : undefined;

@@ -128,7 +128,7 @@ function shortened(
 
 function withOperation(judgement: Judgement, plan: OperationPlan, facts: Facts): Judgement {
   const { contract, request } = judgement.job;
-  const run = new RuleRun(facts, false);
+  const run = new RuleRun("operation", facts, false);
   const key = operationKey(plan, run, contract.references);
   const holds = isAccepted(judgement.verdict) ? holdsOf(plan, run, contract.references) : [];
   // A real run leaves the comparison to the ledger, which first tells a repeat from an overspend.

@@ -18,6 +18,10 @@ export { Retries as AssayRetries } from "./server/retries/retries.ts";
 export { Reviews as AssayReviews } from "./server/reviews/reviews.ts";
 export { Statistics as AssayStatistics } from "./server/statistics/statistics.ts";
 
+/**
+ * The contracts to serve, and how long to wait for stores.
+ * @example createGate({ contracts: [refund], storeTimeout: "2s" });
+ */
 export interface GateOptions {
   contracts: readonly Contract[];
   /** The clock that rules see, in milliseconds. */
@@ -28,13 +32,23 @@ export interface GateOptions {
   lease?: Duration;
 }
 
-/** Export it as a Worker's default, or mount `app` in your own Hono app and pass `queue` its batches. */
+/**
+ * Export it as a Worker's default, or mount `app` in your own Hono app and pass `queue` its batches.
+ * @example const api = new Hono().route("/assay", gate.app);
+ */
 export interface Gate {
   app: Hono<{ Bindings: Env }>;
   fetch(request: Request, env: Env, context: ExecutionContext): Response | Promise<Response>;
   queue(batch: MessageBatch, env: Env): Promise<void>;
 }
 
+/**
+ * Makes the Worker. Its module must export the gate's six Durable Object classes too.
+ *
+ * @example
+ * export { AssayLedger, AssayRecords, AssayRetries, AssayReviews, AssaySettings, AssayStatistics } from "assay-gate/worker";
+ * export default createGate({ contracts });
+ */
 export function createGate({
   contracts,
   now = () => Date.now(),

@@ -1,12 +1,15 @@
 import type { Contract } from "../contract/contract.ts";
-import type { Rule } from "../contract/rule.ts";
+import type { Learning, Rule } from "../contract/rule.ts";
 import { limitName } from "../engine/checks/controls.ts";
-import type { Outcome } from "../engine/checks/rule-result.ts";
 import type { Judgement } from "../engine/verdict/conclude.ts";
-import { DECISIONS, type Finding, isAccepted } from "../engine/verdict/verdict.ts";
+import type { Verdict } from "../engine/verdict/verdict.ts";
+import { isAccepted } from "../engine/verdict/verdict.ts";
+import { upsert } from "../values/collections.ts";
 import { isAbsent } from "../values/json.ts";
+import type { Path } from "../values/path.ts";
 import { selectFields } from "../values/path.ts";
-import { addCount, type Counts, type Distribution } from "./distribution.ts";
+import type { Counts, Distribution } from "./distribution.ts";
+import { addCount } from "./distribution.ts";
 import { MARGIN_PREFIX } from "./drift.ts";
 import type { RuleEvent, Sample } from "./event.ts";
 import { FieldRecorder, kindOf } from "./field-recorder.ts";
@@ -14,130 +17,101 @@ import { sampleOf } from "./redact.ts";
 
 export const DURATION_BUCKETS_MS = [1, 2, 5, 10, 25, 50, 100, 250, 500, 1_000, 2_500, 10_000];
 const MAX_SAMPLES = 5;
+/** A difference that uses this share of its tolerance is at the edge. */
 const EDGE = 0.8;
 
-const OUTCOMES: readonly Outcome[] = ["pass", "fail", "skip", "error", "exempt", "repaired"];
-const MODES = ["enforced", "shadow"];
-const SLOTS = OUTCOMES.length * MODES.length;
-const DURATION_BOUNDS = [...DURATION_BUCKETS_MS, Infinity];
-
-function increment(counts: number[], index: number): void {
-  counts[index] = (counts[index] ?? 0) + 1;
+function marginBand(margin: number): string {
+  if (margin === 0) return "exact";
+  return margin < EDGE ? "inside" : "edge";
 }
 
 /**
- * Adds up the verdicts of one contract. Its counts are keyed:
+ * Adds up the verdicts of one contract. Its counts are stored under these keys:
  * decision|PASS, rule|id|severity|mode|outcome, code|id|mode|CODE, wouldStop|id, check|id (built-in checks that failed),
  * and for request and lookup: ms|name|sum and ms|name|upper bound.
  */
 export class Tally {
   readonly #contract: Contract;
-  readonly #watchKinds: Distribution["kind"][];
+  readonly #watched: { path: Path; kind: Distribution["kind"] }[];
   readonly #counts: Counts = {};
-  // What every verdict touches is counted in arrays, and only gets its keys in `totals`.
-  readonly #decisions = DECISIONS.map(() => 0);
-  readonly #outcomes: number[];
-  readonly #durations = {
-    request: { sum: 0, buckets: DURATION_BOUNDS.map(() => 0) },
-    lookup: { sum: 0, buckets: DURATION_BOUNDS.map(() => 0) },
-  };
+  /** In the order of the contract's rules, as a judgement's results are. */
+  readonly #rules: { rule: Rule; enforced: Counts; shadow: Counts }[];
   readonly #fields = new FieldRecorder();
   readonly #history = new FieldRecorder();
   readonly #samples = new Map<string, Sample>();
 
   constructor(contract: Contract) {
     this.#contract = contract;
-    this.#outcomes = Array(contract.rules.length * SLOTS).fill(0);
-    this.#watchKinds = contract.watch.map((path) => kindOf(contract.schema.shape.at(path.steps)));
+    this.#rules = contract.rules.map((rule) => ({ rule, enforced: {}, shadow: {} }));
+    this.#watched = contract.watch.map((path) => ({ path, kind: kindOf(contract.schema.shape.at(path.steps)) }));
   }
 
   add(judgement: Judgement): void {
-    const { verdict, results, facts } = judgement;
-    increment(this.#decisions, DECISIONS.indexOf(verdict.decision));
-    let index = 0;
-    for (const { outcome, isShadow, margins } of results) {
-      const rule = this.#contract.rules[index] as Rule;
-      increment(this.#outcomes, index++ * SLOTS + Number(isShadow) * OUTCOMES.length + OUTCOMES.indexOf(outcome));
-      if (margins)
-        for (const margin of margins) {
-          this.#fields.record(
-            MARGIN_PREFIX + rule.id,
-            "category",
-            margin === 0 ? "exact" : margin < EDGE ? "inside" : "edge",
-          );
-        }
-      if (rule.learns && outcome !== "skip" && isAccepted(verdict)) this.#learn(rule, judgement);
+    const [cause] = this.addVerdict(judgement.verdict);
+    // One sample for each cause, so that a common failure does not crowd out the rare ones.
+    if (cause && this.#samples.size < MAX_SAMPLES) upsert(this.#samples, cause, () => sampleOf(judgement));
+    this.#addResults(judgement);
+    if (!judgement.facts) return;
+    for (const { path, kind } of this.#watched) {
+      for (const { value } of selectFields(path, judgement.facts.value)) this.#fields.record(path.text, kind, value);
     }
-    if (verdict.findings.length > 0 || verdict.shadow) this.#addFindings(judgement);
-    if (!facts) return;
-    this.#contract.watch.forEach((path, index) => {
-      for (const { value } of selectFields(path, facts.value))
-        this.#fields.record(path.text, this.#watchKinds[index] ?? "presence", value);
-    });
+  }
+
+  /** Counts what the verdict itself shows, and gives the keys that its findings were counted under. */
+  addVerdict(verdict: Verdict): Set<string> {
+    addCount(this.#counts, `decision|${verdict.decision}`);
+    const keys = new Set<string>();
+    for (const { rule, code } of verdict.findings) {
+      keys.add(`code|${rule}|enforced|${code}`);
+      const isBuiltIn = !this.#contract.rules.some(({ id }) => id === rule);
+      if (isBuiltIn) keys.add(`check|${rule}`);
+    }
+    for (const { rule, code, severity } of verdict.shadow ?? []) {
+      keys.add(`code|${rule}|shadow|${code}`);
+      const wouldStop = severity === "block" || severity === "escalate";
+      if (wouldStop && isAccepted(verdict)) keys.add(`wouldStop|${rule}`);
+    }
+    for (const key of keys) addCount(this.#counts, key);
+    return keys;
   }
 
   addDuration(name: "request" | "lookup", ms: number): void {
-    const duration = this.#durations[name];
-    duration.sum += Math.max(0, ms);
-    increment(
-      duration.buckets,
-      DURATION_BOUNDS.findIndex((bound) => ms <= bound),
-    );
+    addCount(this.#counts, `ms|${name}|sum`, Math.max(0, ms));
+    addCount(this.#counts, `ms|${name}|${DURATION_BUCKETS_MS.find((bound) => ms <= bound) ?? "+Inf"}`);
   }
 
-  #addFindings(judgement: Judgement): void {
-    const { findings, shadow = [] } = judgement.verdict;
-    const keys = new Set<string>();
-    const isBuiltIn = ({ rule }: Finding): boolean => !this.#contract.rules.some(({ id }) => id === rule);
-    for (const finding of findings) {
-      keys.add(`code|${finding.rule}|enforced|${finding.code}`);
-      if (isBuiltIn(finding)) keys.add(`check|${finding.rule}`);
+  #addResults(judgement: Judgement): void {
+    for (const [index, { rule, enforced, shadow }] of this.#rules.entries()) {
+      const result = judgement.results[index];
+      if (!result) return;
+      addCount(result.isShadow ? shadow : enforced, result.outcome);
+      for (const margin of result.margins) this.#fields.record(MARGIN_PREFIX + rule.id, "category", marginBand(margin));
+      if (rule.learns && result.outcome !== "skip") this.#learn(rule.id, rule.learns, judgement);
     }
-    for (const { rule, code, severity } of shadow) {
-      keys.add(`code|${rule}|shadow|${code}`);
-      if (isAccepted(judgement.verdict) && (severity === "block" || severity === "escalate"))
-        keys.add(`wouldStop|${rule}`);
-    }
-    for (const key of keys) addCount(this.#counts, key);
-    // One sample for each cause, so that a common failure does not crowd out the rare ones.
-    const [cause = ""] = keys;
-    if (this.#samples.size < MAX_SAMPLES && !this.#samples.has(cause)) this.#samples.set(cause, sampleOf(judgement));
   }
 
-  #learn(rule: Rule, { facts, job }: Judgement): void {
-    if (!rule.learns || !facts || job.request.meta?.synthetic) return;
-    const { path, per } = rule.learns;
+  #learn(ruleId: string, { path, per }: Learning, { facts, job, verdict }: Judgement): void {
+    if (!facts || !isAccepted(verdict) || job.request.meta?.synthetic) return;
+    const groupRoot = per?.root === "value" ? facts.value : facts.context;
     for (const { value, at } of selectFields(path, facts.value)) {
       if (isAbsent(value)) continue;
-      const group =
-        per && (selectFields(per, per.root === "value" ? facts.value : facts.context, at)[0]?.value ?? null);
-      this.#history.record(limitName(rule.id, job.tenant, group), "number", value);
+      const group = per && (selectFields(per, groupRoot, at)[0]?.value ?? null);
+      this.#history.record(limitName(ruleId, job.tenant, group), "number", value);
     }
   }
 
   totals(): Pick<RuleEvent, "counts" | "fields" | "history" | "learning" | "samples"> {
     const counts = { ...this.#counts };
-    const name = (list: number[], keyOf: (index: number) => string): void => {
-      for (const [index, count] of list.entries()) if (count > 0) counts[keyOf(index)] = count;
-    };
-    name(this.#decisions, (index) => `decision|${DECISIONS[index]}`);
-    name(this.#outcomes, (index) => {
-      const rule = this.#contract.rules[Math.floor(index / SLOTS)];
-      return `rule|${rule?.id}|${rule?.severity}|${MODES[Math.floor((index % SLOTS) / OUTCOMES.length)]}|${OUTCOMES[index % OUTCOMES.length]}`;
-    });
-    for (const [timed, { sum, buckets }] of Object.entries(this.#durations)) {
-      name(buckets, (index) => `ms|${timed}|${DURATION_BUCKETS_MS[index] ?? "+Inf"}`);
-      if (buckets.some(Boolean)) counts[`ms|${timed}|sum`] = sum;
+    const learning: RuleEvent["learning"] = {};
+    for (const { rule, ...modes } of this.#rules) {
+      for (const [mode, outcomes] of Object.entries(modes)) {
+        for (const [outcome, count] of Object.entries(outcomes)) {
+          counts[`rule|${rule.id}|${rule.severity}|${mode}|${outcome}`] = count;
+        }
+      }
+      if (rule.learns) learning[rule.id] = { quantile: rule.learns.quantile, days: rule.learns.days };
     }
-    const learning = this.#contract.rules.flatMap(({ id, learns }) =>
-      learns ? [[id, { quantile: learns.quantile, days: learns.days }]] : [],
-    );
-    return {
-      counts,
-      fields: this.#fields.toFields(),
-      history: this.#history.toFields(),
-      learning: Object.fromEntries(learning),
-      samples: [...this.#samples.values()],
-    };
+    const samples = [...this.#samples.values()];
+    return { counts, fields: this.#fields.toFields(), history: this.#history.toFields(), learning, samples };
   }
 }

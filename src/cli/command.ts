@@ -49,7 +49,7 @@ export async function settingsFrom(
     throw new Misuse("--now must be YYYY-MM-DD, or a time with its offset such as 2027-01-02T09:00:00Z.");
   const references = await readReferences(file);
   for (const kind of Object.keys(references ?? {})) {
-    const source = attempt(() => catalog.source(kind));
+    const source = attempt(() => catalog.recordSource(kind));
     if (source instanceof Problem) warn(`${file}: ${source.message}`);
   }
   return { references, now, tenant };

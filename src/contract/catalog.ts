@@ -7,7 +7,7 @@ import type { RecordSource } from "./record-source.ts";
 export class Catalog {
   readonly contracts: readonly Contract[];
   readonly #byName = new Map<string, Contract>();
-  readonly #sources = new Map<string, RecordSource>();
+  readonly #recordSources = new Map<string, RecordSource>();
 
   constructor(contracts: readonly Contract[]) {
     this.contracts = contracts;
@@ -15,16 +15,18 @@ export class Catalog {
     for (const [name, versions] of groupBy(contracts, (contract) => contract.name)) {
       const marked = versions.filter(({ isDefault }) => isDefault);
       if (marked.length > 1) mistakes.push(`"${name}" has more than one default version.`);
-      this.#byName.set(name, marked[0] ?? versions.reduce((a, b) => (a.version <= b.version ? a : b)));
+      const lowest = versions.reduce((a, b) => (a.version <= b.version ? a : b));
+      this.#byName.set(name, marked[0] ?? lowest);
       for (const contract of versions) {
         if (this.#byName.has(versionedName(contract))) mistakes.push(`"${versionedName(contract)}" is defined twice.`);
         this.#byName.set(versionedName(contract), contract);
       }
     }
-    for (const { source } of contracts.flatMap(({ references }) => references)) {
-      const known = this.#sources.get(source.kind) ?? source;
-      if (known !== source) mistakes.push(`Two sources have the kind "${source.kind}". Define it once and import it.`);
-      this.#sources.set(source.kind, known);
+    for (const { recordSource } of contracts.flatMap(({ references }) => references)) {
+      const known = this.#recordSources.get(recordSource.kind) ?? recordSource;
+      if (known !== recordSource)
+        mistakes.push(`Two sources have the kind "${recordSource.kind}". Define it once and import it.`);
+      this.#recordSources.set(recordSource.kind, known);
     }
     if (mistakes.length > 0) throw new ContractError("The contracts", [...new Set(mistakes)]);
   }
@@ -45,10 +47,10 @@ export class Catalog {
     return this.contracts.filter((contract) => contract.name === bare);
   }
 
-  source(kind: string): RecordSource {
-    const source = this.#sources.get(kind);
-    if (source) return source;
-    const known = [...this.#sources.keys()].join(", ") || "none";
+  recordSource(kind: string): RecordSource {
+    const recordSource = this.#recordSources.get(kind);
+    if (recordSource) return recordSource;
+    const known = [...this.#recordSources.keys()].join(", ") || "none";
     throw new Problem(
       "NOT_FOUND",
       `No contract refers to ${JSON.stringify(kind.slice(0, 100))}. Known kinds: ${known}.`,

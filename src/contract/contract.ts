@@ -7,7 +7,10 @@ import type { Rule } from "./rule.ts";
 export const SCHEMA_REPAIRS = ["number-from-string", "object-from-string"] as const;
 export type SchemaRepair = (typeof SCHEMA_REPAIRS)[number];
 
-/** A loaded contract. `Value` is the type of an accepted verdict's `value`. */
+/**
+ * A loaded contract. `Value` is the type of an accepted verdict's `value`.
+ * @example const contracts: Contract[] = [refund, invoice];
+ */
 export interface Contract<Value = unknown> {
   name: string;
   version: number;
@@ -32,8 +35,19 @@ export interface Contract<Value = unknown> {
   valueType?: Value;
 }
 
+/**
+ * The type of the `value` in a contract's accepted verdicts.
+ * @example function pay({ orderId, refundAmount }: ValueOf<typeof refund>) {}
+ */
 export type ValueOf<C> = C extends Contract<infer Value> ? Value : never;
 
+/** What is wrong with a definition. `false` and `undefined` stand for a test that found nothing. */
+export type Mistakes = (string | false | undefined)[];
+
+/**
+ * A contract that cannot be loaded. `mistakes` has one line for each reason.
+ * @example if (error instanceof ContractError) console.error(error.mistakes);
+ */
 export class ContractError extends Error {
   override readonly name = "ContractError";
   readonly mistakes: string[];

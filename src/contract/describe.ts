@@ -47,7 +47,7 @@ export function describeContracts(catalog: Catalog, nowMs: number): ContractInfo
     hash: contract.hash,
     description: contract.description,
     operation: contract.operation?.name,
-    references: [...new Set(contract.references.map(({ source }) => source.kind))],
+    references: [...new Set(contract.references.map(({ recordSource }) => recordSource.kind))],
     rules: contract.rules.map(ruleInfo),
     warnings: warningsFor(contract, nowMs),
   }));

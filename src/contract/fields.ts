@@ -16,11 +16,20 @@ export function hasPath(contract: Contract, { root, steps }: Path): boolean {
   if (!reference) return false;
   const isList = reference.path.lists.length > 0;
   if (isList && typeof rest[0] === "string") return false;
-  const { source } = reference;
-  const shape = upsert(sourceShapes, source, () => Shape.of(z.toJSONSchema(source.schema, { unrepresentable: "any" })));
+  const { recordSource } = reference;
+  const shape = upsert(sourceShapes, recordSource, () =>
+    Shape.of(z.toJSONSchema(recordSource.schema, { unrepresentable: "any" })),
+  );
   return shape.has(isList ? rest.slice(1) : rest);
 }
 
 export function isPrivate(contract: Contract, path: Path): boolean {
   return path.root === "value" && contract.private.some((hidden) => overlaps(hidden, path.steps));
+}
+export function pathMistakes(contract: Contract, owner: string, paths: (Path | undefined)[]): string[] {
+  const unknown = paths.filter((path) => path !== undefined).filter((path) => !hasPath(contract, path));
+  return unknown.map(({ text, root }) => {
+    const place = root === "context" ? " in the `context` schema" : "";
+    return `${owner}: there is no field "${text}"${place}.`;
+  });
 }

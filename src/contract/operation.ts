@@ -59,7 +59,8 @@ function planHold(hold: HoldOptions<Scope>, references: NamedReference[]): HoldP
     );
   // By the source's kind, so that contracts share a balance whatever they call the reference.
   const name =
-    hold.name ?? (reference ? hold.against.replace(`refs.${reference.name}`, reference.source.kind) : hold.against);
+    hold.name ??
+    (reference ? hold.against.replace(`refs.${reference.name}`, reference.recordSource.kind) : hold.against);
   return {
     name,
     nameHash: sha256(name).slice(0, 8),

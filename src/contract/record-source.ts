@@ -7,6 +7,10 @@ import { toPointer } from "../values/pointer.ts";
 import { Problem } from "../values/problem.ts";
 import { type Duration, durationMs } from "../values/time.ts";
 
+/**
+ * What a lookup is told beside the ids.
+ * @example const lookup: Lookup = (ids, { tenant, signal }) => findOrders(tenant, ids, signal);
+ */
 export interface LookupCall {
   kind: string;
   tenant: string;
@@ -16,7 +20,10 @@ export interface LookupCall {
   signal: AbortSignal;
 }
 
-/** Gives the records that exist among the ids, in any order. It throws if it cannot tell. */
+/**
+ * Gives the records that exist among the ids, in any order. It throws if it cannot tell.
+ * @example const lookup: Lookup = (ids) => ORDERS.filter((order) => ids.includes(order.id));
+ */
 export type Lookup = (ids: string[], call: LookupCall) => Promise<unknown[]> | unknown[];
 
 export interface RecordSourceOptions<Schema> {
@@ -32,6 +39,10 @@ export interface RecordSourceOptions<Schema> {
   deadline?: Duration;
 }
 
+/**
+ * Where the records of one kind come from. `defineSource` makes one.
+ * @example const orders: RecordSource = defineSource({ kind: "order", schema });
+ */
 export interface RecordSource<Item = unknown> {
   kind: string;
   schema: z.ZodType<Item>;
@@ -42,7 +53,10 @@ export interface RecordSource<Item = unknown> {
   canonicalId(id: unknown): string | undefined;
 }
 
-/** Declares a kind of trusted record that outputs can refer to. */
+/**
+ * Declares a kind of trusted record that outputs can refer to.
+ * @example const orders = defineSource({ kind: "order", schema: z.object({ id: identifier(), total: money() }) });
+ */
 export function defineSource<Schema extends z.ZodObject<{ id: z.ZodType<string> }, z.core.$ZodObjectConfig>>(
   options: RecordSourceOptions<Schema>,
 ): RecordSource<z.output<Schema>> {
@@ -69,12 +83,14 @@ export interface ParsedRecord {
 }
 
 /** Undefined for a record that is deleted or another tenant's: to the caller, neither exists. */
-export function readRecord(source: RecordSource, raw: unknown, tenant: string): ParsedRecord | undefined {
+export function readRecord(recordSource: RecordSource, raw: unknown, tenant: string): ParsedRecord | undefined {
   const isDeleted = ![undefined, null, false, 0, "", "false"].includes(getKey(raw, "deleted") as boolean);
   if (isDeleted || (getKey(raw, "tenant") ?? tenant) !== tenant) return undefined;
   const id = getKey(raw, "id");
-  const { data, error } = source.schema.safeParse(isObject(raw) && !isAbsent(id) ? { ...raw, id: String(id) } : raw);
+  const { data, error } = recordSource.schema.safeParse(
+    isObject(raw) && !isAbsent(id) ? { ...raw, id: String(id) } : raw,
+  );
   if (!error) return { id: getKey(data, "id") as string, raw, value: frozenCopy(data) };
   const faults = error.issues.slice(0, 3).map(({ path, message }) => `${toPointer(path)}: ${message}`);
-  throw new Problem("INVALID_RECORD", `The ${source.kind} record does not fit its schema. ${faults.join("; ")}`);
+  throw new Problem("INVALID_RECORD", `The ${recordSource.kind} record does not fit its schema. ${faults.join("; ")}`);
 }

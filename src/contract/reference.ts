@@ -11,18 +11,21 @@ export interface ReferenceOptions<Item, Context> {
 
 export interface Reference<Item = unknown, IdPath extends string = string, Context = unknown>
   extends ReferenceOptions<Item, Context> {
-  source: RecordSource<Item>;
+  recordSource: RecordSource<Item>;
   idPath: IdPath;
 }
 
-/** The record whose id stands at `idPath`. A path through a list gives a list of records. */
+/**
+ * The record whose id stands at `idPath`. A path through a list gives a list of records.
+ * @example references: { order: reference(orders, "orderId") }
+ */
 export function reference<Item, const IdPath extends string, Context = unknown>(
-  source: RecordSource<Item>,
+  recordSource: RecordSource<Item>,
   idPath: IdPath,
   options: ReferenceOptions<Item, Context> = {},
 ): Reference<Item, IdPath, Context> {
   checkOptions(`The reference by "${idPath}"`, options, ["optional", "visible"]);
-  return { source, idPath, ...options };
+  return { recordSource, idPath, ...options };
 }
 
 export interface NamedReference extends Reference {

@@ -7,7 +7,10 @@ export type Severity = (typeof SEVERITIES)[number];
 export const LEVELS = ["L0", "L1", "L2", "L3", "L4", "L5"] as const;
 export type Level = (typeof LEVELS)[number];
 
-/** What a rule can see. */
+/**
+ * What a rule can see.
+ * @example rule.check("in-budget", ({ value, context }) => value.total.lte(context.budget))
+ */
 export interface Scope<Value = unknown, Context = unknown, Refs = unknown> {
   readonly value: Value;
   readonly context: Context;
@@ -28,6 +31,10 @@ export interface Learning {
   days: number;
 }
 
+/**
+ * One rule of a contract, as the builder makes it.
+ * @example const positive: Rule = rule.range("positive", "total", { above: 0 });
+ */
 export interface Rule {
   id: string;
   kind: string;
@@ -51,4 +58,8 @@ export interface Rule {
   learns?: Learning;
   /** The engine passes its `RuleRun`, which also takes what the rule finds. */
   check(scope: Scope): void;
+}
+
+export function isAuthorization(rule: Rule | undefined): boolean {
+  return rule?.kind === "authorize";
 }

@@ -1,5 +1,7 @@
 import type { Contract } from "../contract/contract.ts";
 import { type RecordSource, readRecord } from "../contract/record-source.ts";
+import { upsert } from "../values/collections.ts";
+import { getKey } from "../values/json.ts";
 import { Problem } from "../values/problem.ts";
 import type { Controls } from "./checks/controls.ts";
 import type { FindRecord } from "./checks/references.ts";
@@ -8,9 +10,16 @@ import { checkRequest, type ValidationRequest } from "./request/request.ts";
 import type { Judgement } from "./verdict/conclude.ts";
 import type { Verdict } from "./verdict/verdict.ts";
 
-/** Records by their source's kind, as `PUT /v1/references/{kind}` takes them. */
+/**
+ * Records by their source's kind, as `PUT /v1/references/{kind}` takes them.
+ * @example const references: RecordsByKind = { order: [{ id: "ORD-1", refundable: "100.00" }] };
+ */
 export type RecordsByKind = Record<string, readonly unknown[]>;
 
+/**
+ * What a server would supply.
+ * @example judge(refund, request, { references, now: "2027-01-02T12:00:00Z" });
+ */
 export interface JudgeOptions {
   references?: RecordsByKind;
   now?: Date | string;
@@ -23,21 +32,22 @@ const indexes = new WeakMap<readonly unknown[], Map<string | undefined, unknown>
 
 /** Looks records up in plain lists. A list is indexed once, so treat it as read-only after its first use. */
 export function recordsFrom(tenant: string, ...layers: (RecordsByKind | undefined)[]): FindRecord {
-  const findIn = (list: readonly unknown[], source: RecordSource, id: string): unknown => {
-    const index =
-      indexes.get(list) ?? new Map(list.map((raw) => [source.canonicalId((raw as { id?: unknown })?.id), raw]));
-    indexes.set(list, index);
-    return index.get(id);
-  };
-  return (source, id) => {
-    const raw = layers.map((layer) => findIn(layer?.[source.kind] ?? [], source, id)).find(Boolean);
-    return raw === undefined ? undefined : readRecord(source, raw, tenant)?.value;
+  return (recordSource, id) => {
+    const lists = layers.map((layer) => layer?.[recordSource.kind]).filter((list) => list !== undefined);
+    const raw = lists.map((list) => indexOf(list, recordSource).get(id)).find(Boolean);
+    return raw === undefined ? undefined : readRecord(recordSource, raw, tenant)?.value;
   };
 }
 
-export function judgeWith(job: Job, records: FindRecord): Judgement {
+function indexOf(list: readonly unknown[], recordSource: RecordSource): Map<string | undefined, unknown> {
+  return upsert(indexes, list, () => new Map(list.map((raw) => [recordSource.canonicalId(getKey(raw, "id")), raw])));
+}
+
+export function judgeWith(job: Job, findRecord: FindRecord): Judgement {
   const steps = judging(job);
-  for (let step = steps.next(); ; step = steps.next(records)) if (step.done) return step.value;
+  let step = steps.next();
+  while (!step.done) step = steps.next(findRecord);
+  return step.value;
 }
 
 export function offlineJob(contract: Contract, request: Job["request"], options: JudgeOptions): Job {
@@ -47,7 +57,10 @@ export function offlineJob(contract: Contract, request: Job["request"], options:
   return { contract, request: { ...request, dryRun: true }, id: crypto.randomUUID(), tenant, nowMs, controls };
 }
 
-/** Judges one output with no server. It is a dry run: nothing is claimed, so it cannot tell a repeat. */
+/**
+ * Judges one output with no server. It is a dry run: nothing is claimed, so it cannot tell a repeat.
+ * @example const verdict = judge(receipt, { output: modelText, source: receiptText });
+ */
 export function judge<Value>(
   contract: Contract<Value>,
   request: ValidationRequest,

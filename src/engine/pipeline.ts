@@ -1,18 +1,26 @@
 import type { Contract } from "../contract/contract.ts";
+import { isAuthorization } from "../contract/rule.ts";
 import { isAbsent } from "../values/json.ts";
 import { LIMITS } from "../values/limits.ts";
 import { checkSchema } from "./answer/check-schema.ts";
 import { readAnswer } from "./answer/read-answer.ts";
-import { type Controls, NO_CONTROLS } from "./checks/controls.ts";
-import { citedIn, type FindRecord, type RecordId, tooManyReferences } from "./checks/references.ts";
+import type { Controls } from "./checks/controls.ts";
+import { NO_CONTROLS } from "./checks/controls.ts";
+import type { Issue } from "./checks/issue.ts";
+import type { FindRecord, RecordId } from "./checks/references.ts";
+import { citationsIn, idsOf, NO_RECORDS, resolve, tooManyReferences } from "./checks/references.ts";
 import { applyFixes } from "./checks/repair.ts";
-import { emptyRound, type RuleTimer, runRules } from "./checks/run-rules.ts";
+import type { Facts } from "./checks/rule-run.ts";
+import type { Round, RuleTimer } from "./checks/run-rules.ts";
+import { emptyRound, runRules } from "./checks/run-rules.ts";
 import { checkContext } from "./request/context.ts";
 import type { CheckedRequest } from "./request/request.ts";
 import { SourceText } from "./request/source-text.ts";
-import { conclude, type Judgement, type Progress } from "./verdict/conclude.ts";
-import type { Finding } from "./verdict/verdict.ts";
+import type { Judgement } from "./verdict/conclude.ts";
+import { conclude } from "./verdict/conclude.ts";
+import type { Finding, Repair } from "./verdict/verdict.ts";
 
+/** One output to judge, with all that the engine may know. */
 export interface Job {
   contract: Contract;
   request: CheckedRequest;
@@ -25,67 +33,76 @@ export interface Job {
   waives?: (finding: Finding) => boolean;
   timer?: RuleTimer;
   /** This output's share of a batch's findings. */
-  mostFindings?: number;
+  maxFindings?: number;
 }
 
-/** Yields the records that it needs, so that the caller can fetch them for many outputs at once. */
-export type Judging = Generator<RecordId[], Judgement, FindRecord>;
+/** Yields the ids of the records that it needs, so that the caller can fetch them for many outputs at once. */
+export type Judging<Result = Judgement> = Generator<RecordId[], Result, FindRecord>;
 
-const NO_RECORDS: FindRecord = () => undefined;
+/** What came of checking one version of the output. */
+export interface Checking {
+  json: unknown;
+  repairs: Repair[];
+  issues: Issue[];
+  round: Round;
+  /** Undefined if the rules did not run. */
+  facts: Facts | undefined;
+}
+
+/** The facts that no repair changes. */
+type Setting = Pick<Facts, "context" | "source">;
 
 /** The whole pipeline for one output, with no I/O of its own. */
 export function* judging(job: Job): Judging {
-  const { contract, request, tenant, nowMs, controls = NO_CONTROLS } = job;
+  const { contract, request } = job;
   const { context, locale } = checkContext(contract, request.context ?? {});
   const source = isAbsent(request.source) ? undefined : new SourceText(request.source, locale);
   const answer = readAnswer(contract, request);
-  const progress: Progress = { answer, json: undefined, repairs: [], round: emptyRound(), facts: undefined };
-  if (answer.issue) return conclude(job, progress, [answer.issue]);
-  progress.json = answer.json;
-  progress.repairs = answer.repairs;
+  const checking = answer.issue
+    ? { json: undefined, repairs: [], issues: [answer.issue], round: emptyRound(), facts: undefined }
+    : yield* checkAndRepair(job, { context, source }, answer.json, answer.repairs);
+  return conclude(job, answer, checking);
+}
 
-  const privateKeys = contract.private.map(({ steps }) => steps[0]);
+/** Checks the output, and again after each round of fixes. */
+function* checkAndRepair(job: Job, setting: Setting, json: unknown, repairs: Repair[]): Judging<Checking> {
+  let checking = yield* check(job, setting, { json, repairs, round: emptyRound() });
   let holdsTrustedFix = false;
-  for (let pass = 0; ; pass++) {
-    const checked = checkSchema(contract, progress.json);
-    progress.facts = undefined;
-    if (checked.issues)
-      return conclude(
-        job,
-        progress,
-        checked.issues.map((issue) => ({ ...issue, isTrusted: holdsTrustedFix })),
-      );
-    progress.repairs = progress.repairs.concat(checked.repairs);
-    const { value } = checked;
-
-    const cited = citedIn(contract.references, { value, context });
-    const excess = tooManyReferences(cited.ids.length);
-    if (excess) return conclude(job, progress, [excess]);
-    const references = cited.resolve(cited.ids.length > 0 ? yield cited.ids : NO_RECORDS);
-
-    progress.facts = {
-      value,
-      context,
-      references,
-      source,
-      tenant,
-      nowMs,
-      controls,
-      isApproval: job.waives !== undefined,
-      privateKeys,
-      selections: new Map(),
-      frozen: undefined,
-      frozenContext: undefined,
-    };
-    progress.round = runRules(contract, progress.facts, job.timer);
-    const { issues } = progress.round;
-    // A fix may have copied a trusted value into the output, where any rule could quote it.
-    if (holdsTrustedFix) for (const issue of issues) issue.isTrusted = true;
+  for (let fixes = 0; fixes < LIMITS.repairRounds; fixes++) {
+    const { facts, issues, round } = checking;
+    const isDenied = issues.some(({ rule }) => isAuthorization(rule));
+    const fixed = facts && !isDenied ? applyFixes(job.contract, facts.value, issues) : undefined;
+    if (!fixed) break;
     holdsTrustedFix ||= issues.some(({ fix, isTrusted }) => fix && isTrusted);
-    const isDenied = issues.some(({ rule }) => rule?.kind === "authorize");
-    const fixed = isDenied || pass === LIMITS.repairRounds ? undefined : applyFixes(contract, value, issues);
-    if (!fixed) return conclude(job, progress, issues);
-    progress.json = fixed.json;
-    progress.repairs = progress.repairs.concat(fixed.repairs);
+    checking = yield* check(job, setting, {
+      json: fixed.json,
+      repairs: [...checking.repairs, ...fixed.repairs],
+      round,
+    });
+    // A fix has copied a trusted value into the output, where any finding could quote it.
+    if (holdsTrustedFix) checking.issues = checking.issues.map((issue) => ({ ...issue, isTrusted: true }));
   }
+  return checking;
+}
+
+/** The schema, the references and the rules. */
+function* check(job: Job, setting: Setting, start: Pick<Checking, "json" | "repairs" | "round">): Judging<Checking> {
+  const { contract, tenant, nowMs, controls = NO_CONTROLS } = job;
+  const checked = checkSchema(contract, start.json);
+  if (checked.issues) return { ...start, issues: checked.issues, facts: undefined };
+  const { value } = checked;
+  const repairs = [...start.repairs, ...checked.repairs];
+
+  const { context, source } = setting;
+  const citations = citationsIn(contract.references, { value, context });
+  const ids = idsOf(citations);
+  const excess = tooManyReferences(ids.length);
+  if (excess) return { ...start, repairs, issues: [excess], facts: undefined };
+  const findRecord = ids.length > 0 ? yield ids : NO_RECORDS;
+  const references = resolve(citations, findRecord, context);
+
+  const isApproval = job.waives !== undefined;
+  const facts = { value, context, references, source, tenant, nowMs, controls, isApproval, private: contract.private };
+  const round = runRules(contract, facts, job.timer);
+  return { json: start.json, repairs, issues: round.issues, round, facts };
 }

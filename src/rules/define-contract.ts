@@ -4,6 +4,7 @@ import { type OperationOptions, planOperation } from "../contract/operation.ts";
 import type { ContextPath, OutputPath } from "../contract/paths.ts";
 import type { NamedReference, Reference } from "../contract/reference.ts";
 import type { Rule, Scope } from "../contract/rule.ts";
+import { isAuthorization } from "../contract/rule.ts";
 import type { Infer, SchemaSource } from "../schema/infer.ts";
 import { loadSchema } from "../schema/load.ts";
 import type { Decimal } from "../values/decimal.ts";
@@ -91,7 +92,17 @@ const OPTIONS = [
   "showInSamples",
 ] as const;
 
-/** Loads a contract, or throws a `ContractError` that lists its mistakes. Call it at module scope. */
+/**
+ * Loads a contract, or throws a `ContractError` that lists its mistakes. Call it at module scope.
+ *
+ * @example
+ * export default defineContract({
+ *   name: "expense",
+ *   version: 1,
+ *   schema: z.strictObject({ total: money() }),
+ *   rules: (rule) => [rule.range("positive", "total", { above: 0 })],
+ * });
+ */
 export function defineContract<
   const S extends SchemaSource,
   const C extends SchemaSource | undefined = undefined,
@@ -99,7 +110,7 @@ export function defineContract<
   const Private extends OutputPath<Infer<S>> = never,
 >(options: ContractOptions<S, C, R, Private>): Contract<Presented<Infer<S>, `.${Private}` | Private>> {
   const subject = `Contract "${options.name}@${options.version}"`;
-  const contract = explained(subject, () =>
+  const contract = orContractError(subject, () =>
     assemble(options as ContractOptions<SchemaSource, SchemaSource, object, string>),
   );
   const mistakes = mistakesIn(contract);
@@ -107,7 +118,7 @@ export function defineContract<
   return contract as Contract<never>;
 }
 
-function explained(subject: string, load: () => Contract): Contract {
+function orContractError(subject: string, load: () => Contract): Contract {
   try {
     return load();
   } catch (error) {
@@ -122,7 +133,6 @@ function assemble(options: ContractOptions<SchemaSource, SchemaSource, object, s
     ([name, reference]): NamedReference => ({ ...reference, name, path: parsePath(reference.idPath) }),
   );
   const rules = options.rules?.(RULE_BUILDER as never) ?? [];
-  const rank = ({ kind }: Rule): number => Number(kind !== "authorize");
   return {
     name: options.name,
     version: options.version,
@@ -132,7 +142,7 @@ function assemble(options: ContractOptions<SchemaSource, SchemaSource, object, s
     schema,
     context: options.context && loadSchema(options.context),
     references,
-    rules: rules.toSorted((a, b) => rank(a) - rank(b)),
+    rules: [...rules.filter(isAuthorization), ...rules.filter((rule) => !isAuthorization(rule))],
     operation: options.operation && planOperation(options.operation as OperationOptions<Scope>, references),
     tool: options.tool,
     allowProse: options.allowProse ?? false,

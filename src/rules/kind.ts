@@ -1,3 +1,4 @@
+import type { Mistakes } from "../contract/contract.ts";
 import type { Level, Rule, Severity } from "../contract/rule.ts";
 import type { RuleRun } from "../engine/checks/rule-run.ts";
 import type { Path, Position } from "../values/path.ts";
@@ -17,9 +18,6 @@ export type Applies = (at: Position) => boolean;
 
 /** Runs once for each output, and reports with `run.fail`. */
 export type Check = (run: RuleRun, applies: Applies) => void;
-
-/** What is wrong with a rule's definition. `false` and `undefined` stand for a test that found nothing. */
-export type Mistakes = (string | false | undefined)[];
 
 /** All that there is to know of one kind of rule. Its name is the one that `kinds/index.ts` exports it under. */
 export interface Kind<

@@ -4,6 +4,7 @@ import { VERSION } from "../values/version.ts";
 import { claimRoutes } from "./claims/routes.ts";
 import { contractRoutes } from "./contracts/routes.ts";
 import { jsonResponse, problemResponse } from "./http/body.ts";
+import type { KeyEntry } from "./http/keys.ts";
 import { authenticate } from "./http/keys.ts";
 import { describeApi } from "./http/openapi.ts";
 import type { Route } from "./http/route.ts";
@@ -48,31 +49,28 @@ export function createApp(runtime: Runtime): Hono<{ Bindings: Env }> {
 async function answer(route: Route, c: Context<{ Bindings: Env }>, runtime: Runtime): Promise<Response> {
   try {
     const { env, executionCtx } = c;
-    const caller = route.keyHeader
-      ? authenticate(env, c.req.header(route.keyHeader), `in the ${route.keyHeader} header`)
-      : authenticate(
-          env,
-          /^bearer +(.+)$/i.exec(c.req.header("authorization") ?? "")?.[1],
-          "as `Authorization: Bearer KEY`",
-        );
-    if (caller.role !== "admin" && !route.roles.includes(caller.role))
-      throw new Problem("FORBIDDEN", `A ${caller.role} key may not use this route.`);
-    const access = {
-      env,
-      tenant: caller.tenant,
-      timeoutMs: runtime.storeTimeoutMs,
-      waitUntil: (work: Promise<unknown>) => executionCtx.waitUntil(work),
-    };
+    const caller = callerOf(route, c);
+    const waitUntil = (work: Promise<unknown>): void => executionCtx.waitUntil(work);
+    const access = { env, tenant: caller.tenant, timeoutMs: runtime.storeTimeoutMs, waitUntil };
     const result = await route.handle({ c, runtime, access, caller });
     return result instanceof Response ? result : jsonResponse(result);
   } catch (error) {
-    if (!(error instanceof Problem)) logFault(`${route.id} failed`, error);
-    const problem =
-      error instanceof Problem ? error : new Problem("INTERNAL", "The gate failed. Nothing may be acted on.");
-    // Providers' SDKs show what they find under `error`.
-    return problemResponse(
-      problem,
-      route.keyHeader ? { error: { type: "assay_problem", code: problem.code, message: problem.message } } : undefined,
-    );
+    if (error instanceof Problem) return refusal(route, error);
+    logFault(`${route.id} failed`, error);
+    return refusal(route, new Problem("INTERNAL", "The gate failed. Nothing may be acted on."));
   }
+}
+
+function callerOf({ keyHeader, roles }: Route, c: Context<{ Bindings: Env }>): KeyEntry {
+  const key = keyHeader ? c.req.header(keyHeader) : /^bearer +(.+)$/i.exec(c.req.header("authorization") ?? "")?.[1];
+  const hint = keyHeader ? `in the ${keyHeader} header` : "as `Authorization: Bearer KEY`";
+  const caller = authenticate(c.env, key, hint);
+  if (caller.role === "admin" || roles.includes(caller.role)) return caller;
+  throw new Problem("FORBIDDEN", `A ${caller.role} key may not use this route.`);
+}
+
+function refusal({ keyHeader }: Route, problem: Problem): Response {
+  if (!keyHeader) return problemResponse(problem);
+  // Providers' SDKs show what they find under `error`.
+  return problemResponse(problem, { error: { type: "assay_problem", code: problem.code, message: problem.message } });
 }

@@ -38,12 +38,8 @@ export function total(numbers: Iterable<number>): number {
   return sum;
 }
 
-/** `Array.prototype.flat`, which is several times slower. */
-export function flatten<T>(items: readonly OneOrMany<T>[]): T[] {
-  const flat: T[] = [];
-  for (const item of items) {
-    if (!Array.isArray(item)) flat.push(item as T);
-    else for (const each of item) flat.push(each);
-  }
-  return flat;
+/** For `sort`: by code unit, whatever the host's language. */
+export function compareText(left: string, right: string): number {
+  if (left === right) return 0;
+  return left < right ? -1 : 1;
 }

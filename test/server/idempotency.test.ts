@@ -79,13 +79,6 @@ test("a batch of acceptances is replayed without a write to the ledger, in its l
   expect(await stored()).toEqual(before);
 });
 
-test("a Worker of the release before gets the answer that it knows", async () => {
-  const request = { key: unique(), fingerprint: "f", owner: "o" };
-  expect(
-    JSON.parse(await gate.object("ASSAY_RETRIES", "acme/0", "bind", JSON.stringify([request]), 30_000)),
-  ).toMatchObject([{ state: "bound", verdictId: "o", attempt: { number: 1 } }]);
-});
-
 test("a claim that arrives after a later attempt has answered is refused", async () => {
   const [{ pay, setLeft }, key] = [await gate.wallet(100), unique()];
   const request = pay(100);

@@ -96,7 +96,7 @@ test("a row that its table would refuse never reaches the journal", async () => 
     binding: "ASSAY_LEDGER",
     name: ledgerOf(first.claim),
     method: "claim",
-    args: [JSON.stringify(tokenless)],
+    args: [tokenless],
   });
   expect(answer.status).toBe(500);
   for (let turn = 0; turn < 6; turn++) expect((await gate.validate("payout", pay(1))).decision).toBe("PASS");

@@ -15,7 +15,7 @@ const readOnly = { ...reimbursement, name: "read-only", operation: undefined };
 // Every request misses isolate memory and KV, and goes on to the built-in store.
 const references = reimbursement.references.map((reference) => ({
   ...reference,
-  source: { ...reference.source, kind: "cold-policy", maxAgeMs: 0.001 },
+  recordSource: { ...reference.recordSource, kind: "cold-policy", maxAgeMs: 0.001 },
 }));
 
 export default createGate({ contracts: [reimbursement, readOnly, { ...reimbursement, name: "cold", references }] });

@@ -1,7 +1,7 @@
 import { Option } from "commander";
 import { judgeLine } from "../../analysis/replay.ts";
 import { versionedName } from "../../contract/catalog.ts";
-import { parseRequest } from "../../engine/request/request.ts";
+import { parseRequest } from "../../engine/request/parse-body.ts";
 import { isAccepted, type Verdict } from "../../engine/verdict/verdict.ts";
 import { resemblance } from "../../providers/resemblance.ts";
 import { stringifyJson } from "../../values/json.ts";

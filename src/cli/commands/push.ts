@@ -72,7 +72,7 @@ export function pushCommand({ program, loadCatalog }: Cli): void {
     .action(async (kind: string, path: string, { url, locale, dryRun, contracts, json }: Options) => {
       if (locale !== undefined && !conventionsOf(locale))
         throw new Misuse(`"${locale}" is not a known locale, such as en-US or de-DE.`);
-      const source = (await loadCatalog(contracts)).source(kind);
+      const source = (await loadCatalog(contracts)).recordSource(kind);
       const placed = recordsIn(await readText(path), nameOf(path), source, locale);
       checkRecords(placed, nameOf(path), source);
       const records = placed.map(({ record }) => record);

@@ -14,50 +14,52 @@ export type Checked = { value: unknown; repairs: Repair[]; issues?: undefined } 
 /** Checks a value against the schema. One that fails is mended as far as the contract allows, and checked again. */
 export function checkSchema(contract: Contract, json: unknown): Checked {
   const { schema } = contract;
-  const repairs: Repair[] = [];
-  let given = json;
-  let parsed = schema.parse(json);
+  const first = schema.parse(json);
+  const mended = first.issues ? mend(contract, json) : undefined;
+  const parsed = mended ? schema.parse(mended.json) : first;
   if (parsed.issues) {
-    let hasChanged = false;
-    const mend = (value: unknown, shape: Shape, steps: Step[]): unknown => {
-      if (shape.nodes.length === 0) return value;
-      const decoded = typeof value === "string" ? decode(value, shape, contract.repairs, steps.length) : undefined;
-      if (decoded) repairs.push({ rule: decoded.rule, path: toPointer(steps), before: value, after: decoded.json });
-      const current = decoded ? decoded.json : value;
-      const branch = shape.narrowedTo(current);
-      return mapChildren(current, (child, step) => {
-        const standsForAbsent = child === null && isOptionalNotNullable(branch, step);
-        hasChanged ||= standsForAbsent;
-        return standsForAbsent ? undefined : mend(child, branch.child(step), [...steps, step]);
-      });
-    };
-    given = mend(json, schema.shape, []);
-    if (hasChanged || repairs.length > 0) parsed = schema.parse(given);
-  }
-  if (!parsed.issues)
+    const shown = parsed.issues.slice(0, LIMITS.findings + 1);
     return {
-      value: parsed.value,
-      repairs: schema.hasDefaults ? [...repairs, ...defaultsIn(parsed.value, given, schema.shape, [])] : repairs,
+      issues: shown.map((issue) => issueOf({ ...issue, rule: "schema", level: "L2", path: toPointer(issue.steps) })),
     };
-  const shown = parsed.issues.slice(0, LIMITS.findings + 1);
-  return {
-    issues: shown.map((issue) => issueOf({ ...issue, rule: "schema", level: "L2", path: toPointer(issue.steps) })),
-  };
+  }
+  const defaults = schema.hasDefaults ? defaultsIn(parsed.value, mended ? mended.json : json, schema.shape, []) : [];
+  return { value: parsed.value, repairs: [...(mended?.repairs ?? []), ...defaults] };
+}
+
+/** Decodes what was sent as a string, and drops each null that stands for an absent key. Undefined if nothing changes. */
+function mend(contract: Contract, json: unknown): { json: unknown; repairs: Repair[] } | undefined {
+  const repairs: Repair[] = [];
+  let hasDroppedNull = false;
+
+  function visit(value: unknown, shape: Shape, steps: Step[]): unknown {
+    if (shape.nodes.length === 0) return value;
+    const decoded = typeof value === "string" ? decode(value, shape, contract.repairs, steps.length) : undefined;
+    if (decoded) repairs.push({ rule: decoded.rule, path: toPointer(steps), before: value, after: decoded.json });
+    const current = decoded ? decoded.json : value;
+    const branch = shape.narrowedTo(current);
+    return mapChildren(current, (child, step) => {
+      if (child !== null || !isOptionalNotNullable(branch, step))
+        return visit(child, branch.child(step), [...steps, step]);
+      hasDroppedNull = true;
+      return undefined;
+    });
+  }
+
+  const mended = visit(json, contract.schema.shape, []);
+  return hasDroppedNull || repairs.length > 0 ? { json: mended, repairs } : undefined;
 }
 
 /** A value that the schema filled in is not the model's, so it is listed as a repair. */
 function defaultsIn(value: unknown, given: unknown, shape: Shape, steps: Step[]): Repair[] {
+  if (value === undefined) return [];
   if (given === undefined)
-    return value === undefined
-      ? []
-      : [{ rule: "default", path: toPointer(steps), before: null, after: presentValue(value, []) }];
-  const keys =
-    Array.isArray(value) && Array.isArray(given)
-      ? [...given.keys()]
-      : isObject(value)
-        ? Object.keys(value).filter((key) => shape.declares(key))
-        : [];
-  return keys.flatMap((key) => defaultsIn(getKey(value, key), getKey(given, key), shape.child(key), [...steps, key]));
+    return [{ rule: "default", path: toPointer(steps), before: null, after: presentValue(value, []) }];
+  const inChild = (key: Step): Repair[] =>
+    defaultsIn(getKey(value, key), getKey(given, key), shape.child(key), [...steps, key]);
+  if (Array.isArray(value) && Array.isArray(given)) return [...given.keys()].flatMap(inChild);
+  const declaredKeys = isObject(value) ? Object.keys(value).filter((key) => shape.declares(key)) : [];
+  return declaredKeys.flatMap(inChild);
 }
 
 /** Strict output modes have no optional keys, so the exported schema asks for null in their place. */
@@ -78,11 +80,7 @@ function decode(
   const parsed = allowed.includes(rule) ? parseText(text, []) : undefined;
   if (!parsed || parsed.issue) return undefined;
   const { json } = parsed;
-  const fits =
-    rule === "number-from-string"
-      ? shape.isNumeric
-      : Array.isArray(json)
-        ? shape.admits("array")
-        : isObject(json) && shape.admits("object");
+  const isRightContainer = Array.isArray(json) ? shape.admits("array") : isObject(json) && shape.admits("object");
+  const fits = rule === "number-from-string" ? shape.isNumeric : isRightContainer;
   return fits && !isDeeperThan(json, LIMITS.nesting - depth) ? { rule, json } : undefined;
 }

@@ -10,19 +10,19 @@ import type { Repair } from "../verdict/verdict.ts";
 export type ParsedAnswer = { json: unknown; repairs: Repair[]; issue?: undefined } | { issue: Issue };
 
 const FAULTS = {
-  NO_ANSWER: ["The answer is empty.", "nothing"],
-  NO_JSON: ["The answer holds no JSON object or array.", "text"],
-  CUT_OFF: ["The answer stops before a bracket, fence or think block is closed.", "cut-off text"],
-  INVALID_JSON: ["The answer is not valid JSON.", "malformed JSON"],
-  SEVERAL_VALUES: ["The answer holds more than one JSON value.", "several values"],
-  PROSE: ["The answer has text around the JSON.", "JSON in prose"],
-  DUPLICATE_KEY: [FLAW_MESSAGES.DUPLICATE_KEY, "a repeated key"],
-  TOO_DEEP: [FLAW_MESSAGES.TOO_DEEP, "deeper nesting"],
-  NUMBER_TOO_LARGE: [FLAW_MESSAGES.NUMBER_TOO_LARGE, "a larger number"],
+  NO_ANSWER: { message: "The answer is empty.", actual: "nothing" },
+  NO_JSON: { message: "The answer holds no JSON object or array.", actual: "text" },
+  CUT_OFF: { message: "The answer stops before a bracket, fence or think block is closed.", actual: "cut-off text" },
+  INVALID_JSON: { message: "The answer is not valid JSON.", actual: "malformed JSON" },
+  SEVERAL_VALUES: { message: "The answer holds more than one JSON value.", actual: "several values" },
+  PROSE: { message: "The answer has text around the JSON.", actual: "JSON in prose" },
+  DUPLICATE_KEY: { message: FLAW_MESSAGES.DUPLICATE_KEY, actual: "a repeated key" },
+  TOO_DEEP: { message: FLAW_MESSAGES.TOO_DEEP, actual: "deeper nesting" },
+  NUMBER_TOO_LARGE: { message: FLAW_MESSAGES.NUMBER_TOO_LARGE, actual: "a larger number" },
 } as const;
 
 function fault(code: keyof typeof FAULTS, steps: readonly Step[] = []): { issue: Issue } {
-  const [message, actual] = FAULTS[code];
+  const { message, actual } = FAULTS[code];
   const path = toPointer(steps);
   return {
     issue: issueOf({ rule: "parse", level: "L1", code, path, message, expected: "one whole JSON value", actual }),
@@ -53,7 +53,8 @@ export function parseAnswer(
     after: "JSON",
   }));
   const inner = parseText(found.json, repairs) ?? fault("INVALID_JSON");
-  return !inner.issue && !allowProse && found.wrappers.includes("prose") ? fault("PROSE") : inner;
+  if (inner.issue) return inner;
+  return found.wrappers.includes("prose") && !allowProse ? fault("PROSE") : inner;
 }
 
 /** Undefined if the text is not JSON at all. */
@@ -69,14 +70,24 @@ export function parseText(text: string, repairs: Repair[]): ParsedAnswer | undef
 function inspect(json: unknown): ParsedAnswer {
   let code: keyof typeof FAULTS | undefined;
   const steps = findInJson(json, (value, { length: depth }) => {
-    if (typeof value === "number") {
-      if (!Number.isSafeInteger(value) && !isDecimalText(String(value))) {
-        code = Number.isFinite(value) ? "NUMBER_TOO_LARGE" : "INVALID_JSON";
-      }
-    } else if (typeof value === "object") {
-      if (value !== null && depth >= LIMITS.nesting && !(value instanceof ExactNumber)) code = "TOO_DEEP";
-    } else if (typeof value !== "string" && typeof value !== "boolean" && value !== undefined) code = "INVALID_JSON";
+    code = faultOfValue(value, depth);
     return code !== undefined;
   });
   return code ? fault(code, steps) : { json, repairs: [] };
+}
+
+function faultOfValue(value: unknown, depth: number): keyof typeof FAULTS | undefined {
+  switch (typeof value) {
+    case "number":
+      if (Number.isSafeInteger(value) || isDecimalText(String(value))) return undefined;
+      return Number.isFinite(value) ? "NUMBER_TOO_LARGE" : "INVALID_JSON";
+    case "object":
+      return depth >= LIMITS.nesting && value !== null && !(value instanceof ExactNumber) ? "TOO_DEEP" : undefined;
+    case "string":
+    case "boolean":
+    case "undefined":
+      return undefined;
+    default:
+      return "INVALID_JSON";
+  }
 }

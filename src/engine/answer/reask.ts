@@ -4,7 +4,10 @@ import { canonicalJson } from "../../values/json.ts";
 import { parseJson } from "../../values/parse-json.ts";
 import type { Verdict } from "../verdict/verdict.ts";
 
-/** What a model is asked with. On the first attempt, there is nothing to add. */
+/**
+ * What a model is asked with. On the first attempt, there is nothing to add.
+ * @example generate: ({ followUp }) => openai.chat.completions.create({ model, messages: [...messages, ...followUp] })
+ */
 export interface Prompting<Message = never> {
   /** From 1. */
   attempt: number;
@@ -14,6 +17,10 @@ export interface Prompting<Message = never> {
   feedback: string | undefined;
 }
 
+/**
+ * What came of asking a model until its answer was accepted.
+ * @example const { verdict, ended } = await client.contract("refund").ask({ generate, context });
+ */
 export interface Asked<Value, Answer> {
   /** The last attempt's. */
   verdict: Verdict<Value>;
@@ -43,20 +50,23 @@ export async function reask<Value, Answer>(
   if (!Number.isInteger(maxAttempts) || maxAttempts < 1) throw new RangeError("maxAttempts must be 1, 2, 3, ...");
   const attempts: Asked<Value, Answer>["attempts"] = [];
   const seen = new Set<string>();
-  for (let prompting: Prompting<Body> = { attempt: 1, followUp: [], feedback: undefined }; ; ) {
+  let prompting: Prompting<Body> = { attempt: 1, followUp: [], feedback: undefined };
+  while (true) {
     const answer = await generate(prompting);
     const verdict = await judge(answer);
     attempts.push({ answer, verdict });
-    const end = (ended: Asked<Value, Answer>["ended"]): Asked<Value, Answer> => ({ verdict, attempts, ended });
     const { advice, feedback } = verdict.retry;
-    if (verdict.decision === "PASS" || verdict.decision === "REPAIR") return end("accepted");
-    if (advice !== "reask" || feedback === undefined) return end("not retryable");
-    if (seen.size === seen.add(gist(answer)).size) return end("answer repeated");
-    if (attempts.length === maxAttempts) return end("out of attempts");
-    const followUp =
-      typeof answer === "string"
-        ? chatFollowUp({ content: answer }, { toolCalls: [] }, feedback)
-        : readResponse(answer).followUp(feedback);
-    prompting = { attempt: attempts.length + 1, followUp, feedback };
+    if (verdict.decision === "PASS" || verdict.decision === "REPAIR") return { verdict, attempts, ended: "accepted" };
+    if (advice !== "reask" || feedback === undefined) return { verdict, attempts, ended: "not retryable" };
+    const meaning = gist(answer);
+    if (seen.has(meaning)) return { verdict, attempts, ended: "answer repeated" };
+    if (attempts.length === maxAttempts) return { verdict, attempts, ended: "out of attempts" };
+    seen.add(meaning);
+    prompting = { attempt: attempts.length + 1, followUp: followUpTo(answer, feedback), feedback };
   }
+}
+
+function followUpTo(answer: unknown, feedback: string): Body[] {
+  if (typeof answer === "string") return chatFollowUp({ content: answer }, { toolCalls: [] }, feedback);
+  return readResponse(answer).followUp(feedback);
 }

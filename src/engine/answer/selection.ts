@@ -16,7 +16,8 @@ export function selectedCalls(
   { toolCallId, toolCallIndex }: ValidationRequest,
   tool?: string,
 ): ToolCall[] {
+  const fits = (wanted: unknown, actual: unknown): boolean => isAbsent(wanted) || wanted === actual;
   return choice.toolCalls.filter(
-    ({ name, id }, index) => (tool ?? name) === name && (toolCallId ?? id) === id && (toolCallIndex ?? index) === index,
+    ({ name, id }, index) => fits(tool, name) && fits(toolCallId, id) && fits(toolCallIndex, index),
   );
 }

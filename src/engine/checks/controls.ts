@@ -1,7 +1,8 @@
-import { upsert } from "../../values/collections.ts";
 import { identityOf, sameValue } from "../../values/compare.ts";
 import { hashParts } from "../../values/hash.ts";
 import { parsePath, selectFields } from "../../values/path.ts";
+import { isoTime } from "../../values/time.ts";
+import type { Notice } from "../verdict/verdict.ts";
 
 /** A change that an admin made to one rule, without a deploy. */
 export type Override = { id: string; rule: string; reason: string; expiresMs: number } & (
@@ -26,27 +27,25 @@ export interface Controls {
 
 export const NO_CONTROLS: Controls = { overrides: [], limits: {} };
 
-const MAX_REMEMBERED = 200;
-/** By tenant, rule and group. Every verdict needs its name twice, and hashing costs as much as a rule. */
-const limitNames = new Map<string, Map<string, Map<string, string>>>();
-
 /** Names a rule's limit for one group. The group is hashed, because it may be a person. */
 export function limitName(rule: string, tenant: string, group: unknown): string {
   if (group === undefined) return rule;
-  const name = (): string => `${rule}:${hashParts(tenant, identityOf(group)).slice(0, 16)}`;
-  if (typeof group !== "string" || group.length > 100) return name();
-  const known = upsert(
-    upsert(limitNames, tenant, () => new Map()),
-    rule,
-    () => new Map(),
-  );
-  if (known.size >= MAX_REMEMBERED) known.clear();
-  return upsert(known, group, name);
+  return `${rule}:${hashParts(tenant, identityOf(group)).slice(0, 16)}`;
 }
 
-export function overridesFor(controls: Controls, rule: string, nowMs: number): Override[] {
-  const { overrides } = controls;
-  return overrides.length === 0 ? overrides : overrides.filter((each) => each.rule === rule && each.expiresMs > nowMs);
+export function overridesFor({ overrides }: Controls, rule: string, nowMs: number): Override[] {
+  return overrides.filter((override) => override.rule === rule && override.expiresMs > nowMs);
+}
+
+const NOTICE_CODES = {
+  shadow: "RULE_SHADOWED",
+  enforce: "RULE_ENFORCED",
+  exempt: "EXEMPTED",
+  limit: "LIMIT_OVERRIDDEN",
+};
+
+export function overrideNotice({ id, rule, action, expiresMs }: Override): Notice {
+  return { rule, code: NOTICE_CODES[action], message: `Override ${id} applies until ${isoTime(expiresMs)}.` };
 }
 
 /** Whether every named field, and every item where a path runs through a list, has the given value. */

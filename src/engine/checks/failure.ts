@@ -16,3 +16,16 @@ export interface Failure {
   isDoubt?: boolean;
   fix?: Fix;
 }
+
+export const NOT_AUTHORIZED: Failure = {
+  code: "NOT_AUTHORIZED",
+  message: "The caller may not do this.",
+  expected: "authorized",
+  actual: "not authorized",
+};
+
+export const SOURCE_MISSING: Failure = {
+  code: "SOURCE_MISSING",
+  message: "The rule needs `source`, and the request has none.",
+  expected: "a source",
+};

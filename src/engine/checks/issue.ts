@@ -34,8 +34,10 @@ export function issueOf(details: Details, advice: Issue["advice"] = "reask"): Is
   return { finding: findingOf(details), advice };
 }
 
+export const isBlocking = ({ finding }: Issue): boolean => finding.severity === "block";
+
 export function decide(issues: Issue[], wasRepaired: boolean): Decision {
-  if (issues.some(({ finding }) => finding.severity === "block")) return "BLOCK";
+  if (issues.some(isBlocking)) return "BLOCK";
   if (issues.some(({ finding }) => finding.severity === "escalate")) return "ESCALATE";
   return wasRepaired ? "REPAIR" : "PASS";
 }

@@ -1,18 +1,31 @@
+import type { Contract } from "../../contract/contract.ts";
 import type { RecordSource } from "../../contract/record-source.ts";
 import type { NamedReference, Reference } from "../../contract/reference.ts";
+import { isAuthorization } from "../../contract/rule.ts";
 import { isAbsent } from "../../values/json.ts";
 import { LIMITS } from "../../values/limits.ts";
-import { type Path, type Position, pointerOf, selectFields } from "../../values/path.ts";
+import type { Field, Path } from "../../values/path.ts";
+import { pointerOf, selectFields } from "../../values/path.ts";
 import type { Failure } from "./failure.ts";
-import { type Issue, issueOf } from "./issue.ts";
+import type { Issue } from "./issue.ts";
+import { decide, issueOf } from "./issue.ts";
 
 export interface RecordId {
-  source: RecordSource;
+  recordSource: RecordSource;
   id: string;
 }
 
-/** Gives a record that was fetched, or undefined if it does not exist. It throws if the source was down. */
-export type FindRecord = (source: RecordSource, id: string) => unknown;
+/** Gives a record that was fetched, or undefined if it does not exist. It throws if it could not be fetched. */
+export type FindRecord = (recordSource: RecordSource, id: string) => unknown;
+
+export const NO_RECORDS: FindRecord = () => undefined;
+
+/** The places where an output or its context names the records of one reference. */
+export interface Citation {
+  reference: NamedReference;
+  /** An id is undefined if no record can have it. */
+  places: { field: Field; id: string | undefined }[];
+}
 
 export interface Missing {
   name: string;
@@ -22,54 +35,50 @@ export interface Missing {
 export interface Resolved {
   /** By reference name. Undefined where rules cannot read it. */
   records: Record<string, unknown>;
+  /** By reference name: where each record that was found is named. */
+  foundAt: Record<string, { path: Path; fields: Field[] }>;
   missing: Missing[];
-  /** Where the output names the record at this index of a reference. */
-  pointerTo(name: string, index: number): string;
 }
 
-type Roots = { value: unknown; context: unknown };
-
-/** The ids that an output names, and how to resolve them once their records are fetched. */
-export interface Citations {
-  ids: RecordId[];
-  resolve(records: FindRecord): Resolved;
-}
-
-export function citedIn(references: NamedReference[], roots: Roots): Citations {
-  const ids: RecordId[] = [];
-  const cited = references.map((reference) => {
-    const { source, path } = reference;
-    const fields = selectFields(path, roots[path.root as keyof Roots]).filter(({ value }) => !isAbsent(value));
-    const items = fields.map((field) => ({ field, id: source.canonicalId(field.value) }));
-    for (const id of new Set(items.map((item) => item.id))) if (id !== undefined) ids.push({ source, id });
-    return { reference, items };
+export function citationsIn(references: NamedReference[], roots: { value: unknown; context: unknown }): Citation[] {
+  return references.map((reference) => {
+    const { recordSource, path } = reference;
+    const root = path.root === "value" ? roots.value : roots.context;
+    const fields = selectFields(path, root).filter(({ value }) => !isAbsent(value));
+    return { reference, places: fields.map((field) => ({ field, id: recordSource.canonicalId(field.value) })) };
   });
+}
 
-  function resolve(find: FindRecord): Resolved {
-    const places = new Map<string, { path: Path; positions: Position[] }>();
-    const pointerTo = (name: string, index: number): string => {
-      const place = places.get(name);
-      return place ? pointerOf(place.path, place.positions[index]) : "";
-    };
-    const resolved: Resolved = { records: {}, missing: [], pointerTo };
-    for (const { reference, items } of cited) {
-      const { name, source, path, optional } = reference;
-      const found: unknown[] = [];
-      const positions: Position[] = [];
-      places.set(name, { path, positions });
-      for (const { field, id } of items) {
-        const record = id === undefined ? undefined : find(source, id);
-        if (record !== undefined && isVisible(reference, record, roots.context)) {
-          found.push(record);
-          positions.push(field.at);
-        } else resolved.missing.push({ name, failure: notFound(source, pointerOf(path, field.at), field.value) });
-      }
-      const isWhole = optional || found.length === items.length;
-      resolved.records[name] = path.lists.length === 0 ? found[0] : isWhole ? found : undefined;
+export function idsOf(citations: Citation[]): RecordId[] {
+  const ids: RecordId[] = [];
+  for (const { reference, places } of citations) {
+    for (const id of new Set(places.map((place) => place.id))) {
+      if (id !== undefined) ids.push({ recordSource: reference.recordSource, id });
     }
-    return resolved;
   }
-  return { ids, resolve };
+  return ids;
+}
+
+export function resolve(citations: Citation[], findRecord: FindRecord, context: unknown): Resolved {
+  const resolved: Resolved = { records: {}, foundAt: {}, missing: [] };
+  for (const { reference, places } of citations) {
+    const { name, recordSource, path, optional } = reference;
+    const records: unknown[] = [];
+    const fields: Field[] = [];
+    for (const { field, id } of places) {
+      const record = id === undefined ? undefined : findRecord(recordSource, id);
+      if (record === undefined || !isVisible(reference, record, context)) {
+        resolved.missing.push({ name, failure: notFound(recordSource, pointerOf(path, field.at), field.value) });
+        continue;
+      }
+      records.push(record);
+      fields.push(field);
+    }
+    resolved.foundAt[name] = { path, fields };
+    if (path.lists.length === 0) resolved.records[name] = records[0];
+    else resolved.records[name] = optional || records.length === places.length ? records : undefined;
+  }
+  return resolved;
 }
 
 function isVisible(reference: Reference, record: unknown, context: unknown): boolean {
@@ -82,35 +91,34 @@ function isVisible(reference: Reference, record: unknown, context: unknown): boo
 }
 
 function notFound({ kind }: RecordSource, path: string, actual: unknown): Failure {
-  return {
-    code: "REFERENCE_NOT_FOUND",
-    path,
-    message: `There is no ${kind} with this id.`,
-    expected: `a known ${kind}`,
-    actual,
-  };
+  const message = `There is no ${kind} with this id.`;
+  return { code: "REFERENCE_NOT_FOUND", path, message, expected: `a known ${kind}`, actual };
 }
 
 export function tooManyReferences(count: number): Issue | undefined {
   const limit = LIMITS.referencesPerOutput;
   if (count <= limit) return undefined;
-  const message = `The output names more than the limit of ${limit} references.`;
   return issueOf({
     rule: "references",
     level: "L5",
     code: "TOO_MANY_REFERENCES",
-    message,
+    message: `The output names more than the limit of ${limit} references.`,
     expected: limit,
     actual: count,
   });
 }
 
-/** The findings for a required reference that rules could not read. */
-export function unresolvedIssues({ name, source, path }: NamedReference, { missing }: Resolved): Issue[] {
-  const failures = missing.filter((each) => each.name === name).map(({ failure }) => failure);
-  if (failures.length === 0) failures.push(notFound(source, pointerOf(path), null));
-  const fromOutput = path.root === "value";
-  return failures.map((failure) =>
-    issueOf({ ...failure, rule: `refs.${name}`, level: "L5" }, fromOutput ? "reask" : "no"),
-  );
+/** Rules that read a missing reference were skipped, so such an output can never be accepted. */
+export function missingReferenceIssues({ references, rules }: Contract, resolved: Resolved, issues: Issue[]): Issue[] {
+  const unresolved = references.filter(({ name, optional }) => !optional && resolved.records[name] === undefined);
+  if (unresolved.length === 0 || issues.some(({ rule }) => isAuthorization(rule))) return [];
+  const isStopped = decide(issues, false) !== "PASS";
+  return unresolved.flatMap(({ name, recordSource, path }) => {
+    const failures = resolved.missing.filter((missing) => missing.name === name).map(({ failure }) => failure);
+    const isReportedByRule = rules.some(({ guards }) => guards === name);
+    if (isStopped && (isReportedByRule || failures.length === 0)) return [];
+    if (failures.length === 0) failures.push(notFound(recordSource, pointerOf(path), null));
+    const advice = path.root === "value" ? "reask" : "no";
+    return failures.map((failure) => issueOf({ ...failure, rule: `refs.${name}`, level: "L5" }, advice));
+  });
 }

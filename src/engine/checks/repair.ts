@@ -1,6 +1,6 @@
 import type { Contract } from "../../contract/contract.ts";
 import type { Shape } from "../../schema/shape.ts";
-import { groupBy } from "../../values/collections.ts";
+import { compareText, groupBy } from "../../values/collections.ts";
 import { Decimal, isDecimalText } from "../../values/decimal.ts";
 import { canonicalJson, mapChildren } from "../../values/json.ts";
 import { parseJsonOrThrow } from "../../values/parse-json.ts";
@@ -22,16 +22,15 @@ export function applyFixes(
   if (again.issues || canonicalJson(again.value) !== canonicalJson(value)) return undefined;
 
   const repairs: Repair[] = [];
-  const byPath = groupBy(
-    fixes.sort((a, b) => (a.rule < b.rule ? -1 : Number(a.rule > b.rule))),
-    ({ steps }) => toPointer(steps),
-  );
+  const byRule = fixes.toSorted((a, b) => compareText(a.rule, b.rule));
+  const byPath = groupBy(byRule, ({ steps }) => toPointer(steps));
   for (const [path, [fix, ...rivals]] of byPath) {
     if (!fix) continue;
     const { rule, steps } = fix;
     // Rules that disagree fix nothing, and an outer fix goes first: the order of rules must not pick a winner.
     const isDisputed = rivals.some((rival) => canonicalJson(rival.value) !== canonicalJson(fix.value));
-    if (isDisputed || steps.some((_, depth) => byPath.has(toPointer(steps.slice(0, depth))))) continue;
+    const isInsideAnother = steps.some((_, depth) => byPath.has(toPointer(steps.slice(0, depth))));
+    if (isDisputed || isInsideAnother) continue;
     const after = toJson(fix.value, schema.shape.at(steps));
     repairs.push({ rule, path, before: getAt(json, steps) ?? null, after });
     json = setAt(json, steps, after);

@@ -5,5 +5,5 @@ export interface RuleResult {
   readonly outcome: Outcome;
   readonly isShadow: boolean;
   /** How much of its tolerance each difference used, from 0 to 1. */
-  readonly margins: number[] | undefined;
+  readonly margins: number[];
 }

@@ -1,7 +1,8 @@
 import type { Scope } from "../../contract/rule.ts";
+import { upsert } from "../../values/collections.ts";
 import { frozenCopy } from "../../values/json.ts";
 import { LIMITS } from "../../values/limits.ts";
-import { type Field, type Path, type Position, readField, selectFields } from "../../values/path.ts";
+import { type Field, type Path, type Position, pointerOf, readField, selectFields } from "../../values/path.ts";
 import { Problem } from "../../values/problem.ts";
 import type { Place, SourceText } from "../request/source-text.ts";
 import type { Evidence, Notice } from "../verdict/verdict.ts";
@@ -19,16 +20,11 @@ export interface Facts {
   nowMs: number;
   controls: Controls;
   isApproval: boolean;
-  /** The output's own keys under which private fields lie. */
-  privateKeys: unknown[];
-  /** The items that paths through lists name. Several rules tend to go through the same ones. */
-  selections: Map<string, readonly Field[]>;
+  private: Path[];
   /** The copies that functions get, made on first use. */
-  frozen: unknown;
-  frozenContext: unknown;
+  frozenValue?: unknown;
+  frozenContext?: unknown;
 }
-
-type Memory = { key: unknown; result: unknown; hasThrown: boolean; older: Memory } | undefined;
 
 /** Ends a rule that needs something which is not there. The run records why, so catching it changes nothing. */
 const STOP = new Error("The rule cannot run.");
@@ -38,12 +34,12 @@ export class RuleRun implements Scope {
   readonly ruleId: string;
   readonly #facts: Facts;
   readonly #hidesReferences: boolean;
-  /** A rule remembers only a few things, and a chain costs less to build than a map. */
-  #memory: Memory;
+  /** Each gives its result again, or throws its error again. */
+  #remembered: Map<unknown, () => unknown> | undefined;
   readonly failures: Failure[] = [];
-  evidence: Evidence[] | undefined;
-  notices: Omit<Notice, "rule">[] | undefined;
-  margins: number[] | undefined;
+  readonly evidence: Evidence[] = [];
+  readonly notices: Notice[] = [];
+  readonly margins: number[] = [];
   readsValue = false;
   readsTrusted = false;
   /** Read in a way that its paths do not show. */
@@ -60,20 +56,16 @@ export class RuleRun implements Scope {
   }
 
   /** Frozen, so that a function which sorts or edits it cannot change the verdict or what other rules see. */
-  get frozenValue(): unknown {
-    this.readsValue = true;
-    this.#facts.frozen ??= frozenCopy(this.#facts.value);
-    return this.#facts.frozen;
-  }
-
   get value(): unknown {
-    const { privateKeys } = this.#facts;
-    if (privateKeys.length === 0) return this.frozenValue;
+    const facts = this.#facts;
+    this.readsValue = true;
+    facts.frozenValue ??= frozenCopy(facts.value);
+    if (facts.private.length === 0) return facts.frozenValue;
     const get = (target: Record<string, unknown>, key: string): unknown => {
-      this.readsPrivate ||= Array.isArray(target) || privateKeys.includes(key);
+      if (Array.isArray(target) || facts.private.some(({ steps }) => steps[0] === key)) this.readsPrivate = true;
       return target[key];
     };
-    return new Proxy(this.frozenValue as Record<string, unknown>, { get });
+    return new Proxy(facts.frozenValue as Record<string, unknown>, { get });
   }
 
   get isApproval(): boolean {
@@ -142,13 +134,7 @@ export class RuleRun implements Scope {
   }
 
   select(path: Path, at?: Position): readonly Field[] {
-    const root = this.#rootOf(path);
-    if (at !== undefined || path.lists.length === 0) return selectFields(path, root, at);
-    const known = this.#facts.selections.get(path.text);
-    if (known) return known;
-    const fields = selectFields(path, root);
-    this.#facts.selections.set(path.text, fields);
-    return fields;
+    return selectFields(path, this.#rootOf(path), at);
   }
 
   /** For a path that names one field at this position. */
@@ -167,30 +153,21 @@ export class RuleRun implements Scope {
 
   /** Where the output names a record that was selected by this path. */
   citing(records: Path, record: Field): string {
-    const pointer = this.#facts.references.pointerTo(records.steps[0] as string, record.at?.index ?? 0);
-    this.readsValue ||= pointer !== "";
+    const found = this.#facts.references.foundAt[records.steps[0] as string];
+    const pointer = found ? pointerOf(found.path, found.fields[record.at?.index ?? 0]?.at) : "";
+    if (pointer !== "") this.readsValue = true;
     return pointer;
   }
 
   /** Computes something once for this run, so that checking each item of a list stays linear. */
   once<Result>(key: unknown, compute: () => Result): Result {
-    let known = this.#memory;
-    while (known && known.key !== key) known = known.older;
-    if (!known) {
-      known = { key, result: undefined, hasThrown: false, older: undefined };
-      try {
-        known.result = compute();
-      } catch (error) {
-        [known.result, known.hasThrown] = [error, true];
-      }
-      [known.older, this.#memory] = [this.#memory, known];
-    }
-    if (known.hasThrown) throw known.result;
-    return known.result as Result;
+    this.#remembered ??= new Map();
+    const recall = upsert(this.#remembered, key, () => recorded(compute));
+    return recall() as Result;
   }
 
   fail(failure: Failure): void {
-    // Past the limit, only what can still change the outcome is kept.
+    // Past the limit, only what can still change the outcome is kept: a fix, or a certainty after doubts.
     const matters = failure.fix || (!failure.isDoubt && this.failures.at(-1)?.isDoubt);
     if (this.failures.length <= LIMITS.findings || matters) this.failures.push(failure);
   }
@@ -213,17 +190,26 @@ export class RuleRun implements Scope {
   }
 
   cite(path: string, place: Place): void {
-    this.evidence ??= [];
     this.evidence.push({ path, ...place });
   }
 
   notice(code: string, message: string): void {
-    this.notices ??= [];
-    if (!this.notices.some((notice) => notice.code === code)) this.notices.push({ code, message });
+    if (!this.notices.some((notice) => notice.code === code)) this.notices.push({ rule: this.ruleId, code, message });
   }
 
   margin(shareOfTolerance: number): void {
-    this.margins ??= [];
     this.margins.push(shareOfTolerance);
+  }
+}
+
+/** Computes now, and gives a function that repeats the result or the error. */
+function recorded(compute: () => unknown): () => unknown {
+  try {
+    const result = compute();
+    return () => result;
+  } catch (error) {
+    return () => {
+      throw error;
+    };
   }
 }

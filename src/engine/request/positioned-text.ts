@@ -24,6 +24,13 @@ const spanSchema = z.strictObject({
 
 export const positionedTextSchema = z.strictObject({ spans: z.array(spanSchema) }).meta({ id: "PositionedText" });
 
-/** A word or a line, and where it stands on its page. */
+/**
+ * A word or a line, and where it stands on its page.
+ * @example const span: SourceSpan = { text: "Total", box: [0.1, 0.8, 0.2, 0.82], page: 1 };
+ */
 export type SourceSpan = z.infer<typeof spanSchema>;
+/**
+ * A source whose words have their places on the page.
+ * @example const source: PositionedText = { spans: [{ text: "Total", box: [0.1, 0.8, 0.2, 0.82], page: 1 }] };
+ */
 export type PositionedText = z.infer<typeof positionedTextSchema>;

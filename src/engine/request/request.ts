@@ -1,7 +1,7 @@
 import * as z from "zod";
-import { isObject } from "../../values/json.ts";
+import { isAbsent, isObject } from "../../values/json.ts";
 import { LIMITS } from "../../values/limits.ts";
-import { FLAW_MESSAGES, type Flaw, parseJson } from "../../values/parse-json.ts";
+import { FLAW_MESSAGES, type Flaw } from "../../values/parse-json.ts";
 import { isDeeperThan, type Step, toPointer } from "../../values/pointer.ts";
 import { Problem } from "../../values/problem.ts";
 import { positionedTextSchema } from "./positioned-text.ts";
@@ -27,6 +27,10 @@ export const requestSchema = z
 
 const compiledRequest = z.compile(requestSchema);
 
+/**
+ * A model's answer, with what it read and what the caller knows.
+ * @example const request: ValidationRequest = { output: modelText, source: documentText, context: { actor: "ada" } };
+ */
 export type ValidationRequest = z.infer<typeof requestSchema>;
 
 /** A checked request, with any flaw that parsing found in the model's part of it. */
@@ -56,54 +60,14 @@ export function flawProblem({ code, steps }: Flaw): Problem {
 export function checkRequest(input: unknown, flaw?: Flaw): CheckedRequest {
   if (flaw && isCallersFlaw(flaw)) throw flawProblem(flaw);
   const request: CheckedRequest = parseWith(compiledRequest, input);
-  if (
-    (request.output === undefined || request.output === null) ===
-    (request.response === undefined || request.response === null)
-  ) {
-    throw new Problem("INVALID_REQUEST", "Send exactly one of `output` and `response`.");
-  }
+  const answers = [request.output, request.response].filter((answer) => !isAbsent(answer));
+  if (answers.length !== 1) throw new Problem("INVALID_REQUEST", "Send exactly one of `output` and `response`.");
   if (isDeeperThan(request.context, LIMITS.nesting)) throw flawProblem({ code: "TOO_DEEP", steps: ["context"] });
   if (flaw) request.flaw = { code: flaw.code, steps: flaw.steps[0] === "output" ? flaw.steps.slice(1) : [] };
   return request;
 }
 
 /** A second `output` key is the caller's doing; a second key inside the output is the model's. */
-function isCallersFlaw({ code, steps }: Flaw): boolean {
+export function isCallersFlaw({ code, steps }: Flaw): boolean {
   return !isModelText(steps[0]) || (steps.length === 1 && code === "DUPLICATE_KEY");
-}
-
-/** Room for the request and a provider's envelope around an output that is nested to the limit. */
-const BODY_NESTING = LIMITS.nesting + 16;
-
-export interface RequestBody {
-  body: unknown;
-  /** The gravest flaw of each request in the body, by the step that follows `within`. */
-  flaws: Map<Step | undefined, Flaw>;
-}
-
-/**
- * Parses a body that holds requests: at its root, under the key `within`, or (`isList`) in a list under that key.
- * A flaw outside them fails the whole body.
- */
-export function parseBody(text: string, within?: string, isList = false): RequestBody {
-  const depth = Number(within !== undefined) + Number(isList);
-  const flaws = new Map<Step | undefined, Flaw>();
-  const body = parseJson(
-    text,
-    (code, steps) => {
-      if (within !== undefined && (steps[0] !== within || steps.length <= depth))
-        throw flawProblem({ code, steps: [...steps] });
-      const item = isList ? steps[1] : undefined;
-      const [known, flaw] = [flaws.get(item), { code, steps: steps.slice(depth) }];
-      if (!known || (isCallersFlaw(flaw) && !isCallersFlaw(known))) flaws.set(item, flaw);
-    },
-    BODY_NESTING,
-  );
-  if (body === undefined) throw new Problem("INVALID_REQUEST", "The body is not JSON.");
-  return { body, flaws };
-}
-
-export function parseRequest(text: string): CheckedRequest {
-  const { body, flaws } = parseBody(text);
-  return checkRequest(body, flaws.get(undefined));
 }

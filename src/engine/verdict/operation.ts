@@ -7,7 +7,8 @@ import { hashParts } from "../../values/hash.ts";
 import { type Path, type Position, pointerOf } from "../../values/path.ts";
 import { findingOf } from "../checks/issue.ts";
 import { combine, partnersOf } from "../checks/join.ts";
-import type { RuleRun } from "../checks/rule-run.ts";
+import { type Facts, RuleRun } from "../checks/rule-run.ts";
+import type { Job } from "../pipeline.ts";
 import type { Finding } from "./verdict.ts";
 
 /** An amount to set aside from a balance. All numbers are decimal text. */
@@ -30,7 +31,7 @@ export interface PlacedHold {
 
 /** A field of the key. An id counts in its source's spelling, so two spellings of one record are one operation. */
 function identityAt(run: RuleRun, path: Path, references: NamedReference[]): string {
-  const source = references.find((reference) => reference.path.text === path.text)?.source;
+  const source = references.find((reference) => reference.path.text === path.text)?.recordSource;
   const identity = (value: unknown): string => identityOf(source?.canonicalId(value) ?? value);
   if (path.lists.length === 0) return identity(run.read(path));
   // An operation is the same in whatever order its items are listed.
@@ -126,4 +127,25 @@ export function overspent({ hold, amountPath, at }: PlacedHold, available: strin
 export function exceedsSource(holds: PlacedHold[]): Finding | undefined {
   const over = holds.find(({ hold }) => hold.amount !== "0" && Decimal.of(hold.amount).gt(hold.remaining));
   return over && overspent(over, over.hold.remaining);
+}
+
+export interface Operation {
+  key: string;
+  holds: PlacedHold[];
+  /** Why it cannot be claimed. */
+  obstacle?: Finding;
+}
+
+export function operationOf(
+  { contract, request }: Job,
+  plan: OperationPlan,
+  facts: Facts,
+  needsHolds: boolean,
+): Operation {
+  const run = new RuleRun("operation", facts, false);
+  const key = operationKey(plan, run, contract.references);
+  const holds = needsHolds ? holdsOf(plan, run, contract.references) : [];
+  if (!Array.isArray(holds)) return { key, holds: [], obstacle: holds };
+  // A real run leaves the comparison to the ledger, which first tells a repeat from an overspend.
+  return { key, holds, obstacle: request.dryRun ? exceedsSource(holds) : undefined };
 }

@@ -11,7 +11,8 @@ export function presentValue(value: unknown, hidden: Path[]): unknown {
     // Last first, so that removing an item does not move those still to be removed.
     for (const { at } of selectFields(path, copy).reverse()) {
       const steps = stepsOf(path, at);
-      const [parent, last = ""] = [getAt(copy, steps.slice(0, -1)), steps.at(-1)];
+      const parent = getAt(copy, steps.slice(0, -1));
+      const last = steps.at(-1) ?? "";
       if (Array.isArray(parent)) parent.splice(Number(last), 1);
       else if (isObject(parent)) delete parent[last];
     }

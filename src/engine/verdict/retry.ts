@@ -1,11 +1,12 @@
 import type { Issue } from "../checks/issue.ts";
+import { isBlocking } from "../checks/issue.ts";
 import { NO_RETRY, type Retry } from "./verdict.ts";
 
 const MAX_LINES = 20;
 
 /** Whether asking again can help a blocked output, and what to tell the model. */
 export function retryFor(issues: Issue[]): Retry {
-  const blocking = issues.filter(({ finding }) => finding.severity === "block");
+  const blocking = issues.filter(isBlocking);
   if (blocking.length === 0 || blocking.some(({ advice }) => advice === "no")) return NO_RETRY;
   const providerAdvice = blocking.find(({ advice }) => advice !== "reask")?.advice;
   if (providerAdvice) return { retryable: true, advice: providerAdvice };

@@ -1,7 +1,12 @@
 import * as z from "zod";
 import { LEVELS, SEVERITIES } from "../../contract/rule.ts";
+import { parseJsonOrThrow } from "../../values/parse-json.ts";
 
 export const DECISIONS = ["PASS", "REPAIR", "BLOCK", "ESCALATE"] as const;
+/**
+ * PASS and REPAIR may be acted on. BLOCK means that the output is wrong, and ESCALATE that the gate cannot tell.
+ * @example if (verdict.decision === "ESCALATE") await waitFor(verdict.review);
+ */
 export type Decision = (typeof DECISIONS)[number];
 
 const findingSchema = z
@@ -65,7 +70,15 @@ export const verdictSchema = z
   })
   .meta({ id: "Verdict" });
 
+/**
+ * What one rule found wrong with one field.
+ * @example for (const { path, message } of verdict.findings) console.log(path, message);
+ */
 export type Finding = z.infer<typeof findingSchema>;
+/**
+ * One change that the gate made to the output.
+ * @example for (const { path, before, after } of verdict.repairs) console.log(path, before, after);
+ */
 export type Repair = z.infer<typeof repairSchema>;
 export type Evidence = z.infer<typeof evidenceSchema>;
 export type Notice = z.infer<typeof noticeSchema>;
@@ -73,18 +86,33 @@ export type Retry = z.infer<typeof retrySchema>;
 export type ClaimStatus = z.infer<typeof claimStatusSchema>;
 
 type Common = Omit<z.infer<typeof verdictSchema>, "decision" | "value">;
+/**
+ * A verdict that may be acted on.
+ * @example const pay = ({ value }: Accepted<ValueOf<typeof refund>>) => refundOrder(value);
+ */
 export type Accepted<Value = unknown> = Common & { decision: "PASS" | "REPAIR"; value: Value };
+/**
+ * A verdict that must not be acted on. It has no value.
+ * @example const reasons = ({ findings }: Stopped) => findings.map(({ message }) => message);
+ */
 export type Stopped = Common & { decision: "BLOCK" | "ESCALATE"; value?: undefined };
+/**
+ * The gate's answer to one output.
+ * @example const verdict: Verdict = await client.contract("refund").validate({ output, context });
+ */
 export type Verdict<Value = unknown> = Accepted<Value> | Stopped;
 
 export const NO_RETRY: Retry = Object.freeze({ retryable: false, advice: "no" });
 
+/**
+ * Whether the verdict is PASS or REPAIR, and so has a value.
+ * @example if (isAccepted(verdict)) await refundOrder(verdict.value);
+ */
 export function isAccepted<Value>(verdict: Verdict<Value>): verdict is Accepted<Value> {
   return verdict.decision === "PASS" || verdict.decision === "REPAIR";
 }
 
-/** The same verdict, blocked by something that asking the model again cannot change. */
-export function blocked(verdict: Verdict, finding: Finding): Stopped {
-  const { value: _withheld, ...rest } = verdict;
-  return { ...rest, decision: "BLOCK", findings: [finding, ...verdict.findings], retry: NO_RETRY };
+/** Reads a verdict that the gate stored. */
+export function parseVerdict(text: string): Verdict {
+  return parseJsonOrThrow(text) as unknown as Verdict;
 }

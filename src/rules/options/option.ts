@@ -1,3 +1,4 @@
+import type { Mistakes } from "../../contract/contract.ts";
 import type {
   Amount,
   Comparable,
@@ -18,7 +19,6 @@ import type { Scope } from "../../contract/rule.ts";
 import type { OneOrMany } from "../../values/collections.ts";
 import type { Decimal, DecimalLike } from "../../values/decimal.ts";
 import type { Path } from "../../values/path.ts";
-import type { Mistakes } from "../kind.ts";
 import type { Machine } from "../machine.ts";
 import type { Condition } from "../predicates/predicate.ts";
 import type { CustomFailure, PlacedFailure } from "../shared/custom-failure.ts";

@@ -1,8 +1,8 @@
+import type { Mistakes } from "../../contract/contract.ts";
 import { brief } from "../../schema/schema.ts";
 import { isObject } from "../../values/json.ts";
 import type { Path } from "../../values/path.ts";
 import type { GivenOptions } from "../build-rule.ts";
-import type { Mistakes } from "../kind.ts";
 import type { OptionWords } from "../wording.ts";
 import type { OptionTable, ParsedOptions } from "./option.ts";
 

@@ -8,7 +8,7 @@ export interface Attempt {
 }
 
 /** An accepted verdict, stored with its claim so that a later attempt can recover it. */
-export interface Receipt extends Attempt {
+export interface Acceptance extends Attempt {
   verdict: string;
 }
 
@@ -19,7 +19,7 @@ export interface Recovery {
 }
 
 /** What a ledger knows of the attempts that share a token: the verdict of the one that claimed, or which may still claim. */
-export class Receipts {
+export class Acceptances {
   readonly #texts: Texts;
 
   constructor(texts: Texts) {
@@ -32,9 +32,9 @@ export class Receipts {
     return (token, { number }) => Number(latest.get(`attempt:${token}`) ?? 0) > number;
   }
 
-  store(receipts: [token: string, Receipt][]): void {
+  store(acceptances: [token: string, Acceptance][]): void {
     this.#texts.putAll(
-      receipts.map(([token, { verdict, keepUntil }]) => ({
+      acceptances.map(([token, { verdict, keepUntil }]) => ({
         name: `verdict:${token}`,
         text: verdict,
         expires: keepUntil,

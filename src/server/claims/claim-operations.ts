@@ -1,31 +1,20 @@
-import { versionedName } from "../../contract/catalog.ts";
 import { findingOf } from "../../engine/checks/issue.ts";
-import { blockedBy, type Judgement } from "../../engine/verdict/conclude.ts";
+import { type Judgement, stoppedBy } from "../../engine/verdict/conclude.ts";
 import { overspent, type PlacedHold } from "../../engine/verdict/operation.ts";
 import { isAccepted, type Verdict } from "../../engine/verdict/verdict.ts";
 import { stringifyJson } from "../../values/json.ts";
-import { asProblem, Problem } from "../../values/problem.ts";
+import { Problem } from "../../values/problem.ts";
+import { mapSome } from "../platform/batch.ts";
 import type { Access } from "../platform/env.ts";
-import { callReviews, type NewReview } from "../reviews/reviews.ts";
-import type { Attempt } from "./acceptances.ts";
-import type { ReadTimes } from "./balances.ts";
+import type { Judged } from "../validate/judge-requests.ts";
 import type { ClaimRequest, ClaimResult } from "./ledger.ts";
 import { claimAll } from "./ledger-calls.ts";
 
-/** A judgement on its way through the stores. With a problem, its verdict must not be given out. */
-export interface Pending {
-  judgement: Judgement;
-  attempt: Attempt | undefined;
-  readAt: ReadTimes;
-  problem?: Problem;
-}
-
 function claimed(verdict: Verdict, key: string): Verdict {
-  verdict.claim = { key, verdictId: verdict.id, status: "open" };
-  return verdict;
+  return { ...verdict, claim: { key, verdictId: verdict.id, status: "open" } };
 }
 
-function requestFor({ judgement: { verdict, job, operation }, attempt, readAt }: Pending): ClaimRequest {
+function requestFor({ verdict, job, operation, attempt, readAt }: Judged): ClaimRequest {
   const key = operation?.key ?? "";
   if (!isAccepted(verdict)) return { key, token: verdict.id };
   return {
@@ -36,7 +25,7 @@ function requestFor({ judgement: { verdict, job, operation }, attempt, readAt }:
       readAt,
       retentionMs: job.contract.operation?.retentionMs,
     },
-    receipt: attempt && { ...attempt, verdict: stringifyJson(claimed({ ...verdict }, key)) },
+    acceptance: attempt && { ...attempt, verdict: stringifyJson(claimed(verdict, key)) },
   };
 }
 
@@ -44,7 +33,11 @@ function verdictAfter(judgement: Judgement, answer: ClaimResult): Verdict {
   const { verdict, operation } = judgement;
   const key = operation?.key ?? "";
   if (answer.result === "overspent")
-    return blockedBy(judgement, overspent(operation?.holds[answer.hold] as PlacedHold, answer.available));
+    return stoppedBy(
+      judgement.job.contract,
+      verdict,
+      overspent(operation?.holds[answer.hold] as PlacedHold, answer.available),
+    );
   if (answer.result !== "duplicate") return answer.result === "claimed" ? claimed(verdict, key) : verdict;
   const { token, status } = answer;
   const message = `This operation was accepted before, in verdict ${token}. Its claim is ${status}.`;
@@ -56,40 +49,22 @@ function verdictAfter(judgement: Judgement, answer: ClaimResult): Verdict {
     expected: "a new operation",
     actual: token,
   });
-  return { ...blockedBy(judgement, finding), claim: { key, verdictId: token, status } };
+  return { ...stoppedBy(judgement.job.contract, verdict, finding), claim: { key, verdictId: token, status } };
+}
+
+function hasOperation(judged: Judged | Problem): judged is Judged {
+  return !(judged instanceof Problem) && judged.operation !== undefined && !judged.job.request.dryRun;
 }
 
 /** Claims the operations of accepted outputs, and marks stopped ones that repeat an operation. */
-export async function claimOperations(access: Access, all: Pending[]): Promise<void> {
-  const items = all.filter(({ judgement }) => judgement.operation && !judgement.job.request.dryRun);
-  if (items.length === 0) return;
-  const answers = await claimAll(access, items.map(requestFor));
-  items.forEach((item, index) => {
-    const answer = answers[index] as ClaimResult | Problem;
-    if (!(answer instanceof Problem)) {
-      if (answer.result === "superseded") item.problem = new Problem("IN_FLIGHT", "A later attempt has taken over.");
-      else item.judgement.verdict = verdictAfter(item.judgement, answer);
-    } else if (item.judgement.verdict.decision !== "BLOCK") item.problem = answer;
+export function claimOperations(access: Access, all: (Judged | Problem)[]): Promise<(Judged | Problem)[]> {
+  return mapSome(all, hasOperation, async (due) => {
+    const answers = await claimAll(access, due.map(requestFor));
+    return due.map((judged, index) => {
+      const answer = answers[index] as ClaimResult | Problem;
+      if (answer instanceof Problem) return judged.verdict.decision === "BLOCK" ? judged : answer;
+      if (answer.result === "superseded") return new Problem("IN_FLIGHT", "A later attempt has taken over.");
+      return { ...judged, verdict: verdictAfter(judged, answer) };
+    });
   });
-}
-
-/** Stores each escalation. One that cannot be stored becomes a problem: nobody would ever decide it. */
-export async function openReviews(access: Access, all: Pending[]): Promise<void> {
-  const items = all.filter(
-    ({ judgement: { verdict, job }, problem }) => verdict.decision === "ESCALATE" && !job.request.dryRun && !problem,
-  );
-  if (items.length === 0) return;
-  const reviews = items.map(({ judgement: { verdict, job } }): NewReview => {
-    verdict.review = { id: verdict.id };
-    return {
-      id: verdict.id,
-      contract: versionedName(job.contract),
-      shards: job.contract.operation?.shards ?? 0,
-      rules: [...new Set(verdict.findings.filter(({ severity }) => severity === "escalate").map(({ rule }) => rule))],
-      request: stringifyJson({ ...job.request, idempotencyKey: undefined }),
-      verdict: stringifyJson(verdict),
-    };
-  });
-  const problem = await callReviews(access, (store) => store.add(reviews)).catch(asProblem);
-  if (problem) for (const item of items) item.problem = problem;
 }

@@ -1,5 +1,6 @@
 import { asProblem, Problem } from "../../values/problem.ts";
-import { callGrouped, callObject } from "../platform/call.ts";
+import { callGrouped } from "../platform/batch.ts";
+import { callObject } from "../platform/call.ts";
 import type { Access } from "../platform/env.ts";
 import type { Recovery } from "./acceptances.ts";
 import type { ClaimRequest, ClaimResult, Settlement, StoredClaim } from "./ledger.ts";
@@ -25,9 +26,7 @@ export function claimAll(access: Access, requests: ClaimRequest[]): Promise<(Cla
     requests,
     ({ key }) => shardOf(key),
     (shard, group): Promise<ClaimResult[]> =>
-      callObject(access, access.env.ASSAY_LEDGER, shard, (ledger) => ledger.claim(JSON.stringify(group))).then(
-        JSON.parse,
-      ),
+      callObject(access, access.env.ASSAY_LEDGER, shard, (ledger) => ledger.claim(group)),
   );
 }
 

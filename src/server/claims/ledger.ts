@@ -1,14 +1,13 @@
 import { retryable } from "cloudflare:durable-objects";
 import type { Hold } from "../../engine/verdict/operation.ts";
 import type { ClaimStatus } from "../../engine/verdict/verdict.ts";
-import { flatten } from "../../values/collections.ts";
 import type { Env } from "../platform/env.ts";
 import { commitOrReset, GroupCommit } from "../platform/group-commit.ts";
 import { JOURNAL_TABLE, Journal } from "../platform/journal.ts";
 import { JournaledTable } from "../platform/journaled-table.ts";
 import { SqlObject } from "../platform/sql-object.ts";
 import { TEXTS_TABLE, Texts } from "../platform/texts.ts";
-import { type Receipt, Receipts, type Recovery } from "./acceptances.ts";
+import { type Acceptance, Acceptances, type Recovery } from "./acceptances.ts";
 import { BALANCE_TABLES, Balances, type ReadTimes, type StoredHold, takenHold } from "./balances.ts";
 
 const MIGRATIONS = [
@@ -37,7 +36,7 @@ export interface ClaimRequest {
   token: string;
   /** Without terms, the ledger only says whether the operation was claimed. */
   terms?: { holds: Hold[]; readAt: ReadTimes; retentionMs: number | undefined };
-  receipt?: Receipt;
+  acceptance?: Acceptance;
 }
 
 export type ClaimResult =
@@ -54,9 +53,12 @@ export interface Settlement {
   reversed?: boolean;
 }
 
-/** One shard of a tenant's claims, with the holds that they place. Nothing awaits between a check and its write. */
+/**
+ * One shard of a tenant's claims, with the holds that they place. Nothing awaits between a check and its write.
+ * @example export { AssayLedger } from "assay-gate/worker";
+ */
 export class Ledger extends SqlObject {
-  readonly #receipts = new Receipts(new Texts(this.ctx.storage.sql, this.pruneAfter));
+  readonly #acceptances = new Acceptances(new Texts(this.ctx.storage.sql, this.pruneAfter));
   readonly #balances = new Balances(this.ctx.storage.sql, this.pruneAfter);
   readonly #claims = new JournaledTable<StoredClaim>(this.ctx.storage.sql, "claims", [
     "key",
@@ -80,31 +82,32 @@ export class Ledger extends SqlObject {
     super(state, env, MIGRATIONS);
   }
 
-  /** From `ClaimRequest`s to `ClaimResult`s. */
-  claim(json: string): Promise<string> {
-    return this.#group.join(JSON.parse(json));
+  claim(requests: ClaimRequest[]): Promise<ClaimResult[]> {
+    return this.#group.join(requests);
   }
 
   #claimAll(requests: ClaimRequest[]): ClaimResult[] {
     const now = Date.now();
     this.#claims.preload(requests.map(({ key }) => key));
-    this.#balances.table.preload(
-      flatten(requests.map(({ terms }) => terms?.holds.map(({ balance }) => balance) ?? [])),
-    );
-    const isSuperseded = this.#receipts.supersession(requests.filter(({ receipt }) => receipt));
-    const receipts: [string, Receipt][] = [];
+    this.#balances.table.preload(requests.flatMap(({ terms }) => terms?.holds.map(({ balance }) => balance) ?? []));
+    const isSuperseded = this.#acceptances.supersession(requests.filter(({ acceptance }) => acceptance));
+    const acceptances: [string, Acceptance][] = [];
     const results = requests.map(
       (request): ClaimResult =>
-        request.receipt && isSuperseded(request.token, request.receipt)
+        request.acceptance && isSuperseded(request.token, request.acceptance)
           ? { result: "superseded" }
-          : this.#claim(request, now, receipts),
+          : this.#claim(request, now, acceptances),
     );
-    this.#receipts.store(receipts);
+    this.#acceptances.store(acceptances);
     this.#journal.commit();
     return results;
   }
 
-  #claim({ key, token, terms, receipt }: ClaimRequest, now: number, receipts: [string, Receipt][]): ClaimResult {
+  #claim(
+    { key, token, terms, acceptance }: ClaimRequest,
+    now: number,
+    acceptances: [string, Acceptance][],
+  ): ClaimResult {
     const known = this.#find(key, now);
     if (known && known.token === token) return { result: "claimed" };
     if (known && known.status !== "released") return { result: "duplicate", token: known.token, status: known.status };
@@ -130,7 +133,7 @@ export class Ledger extends SqlObject {
       outcome: null,
     });
     for (const quote of quotes) quote.take();
-    if (receipt) receipts.push([token, receipt]);
+    if (acceptance) acceptances.push([token, acceptance]);
     return { result: "claimed" };
   }
 
@@ -170,7 +173,7 @@ export class Ledger extends SqlObject {
   }
 
   recoverAll(wanted: Recovery[]): (string | undefined)[] {
-    return this.atomically(() => this.#receipts.recover(wanted));
+    return this.atomically(() => this.#acceptances.recover(wanted));
   }
 
   protected tidy(now: number): number | undefined {

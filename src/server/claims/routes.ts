@@ -21,6 +21,10 @@ const claimSchema = z
   })
   .meta({ id: "Claim" });
 
+/**
+ * An accepted operation's entry in the ledger.
+ * @example const { status } = await client.getClaim(verdict.claim.key);
+ */
 export type Claim = z.infer<typeof claimSchema>;
 
 const settlementSchema = z.strictObject({

@@ -43,13 +43,8 @@ export async function readJson(c: Context, maxSize: number): Promise<unknown> {
   return parseCallersJson(await readText(c, maxSize), "The body");
 }
 
-const JSON_TYPE = { "content-type": "application/json" };
-// A response copies these faster than it reads them from a plain object.
-const PLAIN_ANSWER = { headers: new Headers(JSON_TYPE) };
-
 export function jsonResponse(value: unknown, status = 200, headers?: Record<string, string>): Response {
-  const isPlain = status === 200 && !headers;
-  return new Response(stringifyJson(value), isPlain ? PLAIN_ANSWER : { status, headers: { ...JSON_TYPE, ...headers } });
+  return new Response(stringifyJson(value), { status, headers: { "content-type": "application/json", ...headers } });
 }
 
 export function problemResponse(problem: Problem, extra?: object): Response {

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import * as z from "zod";
-import { groupBy } from "../../values/collections.ts";
+import { groupBy, upsert } from "../../values/collections.ts";
 import { sha256 } from "../../values/hash.ts";
 import { NAME_PATTERN } from "../../values/name.ts";
 import { Problem } from "../../values/problem.ts";
@@ -44,14 +44,10 @@ export function entryFor(key: string, holder: Omit<KeyEntry, "hash">): KeyEntry 
 /** A secret holds 5 KB, so a long list is spread over ASSAY_KEYS, ASSAY_KEYS_2 and so on. */
 const KEY_VARIABLE = /^ASSAY_KEYS(?:_\d+)?$/;
 
-/** `matched` holds only keys that proved valid, so it is as small as the list, and saves hashing them again. */
-type Ring = Record<"byHash" | "matched", Map<string, KeyEntry>>;
+/** By hash. Read once for each isolate. */
+const keyRings = new WeakMap<object, Map<string, KeyEntry>>();
 
-const rings = new WeakMap<object, Ring>();
-
-function ringOf(env: Record<string, unknown>): Ring {
-  const known = rings.get(env);
-  if (known) return known;
+function readKeyRing(env: Record<string, unknown>): Map<string, KeyEntry> {
   let entries: KeyEntry[] = [];
   try {
     const lists = Object.keys(env).filter((name) => KEY_VARIABLE.test(name));
@@ -59,17 +55,14 @@ function ringOf(env: Record<string, unknown>): Ring {
   } catch {
     console.error("ASSAY_KEYS is not a valid list of keys, so every request is refused. Make it with `assay keys`.");
   }
-  const ring = { byHash: new Map(entries.map((entry) => [entry.hash, entry])), matched: new Map() };
-  rings.set(env, ring);
-  return ring;
+  return new Map(entries.map((entry) => [entry.hash, entry]));
 }
 
 /** The key alone decides tenant and role. With no keys configured, there is none to match. */
 export function authenticate(env: Record<string, unknown>, key: string | undefined, hint: string): KeyEntry {
-  const { byHash, matched } = ringOf(env);
-  const entry = key ? (matched.get(key) ?? byHash.get(sha256(key))) : undefined;
-  if (!key || !entry) throw new Problem("UNAUTHENTICATED", `Send a valid key ${hint}.`);
-  matched.set(key, entry);
+  const ring = upsert(keyRings, env, () => readKeyRing(env));
+  const entry = key ? ring.get(sha256(key)) : undefined;
+  if (!entry) throw new Problem("UNAUTHENTICATED", `Send a valid key ${hint}.`);
   if (entry.expires && (parseTime(entry.expires)?.epochMs ?? 0) <= Date.now())
     throw new Problem("UNAUTHENTICATED", "The key has expired.");
   if (env.ASSAY_REGION && entry.region !== env.ASSAY_REGION) {

@@ -90,8 +90,10 @@ function operationOf(route: Route, components: Components): SchemaNode & { param
     const json = z.toJSONSchema(z.array(schema), {
       io,
       unrepresentable: "any",
-      override: ({ jsonSchema }) =>
-        io === "output" && jsonSchema.additionalProperties === false && delete jsonSchema.additionalProperties,
+      // A later release may add fields to an answer, and a generated client must not refuse them.
+      override({ jsonSchema }) {
+        if (io === "output" && jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
+      },
     });
     return hoist(json, components).items as SchemaNode;
   };

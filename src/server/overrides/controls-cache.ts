@@ -7,7 +7,7 @@ import { callObject } from "../platform/call.ts";
 import type { Access } from "../platform/env.ts";
 
 /** An override takes effect everywhere within this time. */
-export const CONTROLS_MAX_AGE = 10 * SECOND;
+const MAX_AGE_MS = 10 * SECOND;
 
 interface Entry {
   controls: Controls;
@@ -20,12 +20,12 @@ export class ControlsCache {
   readonly #entries = new LRUCache<string, Entry>({ max: 2_000, maxSize: 4_000_000 });
   #changes = 0;
 
-  read(access: Access, { name, rules }: Contract): Controls | Promise<Controls> {
+  async read(access: Access, { name, rules }: Contract): Promise<Controls> {
     if (rules.length === 0) return NO_CONTROLS;
     const entry = this.#entries.get(`${access.tenant}/${name}`);
     const age = entry ? Date.now() - entry.readAt : Infinity;
-    if (!entry || age >= CONTROLS_MAX_AGE) return this.#load(access, name);
-    if (age >= CONTROLS_MAX_AGE / 2 && !entry.isRefreshing) {
+    if (!entry || age >= MAX_AGE_MS) return this.#load(access, name);
+    if (age >= MAX_AGE_MS / 2 && !entry.isRefreshing) {
       entry.isRefreshing = true;
       // If this fails, the first request past the age limit waits for the store and reports it.
       access.waitUntil(this.#load(access, name).catch(() => undefined));
@@ -39,7 +39,8 @@ export class ControlsCache {
   }
 
   async #load(access: Access, contract: string): Promise<Controls> {
-    const [readAt, changes] = [Date.now(), this.#changes];
+    const readAt = Date.now();
+    const changes = this.#changes;
     const text = await callObject(access, access.env.ASSAY_SETTINGS, contract, (settings) => settings.controls());
     const controls = parseJsonOrThrow(text) as unknown as Controls;
     if (changes === this.#changes)

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import type { Contract } from "../../contract/contract.ts";
 import { hasPath } from "../../contract/fields.ts";
+import { isAuthorization } from "../../contract/rule.ts";
 import { decimal } from "../../schema/fields.ts";
 import { stringifyJson } from "../../values/json.ts";
 import { parseJsonOrThrow } from "../../values/parse-json.ts";
@@ -11,7 +12,7 @@ import { type Call, contractOf, param, type Route, route } from "../http/route.t
 import { callObject } from "../platform/call.ts";
 import { type AuditedOverride, MAX_OVERRIDES, type Settings } from "./settings.ts";
 
-const LONGEST = 366 * DAY;
+const MAX_LIFETIME_MS = 366 * DAY;
 
 const scalar = z.union([z.string().max(200), z.number(), z.boolean(), z.null()]);
 const common = {
@@ -56,7 +57,7 @@ function mistakeIn(change: z.output<typeof changeSchema>, versions: Contract[]):
   const rules = versions.flatMap((contract) => contract.rules.filter(({ id }) => id === change.rule));
   if (rules.length === 0)
     return "The contract has no such rule. Response, parse, schema, balance and duplicate checks cannot be changed.";
-  if (change.action !== "enforce" && rules.some(({ kind }) => kind === "authorize"))
+  if (change.action !== "enforce" && rules.some(isAuthorization))
     return "An authorization cannot be shadowed or exempted.";
   if (change.action === "limit" && !rules.some(({ learns }) => learns))
     return "Only a rule made with `usual` has a limit.";
@@ -102,12 +103,13 @@ export const overrideRoutes: Route[] = [
     },
     async (call) => {
       const { expires, ...change } = call.body;
-      const [now, time] = [Date.now(), parseTime(expires)];
+      const now = Date.now();
+      const time = parseTime(expires);
       const expiresMs = time ? endOf(time) : 0;
-      const mistake =
-        expiresMs > now && expiresMs <= now + LONGEST
-          ? mistakeIn(call.body, call.runtime.catalog.versionsOf(param(call, "name")))
-          : "`expires` must be a date or a time within the next year.";
+      if (expiresMs <= now || expiresMs > now + MAX_LIFETIME_MS) {
+        throw new Problem("INVALID_REQUEST", "`expires` must be a date or a time within the next year.");
+      }
+      const mistake = mistakeIn(call.body, call.runtime.catalog.versionsOf(param(call, "name")));
       if (mistake) throw new Problem("INVALID_REQUEST", mistake);
       const id = crypto.randomUUID();
       const json = stringifyJson({ id, ...change, expiresMs, by: call.caller.name, at: isoTime(now) });

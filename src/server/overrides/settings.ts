@@ -17,7 +17,10 @@ const MAX_LISTED = 1_000;
 /** An override with its audit trail. None is ever deleted. */
 export type AuditedOverride = Override & { by: string; at: string; ended?: { by: string; at: string } };
 
-/** What steers one tenant's contract. Apart from its statistics, so that a busy dashboard never delays a verdict. */
+/**
+ * What steers one tenant's contract. Apart from its statistics, so that a busy dashboard never delays a verdict.
+ * @example export { AssaySettings } from "assay-gate/worker";
+ */
 export class Settings extends SqlObject {
   readonly #texts = new Texts(this.ctx.storage.sql, this.pruneAfter);
 

@@ -1,5 +1,5 @@
 // A call into SQLite costs more than a row does, so rows are read and written many at a time.
-import { chunk, flatten } from "../../values/collections.ts";
+import { chunk } from "../../values/collections.ts";
 
 const MAX_BOUND_VALUES = 100;
 /** Keys are bound as one text, which may have 2 MB. */
@@ -24,7 +24,7 @@ export function replaceRows(sql: SqlStorage, table: string, rows: Row[]): void {
   const width = rows[0]?.length ?? 1;
   const places = `(${Array(width).fill("?")})`;
   for (const some of chunk(rows, Math.floor(MAX_BOUND_VALUES / width)))
-    sql.exec(`INSERT OR REPLACE INTO ${table} VALUES ${some.map(() => places)}`, ...flatten(some));
+    sql.exec(`INSERT OR REPLACE INTO ${table} VALUES ${some.map(() => places)}`, ...some.flat());
 }
 
 export function deleteRows(sql: SqlStorage, table: string, keyColumn: string, keys: string[]): void {

@@ -5,7 +5,10 @@ import type { Retries } from "../retries/retries.ts";
 import type { Reviews } from "../reviews/reviews.ts";
 import type { Statistics } from "../statistics/statistics.ts";
 
-/** The bindings and variables of the gate. */
+/**
+ * The bindings and variables of the gate.
+ * @example const api = new Hono<{ Bindings: Env }>();
+ */
 export interface Env {
   ASSAY_LEDGER: DurableObjectNamespace<Ledger>;
   ASSAY_RETRIES: DurableObjectNamespace<Retries>;

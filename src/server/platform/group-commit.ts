@@ -1,5 +1,3 @@
-import { flatten } from "../../values/collections.ts";
-
 /** Runs writes with no await between them, which commit together. A reset discards them all, and the object's memory too. */
 export function commitOrReset<Result>(state: DurableObjectState, work: () => Result): Result {
   try {
@@ -17,23 +15,21 @@ export function commitOrReset<Result>(state: DurableObjectState, work: () => Res
 export class GroupCommit<Item, Result> {
   readonly #state: DurableObjectState;
   readonly #work: (items: Item[]) => Result[];
-  readonly #waiting: { items: Item[]; reply(json: string): void }[] = [];
+  readonly #waiting: { items: Item[]; reply(results: Result[]): void }[] = [];
 
   constructor(state: DurableObjectState, work: (items: Item[]) => Result[]) {
-    [this.#state, this.#work] = [state, work];
+    this.#state = state;
+    this.#work = work;
   }
 
-  /** Gives the results as JSON text, which crosses from an object faster than objects do. */
-  join(items: Item[]): Promise<string> {
-    return new Promise((reply) => {
-      const isFirst = this.#waiting.push({ items, reply }) === 1;
-      if (isFirst) setTimeout(() => this.#commit(), 0);
-    });
+  join(items: Item[]): Promise<Result[]> {
+    if (this.#waiting.length === 0) setTimeout(() => this.#commit(), 0);
+    return new Promise((reply) => this.#waiting.push({ items, reply }));
   }
 
   #commit(): void {
     const calls = this.#waiting.splice(0);
-    const results = commitOrReset(this.#state, () => this.#work(flatten(calls.map(({ items }) => items))));
-    for (const { items, reply } of calls) reply(JSON.stringify(results.splice(0, items.length)));
+    const results = commitOrReset(this.#state, () => this.#work(calls.flatMap(({ items }) => items)));
+    for (const { items, reply } of calls) reply(results.splice(0, items.length));
   }
 }

@@ -7,9 +7,9 @@ export const JOURNAL_TABLE = "CREATE TABLE journal (id INTEGER PRIMARY KEY, entr
 /** Bounds the memory of unfiled rows and the pause to file them, and keeps an entry under the 2 MB of a row. */
 const MAX_CHARACTERS = 600_000;
 /** An entry is billed as two rows, which a commit of fewer rows than this does not earn back. */
-const FEW_ROWS = 6;
-/** After this many such commits in a row, the rush is over. */
-const QUIET_COMMITS = 5;
+const MIN_ROWS = 6;
+/** After this many small commits in a row, rows go straight to their tables. */
+const MAX_SMALL_COMMITS = 5;
 
 type Entry = Record<string, Row[]>;
 
@@ -28,10 +28,11 @@ export class Journal {
   readonly #sql: SqlStorage;
   readonly #tables: Table[];
   #characters = 0;
-  #smallCommits = QUIET_COMMITS;
+  #smallCommits = MAX_SMALL_COMMITS;
 
   constructor(sql: SqlStorage, tables: Table[]) {
-    [this.#sql, this.#tables] = [sql, tables];
+    this.#sql = sql;
+    this.#tables = tables;
     for (const { entry } of sql.exec<{ entry: string }>("SELECT entry FROM journal ORDER BY id")) {
       const rows: Entry = JSON.parse(entry);
       for (const table of tables) table.restore(rows[table.name] ?? []);
@@ -45,12 +46,14 @@ export class Journal {
     for (const table of this.#tables) changes[table.name] = table.takeChanges();
     const count = total(Object.values(changes).map((rows) => rows.length));
     if (count === 0) return;
-    this.#smallCommits = count < FEW_ROWS ? this.#smallCommits + 1 : 0;
-    const entry = this.#smallCommits < QUIET_COMMITS && JSON.stringify(changes);
-    if (entry && this.#characters + entry.length <= MAX_CHARACTERS) {
-      this.#sql.exec("INSERT INTO journal (entry) VALUES (?)", entry);
-      this.#characters += entry.length;
-    } else this.file();
+    this.#smallCommits = count < MIN_ROWS ? this.#smallCommits + 1 : 0;
+    const entry = this.#smallCommits < MAX_SMALL_COMMITS ? JSON.stringify(changes) : undefined;
+    if (entry === undefined || this.#characters + entry.length > MAX_CHARACTERS) {
+      this.file();
+      return;
+    }
+    this.#sql.exec("INSERT INTO journal (entry) VALUES (?)", entry);
+    this.#characters += entry.length;
   }
 
   /** Brings the tables up to date, so that SQL can be run on them. */

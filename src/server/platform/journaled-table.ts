@@ -14,7 +14,9 @@ export class JournaledTable<Item extends Fields> {
 
   /** `fields` are in the order of the table's columns. The first is its key, and has that column's name. */
   constructor(sql: SqlStorage, name: string, fields: [keyof Item & string, ...(keyof Item & string)[]]) {
-    [this.#sql, this.name, this.#fields] = [sql, name, fields];
+    this.#sql = sql;
+    this.name = name;
+    this.#fields = fields;
   }
 
   #toRow(item: Item): Row {
@@ -62,7 +64,8 @@ export class JournaledTable<Item extends Fields> {
   /** Ends a commit, and gives the rows that it changed. */
   takeChanges(): Row[] {
     const rows = Array.from(this.#changed.values(), (item) => this.#toRow(item));
-    [this.#changed, this.#preloaded] = [new Map(), new Map()];
+    this.#changed = new Map();
+    this.#preloaded = new Map();
     return rows;
   }
 

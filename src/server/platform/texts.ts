@@ -21,7 +21,8 @@ export class Texts {
   readonly #pruneAfter: (expires: number) => void;
 
   constructor(sql: SqlStorage, pruneAfter: (expires: number) => void) {
-    [this.#sql, this.#pruneAfter] = [sql, pruneAfter];
+    this.#sql = sql;
+    this.#pruneAfter = pruneAfter;
   }
 
   getAll(names: string[]): Map<string, string> {
@@ -36,17 +37,14 @@ export class Texts {
   }
 
   putAll(texts: NamedText[]): void {
-    deleteRows(
-      this.#sql,
-      "texts",
-      "name",
-      texts.map(({ name }) => name),
-    );
+    const names = texts.map(({ name }) => name);
+    deleteRows(this.#sql, "texts", "name", names);
     const rows: PartRow[] = [];
     for (const { name, text, expires } of texts) {
       for (let start = 0, part = 0; start < text.length; part++) {
         // Half a surrogate pair would not survive as UTF-8.
-        const end = start + PART_LENGTH + Number((text.codePointAt(start + PART_LENGTH - 1) ?? 0) > 0xffff);
+        const endsInPair = (text.codePointAt(start + PART_LENGTH - 1) ?? 0) > 0xffff;
+        const end = start + PART_LENGTH + (endsInPair ? 1 : 0);
         rows.push([name, part, text.slice(start, end), expires]);
         start = end;
       }

@@ -42,21 +42,22 @@ export interface HttpLookupOptions {
   secret: string;
 }
 
-/** Posts `{ kind, tenant, ids }` to your endpoint, which answers 200 with `{ records }`. */
+/**
+ * Posts `{ kind, tenant, ids }` to your endpoint, which answers 200 with `{ records }`.
+ * @example lookup: httpLookup({ url: "https://api.example.com/assay/orders", secret: "ORDERS_SECRET" })
+ */
 export function httpLookup({ url, secret }: HttpLookupOptions): Lookup {
   return (ids, call) => {
     const headers = { authorization: `Bearer ${setting(call.env, secret)}` };
-    return post(
-      (target, init) => fetch(target, init),
-      String(typeof url === "string" ? url : url(call.env)),
-      headers,
-      ids,
-      call,
-    );
+    const target = String(typeof url === "string" ? url : url(call.env));
+    return post((to, init) => fetch(to, init), target, headers, ids, call);
   };
 }
 
-/** The same exchange with another Worker, through the service binding of this name. */
+/**
+ * The same exchange with another Worker, through the service binding of this name.
+ * @example lookup: serviceLookup({ binding: "ORDERS" })
+ */
 export function serviceLookup({ binding }: { binding: string }): Lookup {
   return (ids, call) => {
     const service = setting(call.env, binding) as { fetch: Send };

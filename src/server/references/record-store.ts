@@ -5,7 +5,10 @@ import { SqlObject } from "../platform/sql-object.ts";
 
 const MIGRATIONS = ["CREATE TABLE records (id TEXT PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID"];
 
-/** The built-in store: one tenant's records of one kind, as JSON text. */
+/**
+ * The built-in store: one tenant's records of one kind, as JSON text.
+ * @example export { AssayRecords } from "assay-gate/worker";
+ */
 export class RecordStore extends SqlObject {
   static {
     retryable(RecordStore.prototype.read);

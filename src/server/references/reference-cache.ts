@@ -1,20 +1,24 @@
 import { LRUCache } from "lru-cache";
-import { type ParsedRecord, type RecordSource, readRecord } from "../../contract/record-source.ts";
+import type { ParsedRecord, RecordSource } from "../../contract/record-source.ts";
+import { readRecord } from "../../contract/record-source.ts";
 import { chunk } from "../../values/collections.ts";
 import { hashParts } from "../../values/hash.ts";
 import { getKey, stringifyJson } from "../../values/json.ts";
 import { parseJsonOrThrow } from "../../values/parse-json.ts";
+import { SECOND } from "../../values/time.ts";
 import { logFault, withDeadline } from "../platform/call.ts";
 import type { Access } from "../platform/env.ts";
 
-const KV_BULK_KEYS = 100;
-const KV_LEAST_TTL_SECONDS = 60;
-const KV_DEADLINE_MS = 500;
+const MAX_KEYS_PER_READ = 100;
+const MIN_TTL_SECONDS = 60;
+const READ_DEADLINE_MS = 500;
+const WRITE_DEADLINE_MS = 2_000;
 /** An invocation has 1,000 KV operations. What is left out here is cached by a later request. */
-const MAX_KV_WRITES = 100;
+const MAX_WRITES = 100;
 
 const memoryKey = (tenant: string, { kind }: RecordSource, id: string): string => `${tenant}/${kind}/${id}`;
 const kvKey = (tenant: string, { kind }: RecordSource, id: string): string => `ref:${hashParts(tenant, kind, id)}`;
+const isFresh = ({ maxAgeMs }: RecordSource, readAt: number): boolean => Date.now() - readAt < maxAgeMs;
 
 /**
  * Records that may be stale, in isolate memory and KV. Both layers carry the time at which the source was asked,
@@ -27,69 +31,63 @@ export class ReferenceCache {
     maxEntrySize: 200_000,
   });
 
-  /** Kinds of the built-in store whose latest read found nothing. */
-  readonly #beingInvented = new Set<string>();
-
-  /** Once the real ids are in memory, those that miss it tend to be invented, and KV never has an invented one. */
-  isKvPromising(tenant: string, source: RecordSource): boolean {
-    return !this.#beingInvented.has(memoryKey(tenant, source, ""));
+  fromMemory(tenant: string, recordSource: RecordSource, id: string): unknown {
+    const entry = this.#memory.get(memoryKey(tenant, recordSource, id));
+    return entry && isFresh(recordSource, entry.readAt) ? entry.value : undefined;
   }
 
-  fromMemory(tenant: string, source: RecordSource, id: string, now: number): unknown {
-    const entry = this.#memory.get(memoryKey(tenant, source, id));
-    return entry && now - entry.readAt < source.maxAgeMs ? entry.value : undefined;
-  }
-
-  async fromKv({ env, tenant }: Access, source: RecordSource, ids: string[]): Promise<ParsedRecord[]> {
+  async fromKv({ env, tenant }: Access, recordSource: RecordSource, ids: string[]): Promise<ParsedRecord[]> {
     try {
-      const read = (keys: string[]): Promise<Map<string, string | null>> => env.ASSAY_CACHE.get(keys, "text");
-      const keys = ids.map((id) => kvKey(tenant, source, id));
-      const pages = await withDeadline(KV_DEADLINE_MS, () => Promise.all(chunk(keys, KV_BULK_KEYS).map(read)));
-      return pages
-        .flatMap((page) => [...page.values()])
-        .flatMap((text) => {
-          const entry = text ? parseJsonOrThrow(text) : undefined;
-          const readAt = Number(getKey(entry, "readAt"));
-          const record =
-            Date.now() - readAt < source.maxAgeMs ? readRecord(source, getKey(entry, "record"), tenant) : undefined;
-          if (record && text)
-            this.#memory.set(
-              memoryKey(tenant, source, record.id),
-              { readAt, value: record.value },
-              { size: text.length },
-            );
-          return record ?? [];
-        });
+      const keys = ids.map((id) => kvKey(tenant, recordSource, id));
+      const reads = chunk(keys, MAX_KEYS_PER_READ).map((some) => env.ASSAY_CACHE.get(some, "text"));
+      const pages = await withDeadline(READ_DEADLINE_MS, () => Promise.all(reads));
+      const texts = pages.flatMap((page) => [...page.values()]).filter((text) => text !== null);
+      return texts.flatMap((text) => this.#takeIn(tenant, recordSource, text) ?? []);
     } catch (error) {
       logFault("cache read failed", error);
       return [];
     }
   }
 
-  remember(access: Access, source: RecordSource, records: ParsedRecord[], readAt: number): void {
-    const kind = memoryKey(access.tenant, source, "");
-    if (records.length === 0) {
-      if (!source.lookup) this.#beingInvented.add(kind);
-      return;
+  /** Moves an entry of KV into memory, if it is still fresh. */
+  #takeIn(tenant: string, recordSource: RecordSource, text: string): ParsedRecord | undefined {
+    const entry = parseJsonOrThrow(text);
+    const readAt = Number(getKey(entry, "readAt"));
+    if (!isFresh(recordSource, readAt)) return undefined;
+    const record = readRecord(recordSource, getKey(entry, "record"), tenant);
+    if (!record) return undefined;
+    this.#memory.set(
+      memoryKey(tenant, recordSource, record.id),
+      { readAt, value: record.value },
+      { size: text.length },
+    );
+    return record;
+  }
+
+  remember(
+    { env, tenant, waitUntil }: Access,
+    recordSource: RecordSource,
+    records: ParsedRecord[],
+    readAt: number,
+  ): void {
+    const entries = records.map(({ id, raw, value }) => ({ id, value, text: stringifyJson({ readAt, record: raw }) }));
+    for (const { id, value, text } of entries) {
+      this.#memory.set(memoryKey(tenant, recordSource, id), { readAt, value }, { size: text.length });
     }
-    this.#beingInvented.delete(kind);
-    const expirationTtl = Math.max(KV_LEAST_TTL_SECONDS, Math.ceil(source.maxAgeMs / 1000));
-    const entries = records.map(({ id, raw, value }) => {
-      const text = stringifyJson({ readAt, record: raw });
-      this.#memory.set(memoryKey(access.tenant, source, id), { readAt, value }, { size: text.length });
-      return { key: kvKey(access.tenant, source, id), text };
-    });
-    access.waitUntil(writeSome(entries, ({ key, text }) => access.env.ASSAY_CACHE.put(key, text, { expirationTtl })));
+    const expirationTtl = Math.max(MIN_TTL_SECONDS, Math.ceil(recordSource.maxAgeMs / SECOND));
+    const write = ({ id, text }: { id: string; text: string }): Promise<void> =>
+      env.ASSAY_CACHE.put(kvKey(tenant, recordSource, id), text, { expirationTtl });
+    waitUntil(writeSome(entries, write));
   }
 
   /** Makes a change show sooner. The staleness bound holds without it. */
-  forget({ env, tenant }: Access, source: RecordSource, ids: string[]): Promise<void> {
-    for (const id of ids) this.#memory.delete(memoryKey(tenant, source, id));
-    return writeSome(ids, (id) => env.ASSAY_CACHE.delete(kvKey(tenant, source, id)));
+  forget({ env, tenant }: Access, recordSource: RecordSource, ids: string[]): Promise<void> {
+    for (const id of ids) this.#memory.delete(memoryKey(tenant, recordSource, id));
+    return writeSome(ids, (id) => env.ASSAY_CACHE.delete(kvKey(tenant, recordSource, id)));
   }
 }
 
 async function writeSome<Item>(items: Item[], write: (item: Item) => Promise<void>): Promise<void> {
-  const writes = (): Promise<unknown> => Promise.all(items.slice(0, MAX_KV_WRITES).map(write));
-  await withDeadline(4 * KV_DEADLINE_MS, writes).catch((error) => logFault("cache write failed", error));
+  const writes = (): Promise<unknown> => Promise.all(items.slice(0, MAX_WRITES).map(write));
+  await withDeadline(WRITE_DEADLINE_MS, writes).catch((error) => logFault("cache write failed", error));
 }

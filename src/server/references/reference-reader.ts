@@ -1,23 +1,22 @@
-import { type ParsedRecord, type RecordSource, readRecord } from "../../contract/record-source.ts";
+import type { ParsedRecord, RecordSource } from "../../contract/record-source.ts";
 import type { FindRecord } from "../../engine/checks/references.ts";
-import { groupBy, upsert } from "../../values/collections.ts";
-import { getKey } from "../../values/json.ts";
-import { keepShape } from "../../values/keep-shape.ts";
+import { upsert } from "../../values/collections.ts";
 import { LIMITS } from "../../values/limits.ts";
-import { parseJsonOrThrow } from "../../values/parse-json.ts";
-import { asProblem, attempt, Problem } from "../../values/problem.ts";
-import { callObject, logFault, withDeadline } from "../platform/call.ts";
+import { asProblem, Problem } from "../../values/problem.ts";
 import type { Access } from "../platform/env.ts";
+import { askSource, soleRecord } from "./ask-source.ts";
 import type { ReferenceCache } from "./reference-cache.ts";
+
+/** By id: a record, undefined for one that does not exist, or the problem that kept it from being read. */
+type Known = Map<string, unknown>;
 
 /** Fetches the references of one request or batch, each at most once. */
 export class ReferenceReader {
   readonly #access: Access;
   readonly #cache: ReferenceCache | undefined;
-  /** A record, undefined for one that does not exist, or the problem that kept it from being read. */
-  readonly #known = new Map<RecordSource, Map<string, unknown>>();
+  readonly #known = new Map<RecordSource, Known>();
   #count = 0;
-  /** How long the request waited for sources and KV, if it had to. */
+  /** How long the request waited for lookups and KV, if it had to. */
   waitedMs: number | undefined;
 
   /** Without a cache, every record is read fresh. */
@@ -26,93 +25,65 @@ export class ReferenceReader {
     this.#cache = cache;
   }
 
-  readonly #records: FindRecord = (source, id) => {
-    const record = this.#known.get(source)?.get(id);
+  readonly #findRecord: FindRecord = (recordSource, id) => {
+    const record = this.#known.get(recordSource)?.get(id);
     if (record instanceof Problem) throw record;
     return record;
   };
 
-  fetch(wanted: Map<RecordSource, Set<string>>): FindRecord | Promise<FindRecord> {
+  async fetch(wanted: Map<RecordSource, Set<string>>): Promise<FindRecord> {
     const startedAt = Date.now();
-    const missing: [RecordSource, string[]][] = [];
-    for (const [source, ids] of wanted) {
-      const known = upsert(this.#known, source, () => new Map());
-      const rest = [...ids].filter((id) => {
-        if (known.has(id)) return false;
-        this.#count++;
-        known.set(
-          id,
-          source.maxAgeMs > 0 ? this.#cache?.fromMemory(this.#access.tenant, source, id, startedAt) : undefined,
-        );
-        return known.get(id) === undefined;
-      });
-      if (rest.length > 0) missing.push([source, rest]);
+    const reads = [...wanted].map(([recordSource, ids]) => ({
+      recordSource,
+      ids: this.#readMemory(recordSource, ids),
+    }));
+    const limit = LIMITS.referencesPerBatch;
+    if (this.#count > limit) {
+      throw new Problem("TOO_LARGE", `The batch names more than the limit of ${limit} distinct references.`);
     }
-    if (this.#count > LIMITS.referencesPerBatch) {
-      throw new Problem(
-        "TOO_LARGE",
-        `The batch names more than the limit of ${LIMITS.referencesPerBatch} distinct references.`,
-      );
-    }
-    if (missing.length === 0) return this.#records;
-    return Promise.all(missing.map(([source, ids]) => this.#load(source, ids))).then(() => {
+    const missing = reads.filter(({ ids }) => ids.length > 0);
+    if (missing.length > 0) {
+      await Promise.all(missing.map(({ recordSource, ids }) => this.#load(recordSource, ids)));
       this.waitedMs = (this.waitedMs ?? 0) + Date.now() - startedAt;
-      return this.#records;
-    });
+    }
+    return this.#findRecord;
   }
 
-  /** KV and the source are asked in the order that is likely to need one call. Either can stand in for the other. */
-  async #load(source: RecordSource, ids: string[]): Promise<void> {
-    const known = upsert(this.#known, source, () => new Map());
-    const cache = source.maxAgeMs > 0 ? this.#cache : undefined;
-    const readKv = async (): Promise<void> => {
-      for (const { id, value } of (await cache?.fromKv(this.#access, source, ids)) ?? []) known.set(id, value);
-    };
-    const isKvFirst = cache?.isKvPromising(this.#access.tenant, source);
-    if (isKvFirst) await readKv();
-    const rest = new Set(ids.filter((id) => known.get(id) === undefined));
-    if (rest.size === 0) return;
+  #knownOf(recordSource: RecordSource): Known {
+    return upsert(this.#known, recordSource, () => new Map());
+  }
+
+  #cacheFor({ maxAgeMs }: RecordSource): ReferenceCache | undefined {
+    return maxAgeMs > 0 ? this.#cache : undefined;
+  }
+
+  /** Gives the ids that must still be loaded. */
+  #readMemory(recordSource: RecordSource, ids: Set<string>): string[] {
+    const known = this.#knownOf(recordSource);
+    const unknown = [...ids].filter((id) => !known.has(id));
+    this.#count += unknown.length;
+    const cache = this.#cacheFor(recordSource);
+    for (const id of unknown) known.set(id, cache?.fromMemory(this.#access.tenant, recordSource, id));
+    return unknown.filter((id) => known.get(id) === undefined);
+  }
+
+  async #load(recordSource: RecordSource, ids: string[]): Promise<void> {
+    const known = this.#knownOf(recordSource);
+    const cache = this.#cacheFor(recordSource);
+    const cached = (await cache?.fromKv(this.#access, recordSource, ids)) ?? [];
+    for (const { id, value } of cached) known.set(id, value);
+    const rest = ids.filter((id) => known.get(id) === undefined);
+    if (rest.length === 0) return;
 
     const readAt = Date.now();
-    const answer = await this.#ask(source, [...rest]).catch(asProblem);
+    const answer = await askSource(this.#access, recordSource, rest).catch(asProblem);
     const records: ParsedRecord[] = [];
     for (const id of rest) {
-      const record = answer instanceof Problem ? answer : soleRecord(source, answer.get(id) ?? [], this.#access.tenant);
-      known.set(id, record instanceof Problem ? record : record?.value);
-      if (record && !(record instanceof Problem)) records.push(record);
+      const record = answer instanceof Problem ? answer : soleRecord(recordSource, answer.get(id), this.#access.tenant);
+      if (record instanceof Problem) known.set(id, record);
+      else if (record) records.push(record);
     }
-    if (!(answer instanceof Problem)) cache?.remember(this.#access, source, records, readAt);
-    else if (!isKvFirst) await readKv();
+    for (const { id, value } of records) known.set(id, value);
+    if (records.length > 0) cache?.remember(this.#access, recordSource, records, readAt);
   }
-
-  /** What the source has for these ids, by id. */
-  async #ask(source: RecordSource, ids: string[]): Promise<Map<string | undefined, unknown[]>> {
-    const { kind, lookup, deadlineMs } = source;
-    const { env, tenant } = this.#access;
-    try {
-      const raw = lookup
-        ? await withDeadline(deadlineMs, async () =>
-            lookup(ids, { kind, tenant, env, signal: AbortSignal.timeout(deadlineMs) }),
-          )
-        : (await callObject(this.#access, env.ASSAY_RECORDS, kind, (store) => store.read(ids))).map(parseJsonOrThrow);
-      const byId = groupBy(raw, (record) => source.canonicalId(getKey(record, "id")));
-      // It could be any of the records, so none can be said not to exist.
-      if (byId.has(undefined))
-        throw new Problem("LOOKUP_UNAVAILABLE", `The source sent a ${kind} record without an id.`);
-      return byId;
-    } catch (error) {
-      if (error instanceof Problem) throw error;
-      logFault(`lookup of ${kind} failed`, error);
-      throw new Problem("LOOKUP_UNAVAILABLE", `The source of ${kind} records did not answer.`);
-    }
-  }
-}
-
-keepShape(new ReferenceReader({} as Access, undefined));
-
-/** The one live record among those with an id. A bad one fails only the outputs that name it. */
-function soleRecord(source: RecordSource, candidates: unknown[], tenant: string): ParsedRecord | Problem | undefined {
-  const records = attempt(() => candidates.flatMap((raw) => readRecord(source, raw, tenant) ?? []));
-  if (records instanceof Problem) return new Problem("LOOKUP_UNAVAILABLE", records.message);
-  return records.length > 1 ? new Problem("LOOKUP_UNAVAILABLE", `Two ${source.kind} records have one id.`) : records[0];
 }

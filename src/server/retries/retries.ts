@@ -16,7 +16,7 @@ const MIGRATIONS = [
   `ALTER TABLE retries ADD COLUMN shards INTEGER NOT NULL DEFAULT 0; ${JOURNAL_TABLE}`,
 ];
 
-type Lease = {
+type KeyRow = {
   key: string;
   fingerprint: string;
   verdictId: string;
@@ -32,36 +32,32 @@ export interface BindRequest {
   fingerprint: string;
   /** Names this attempt. The first attempt's becomes the verdict's id. */
   owner: string;
+  leaseMs: number;
+  /** Of the ledger that the attempt may claim in, or 0. */
+  shards: number;
 }
 
-/**
- * An acceptance of the first attempt is kept by the ledger alone, so a retry is told where to look for one.
- * An object that a deploy has yet to reach does not say.
- */
-interface Trail {
-  verdictId?: string;
-  shards?: number;
-}
-
+/** An acceptance of the first attempt is kept by the ledger alone, so a retry is told where to look for one. */
 export type Binding =
-  | ({ state: "bound"; verdictId: string; attempt: Attempt; isUncounted?: boolean } & Trail)
-  | ({ state: "in flight" } & Trail)
+  | { state: "bound"; verdictId: string; shards: number; attempt: Attempt; isUncounted: boolean }
+  | { state: "in flight"; verdictId: string; shards: number }
   | { state: "answered"; verdict: string }
   | { state: "reused" };
-
-type Terms = { leaseMs: number; shards: number };
 
 /** How an attempt ended: with a verdict, or without one, which frees the key for the next. */
 export interface Ending {
   key: string;
   owner: string;
-  verdict: string | undefined;
+  verdict?: string;
 }
 
-/** One shard of a tenant's `Idempotency-Key`s. */
+/**
+ * One shard of a tenant's `Idempotency-Key`s.
+ * @example export { AssayRetries } from "assay-gate/worker";
+ */
 export class Retries extends SqlObject {
   readonly #texts = new Texts(this.ctx.storage.sql, this.pruneAfter);
-  readonly #keys = new JournaledTable<Lease>(this.ctx.storage.sql, "retries", [
+  readonly #keys = new JournaledTable<KeyRow>(this.ctx.storage.sql, "retries", [
     "key",
     "fingerprint",
     "verdictId",
@@ -72,7 +68,7 @@ export class Retries extends SqlObject {
     "shards",
   ]);
   readonly #journal = new Journal(this.ctx.storage.sql, [this.#keys]);
-  readonly #binding = new GroupCommit(this.ctx, (requests: (BindRequest & Terms)[]) => this.#bindAll(requests));
+  readonly #binding = new GroupCommit(this.ctx, (requests: BindRequest[]) => this.#bindAll(requests));
   readonly #ending = new GroupCommit(this.ctx, (endings: Ending[]) => this.#endAll(endings));
 
   static {
@@ -83,20 +79,16 @@ export class Retries extends SqlObject {
     super(state, env, MIGRATIONS);
   }
 
-  #find(key: string, now: number): Lease | undefined {
+  #find(key: string, now: number): KeyRow | undefined {
     const lease = this.#keys.get(key);
     return lease && lease.expires > now ? lease : undefined;
   }
 
-  /** From `BindRequest`s to `Binding`s. `shards` are those of the ledger that the attempts may claim in. */
-  bind(json: string, leaseMs: number, shards = 0): Promise<string> {
-    const requests: BindRequest[] = JSON.parse(json);
-    return this.#binding.join(
-      requests.map(({ key, fingerprint, owner }) => ({ key, fingerprint, owner, leaseMs, shards })),
-    );
+  bind(requests: BindRequest[]): Promise<Binding[]> {
+    return this.#binding.join(requests);
   }
 
-  #bindAll(requests: (BindRequest & Terms)[]): Binding[] {
+  #bindAll(requests: BindRequest[]): Binding[] {
     const now = Date.now();
     this.#keys.preload(requests.map(({ key }) => key));
     const bindings = requests.map((request) => this.#bind(request, now));
@@ -104,13 +96,20 @@ export class Retries extends SqlObject {
     return bindings;
   }
 
-  #bind({ key, fingerprint, owner, leaseMs, shards }: BindRequest & Terms, now: number): Binding {
-    const [known, leaseUntil] = [this.#find(key, now), now + leaseMs];
+  #bind({ key, fingerprint, owner, leaseMs, shards }: BindRequest, now: number): Binding {
+    const known = this.#find(key, now);
+    const leaseUntil = now + leaseMs;
     if (!known) {
       const expires = now + DAY;
       this.#keys.put({ key, fingerprint, verdictId: owner, attempt: 1, owner, leaseUntil, expires, shards });
       this.pruneAfter(expires);
-      return { state: "bound", verdictId: owner, attempt: { number: 1, keepUntil: expires } };
+      return {
+        state: "bound",
+        verdictId: owner,
+        shards,
+        attempt: { number: 1, keepUntil: expires },
+        isUncounted: false,
+      };
     }
     if (known.fingerprint !== fingerprint) return { state: "reused" };
     const verdict = this.#texts.get(known.verdictId);
@@ -118,7 +117,7 @@ export class Retries extends SqlObject {
     const trail = { verdictId: known.verdictId, shards: known.shards };
     if (known.owner !== owner && known.leaseUntil > now) return { state: "in flight", ...trail };
     // The runtime may repeat a call, which is no new attempt.
-    const number = known.attempt + Number(known.owner !== owner);
+    const number = known.owner === owner ? known.attempt : known.attempt + 1;
     this.#keys.put({ ...known, attempt: number, owner, leaseUntil });
     // Only a first attempt that gave up is known to have counted no verdict.
     const isUncounted = known.attempt === 1 && known.leaseUntil === 0;
@@ -126,12 +125,13 @@ export class Retries extends SqlObject {
   }
 
   /** True for each `Ending` whose attempt still held its key. Only such an attempt may answer the caller. */
-  end(json: string): Promise<string> {
-    return this.#ending.join(JSON.parse(json));
+  end(endings: Ending[]): Promise<boolean[]> {
+    return this.#ending.join(endings);
   }
 
   #endAll(endings: Ending[]): boolean[] {
-    const [now, verdicts] = [Date.now(), [] as NamedText[]];
+    const now = Date.now();
+    const verdicts: NamedText[] = [];
     this.#keys.preload(endings.map(({ key }) => key));
     const kept = endings.map(({ key, owner, verdict }) => {
       const known = this.#find(key, now);

@@ -1,18 +1,18 @@
 import { judgeAll } from "../../engine/judge-all.ts";
 import { type CheckedRequest, checkRequest } from "../../engine/request/request.ts";
-import { type Finding, isAccepted, type Verdict } from "../../engine/verdict/verdict.ts";
+import { type Finding, isAccepted, parseVerdict, type Verdict } from "../../engine/verdict/verdict.ts";
 import { stringifyJson } from "../../values/json.ts";
 import { type Flaw, parseJsonOrThrow } from "../../values/parse-json.ts";
 import { asProblem, orThrow, Problem } from "../../values/problem.ts";
 import { DAY } from "../../values/time.ts";
 import type { Attempt } from "../claims/acceptances.ts";
 import { SHOWN_HOLDS_KEPT } from "../claims/balances.ts";
-import { claimOperations, type Pending } from "../claims/claim-operations.ts";
+import { claimOperations } from "../claims/claim-operations.ts";
 import { recoverAcceptances } from "../claims/ledger-calls.ts";
 import type { Access } from "../platform/env.ts";
 import { ReferenceReader } from "../references/reference-reader.ts";
-import { parseVerdict } from "../retries/bind-keys.ts";
 import type { Runtime } from "../runtime.ts";
+import type { Judged } from "../validate/judge-requests.ts";
 import { type Act, callReviews, type ReviewStatus, type StoredReview } from "./reviews.ts";
 
 export interface Correction {
@@ -58,10 +58,10 @@ export async function decideReview(
     if (act.action === "reject") return await record(act, "rejected");
 
     const pending = await recheck(runtime, access, review, attempt, correction);
-    if (pending.judgement.operation && !(await callReviews(access, (reviews) => reviews.intend(id, owner, act))))
+    if (pending.operation && !(await callReviews(access, (reviews) => reviews.intend(id, owner, act))))
       throw takenOver();
-    await claimOperations(access, [pending]);
-    const verdict = orThrow(pending.problem ?? pending.judgement.verdict);
+    const [claimed] = await claimOperations(access, [pending]);
+    const { verdict } = orThrow(claimed);
     return await record(act, isAccepted(verdict) ? "approved" : "pending", verdict);
   } catch (error) {
     await callReviews(access, (reviews) => reviews.unlock(id, owner)).catch(asProblem);
@@ -76,7 +76,7 @@ async function recheck(
   review: StoredReview,
   attempt: Attempt,
   correction: Correction | undefined,
-): Promise<Pending> {
+): Promise<Judged> {
   const contract = runtime.catalog.find(review.contract);
   const original = parseJsonOrThrow(review.request) as CheckedRequest;
   const { source, context, meta } = original;
@@ -113,5 +113,5 @@ async function recheck(
   const reader = new ReferenceReader(access, undefined);
   const judgement = orThrow((await judgeAll([job], (wanted) => reader.fetch(wanted)))[0]);
   judgement.verdict.review = { id: review.id };
-  return { judgement, attempt, readAt };
+  return { ...judgement, attempt, readAt };
 }

@@ -82,7 +82,10 @@ function summaryOf({ position, id, contract, shards, rules, status, created, his
   return { position, id, contract, shards, status, created, rules: JSON.parse(rules), history: JSON.parse(history) };
 }
 
-/** A tenant's escalations, and what reviewers made of them. */
+/**
+ * A tenant's escalations, and what reviewers made of them.
+ * @example export { AssayReviews } from "assay-gate/worker";
+ */
 export class Reviews extends SqlObject {
   readonly #texts = new Texts(this.ctx.storage.sql, this.pruneAfter);
 
@@ -144,7 +147,9 @@ export class Reviews extends SqlObject {
 
   /** Gives one reviewer the review for a while. */
   lock(id: string, owner: string, leaseMs: number): Lock {
-    const [row, review, now] = [this.#row(id), this.read(id), Date.now()];
+    const row = this.#row(id);
+    const review = this.read(id);
+    const now = Date.now();
     if (!row || !review) return { state: "missing" };
     if (row.status !== "pending") return { state: "decided" };
     if (row.lease_until > now) return { state: "busy" };

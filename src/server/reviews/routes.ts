@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { parseBody, parseWith, requestSchema } from "../../engine/request/request.ts";
-import { verdictSchema } from "../../engine/verdict/verdict.ts";
+import { parseBody } from "../../engine/request/parse-body.ts";
+import { parseWith, requestSchema } from "../../engine/request/request.ts";
+import { parseVerdict, verdictSchema } from "../../engine/verdict/verdict.ts";
 import { LIMITS } from "../../values/limits.ts";
 import { parseJsonOrThrow } from "../../values/parse-json.ts";
 import { orThrow } from "../../values/problem.ts";
 import { isoTime } from "../../values/time.ts";
 import { readText } from "../http/body.ts";
 import { type Call, EVERYONE, param, type Route, route } from "../http/route.ts";
-import { parseVerdict } from "../retries/bind-keys.ts";
 import { type Correction, decideReview, noSuchReview } from "./decide.ts";
 import { type Act, callReviews, type ReviewSummary, type StoredReview } from "./reviews.ts";
 
@@ -45,6 +45,10 @@ const listSchema = z.object({
   next: z.int().optional().describe("Pass it as `after` for the next page"),
 });
 
+/**
+ * An escalation, and what reviewers have made of it.
+ * @example const { status, verdict } = await client.getReview(escalated.review.id);
+ */
 export type Review = z.infer<typeof reviewSchema>;
 export type ReviewList = z.infer<typeof listSchema>;
 

@@ -1,3 +1,4 @@
+import type { RuleEvent } from "../../analysis/event.ts";
 import { messageSchema } from "../../analysis/event.ts";
 import { groupBy } from "../../values/collections.ts";
 import { SECOND } from "../../values/time.ts";
@@ -20,20 +21,22 @@ export async function consumeEvents(batch: MessageBatch, env: Env): Promise<void
     return [];
   });
 
-  const groups = groupBy(entries, ({ event }) => JSON.stringify([event.tenant, event.contract]));
-  await Promise.all(
-    [...groups].map(async ([key, group]) => {
-      const [tenant, contract] = JSON.parse(key) as [string, string];
-      const events = group.map(({ event }) => event);
-      await callObject({ env, tenant, timeoutMs: 20 * SECOND }, env.ASSAY_STATISTICS, contract, (statistics) =>
-        statistics.add(events),
-      ).catch(() => {
-        for (const { message } of group) {
-          if (!failed.has(message)) message.retry({ delaySeconds: retryDelay(message.attempts) });
-          failed.add(message);
-        }
-      });
-    }),
-  );
+  const groups = groupBy(entries, ({ event }) => `${event.tenant}/${event.contract}`);
+
+  async function store(group: typeof entries): Promise<void> {
+    const events = group.map(({ event }) => event);
+    const { tenant, contract } = events[0] as RuleEvent;
+    try {
+      const access = { env, tenant, timeoutMs: 20 * SECOND };
+      await callObject(access, env.ASSAY_STATISTICS, contract, (statistics) => statistics.add(events));
+    } catch {
+      for (const { message } of group) {
+        if (!failed.has(message)) message.retry({ delaySeconds: retryDelay(message.attempts) });
+        failed.add(message);
+      }
+    }
+  }
+
+  await Promise.all([...groups.values()].map(store));
   for (const message of batch.messages) if (!failed.has(message)) message.ack();
 }

@@ -8,9 +8,9 @@ export const HISTORY_TABLES = `
   CREATE TABLE learning (name TEXT PRIMARY KEY, quantile REAL NOT NULL, days REAL NOT NULL, learned_at INTEGER NOT NULL, learned TEXT) WITHOUT ROWID;`;
 
 const MAX_GROUPS = 1_000;
-const LONGEST_WINDOW = 90 * DAY;
+const MAX_WINDOW_MS = 90 * DAY;
 /** About a second of CPU. The limits learned longest ago go first, and the rest wait for the next turn. */
-const ROWS_A_TURN = 3_000;
+const MAX_ROWS_A_TURN = 3_000;
 
 type Plan = { name: string; quantile: number; days: number; learned_at: number; learned: string | null };
 
@@ -26,17 +26,18 @@ export class History {
     const day = floorTo(minute, DAY);
     for (const [name, values] of Object.entries(history)) {
       const plan = learning[name.split(":")[0] ?? ""];
+      if (!plan) continue;
       const [known] = this.#sql.exec("SELECT quantile, days FROM learning WHERE name = ?", name).toArray();
-      if (
-        !plan ||
-        (!known && Number(this.#sql.exec("SELECT count(*) AS groups FROM learning").one().groups) >= MAX_GROUPS)
-      )
-        continue;
+      if (!known && this.#isFull()) continue;
       if (known?.quantile !== plan.quantile || known.days !== plan.days)
         this.#sql.exec("INSERT OR REPLACE INTO learning VALUES (?, ?, ?, 0, NULL)", name, plan.quantile, plan.days);
       const merged = mergeDistributions(this.#between(name, day, day).values, values);
       this.#sql.exec("INSERT OR REPLACE INTO history VALUES (?, ?, ?)", name, day, JSON.stringify(merged));
     }
+  }
+
+  #isFull(): boolean {
+    return this.#sql.exec<{ groups: number }>("SELECT count(*) AS groups FROM learning").one().groups >= MAX_GROUPS;
   }
 
   #between(name: string, first: number, last: number): { values: Distribution | undefined; rows: number } {
@@ -61,7 +62,7 @@ export class History {
   learn(now: number): { limits: Controls["limits"]; rows: number; hasMore: boolean } {
     const result = { limits: {} as Controls["limits"], rows: 0, hasMore: false };
     for (const plan of this.#sql.exec<Plan>("SELECT * FROM learning ORDER BY learned_at").toArray()) {
-      const isDeferred = result.rows >= ROWS_A_TURN;
+      const isDeferred = result.rows >= MAX_ROWS_A_TURN;
       const { learned, rows } = isDeferred ? { learned: plan.learned, rows: 0 } : this.#learnOne(plan, now);
       if (learned) result.limits[plan.name] = JSON.parse(learned);
       result.rows += rows;
@@ -74,7 +75,7 @@ export class History {
     const first = floorTo(now - days * DAY, DAY);
     const { values, rows } = this.#between(name, first, now);
     // Another version of the contract may learn this limit from more days.
-    const keptFrom = values ? floorTo(now - LONGEST_WINDOW, DAY) : first;
+    const keptFrom = values ? floorTo(now - MAX_WINDOW_MS, DAY) : first;
     this.#sql.exec("DELETE FROM history WHERE name = ? AND day < ?", name, keptFrom);
     const learned = values && JSON.stringify({ limit: quantileOf(values, quantile), count: countOf(values) });
     if (learned) this.#sql.exec("UPDATE learning SET learned_at = ?, learned = ? WHERE name = ?", now, learned, name);

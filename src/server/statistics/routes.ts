@@ -140,9 +140,9 @@ export const insightRoutes: Route[] = [
     },
     async (call) => {
       const samples = await ask(call, contractOf(call).name, (statistics) => statistics.samples());
-      return {
-        samples: samples.filter(({ findings }) => findings.some(({ rule }) => rule === (call.query.rule ?? rule))),
-      };
+      const { rule } = call.query;
+      const isWanted = (finding: { rule: string }): boolean => rule === undefined || finding.rule === rule;
+      return { samples: samples.filter(({ findings }) => findings.some(isWanted)) };
     },
   ),
   route(

@@ -8,6 +8,8 @@ import { callObject } from "../platform/call.ts";
 import type { Env } from "../platform/env.ts";
 import { SqlObject } from "../platform/sql-object.ts";
 import { HISTORY_TABLES, History } from "./history.ts";
+import type { Range } from "./ranges.ts";
+import { rangesFor, STEPS, stepFor } from "./ranges.ts";
 
 const MIGRATIONS = [
   `CREATE TABLE seen (minute INTEGER, id TEXT, PRIMARY KEY (minute, id)) WITHOUT ROWID;
@@ -16,15 +18,10 @@ const MIGRATIONS = [
    ${HISTORY_TABLES}`,
 ];
 
-/** Coarsest first. Each event is added at every step, and to a total (step 0) that lasts while its series has traffic. */
-const STEPS = [
-  { step: DAY, keptFor: 400 * DAY },
-  { step: HOUR, keptFor: 31 * DAY },
-  { step: MINUTE, keptFor: 3 * DAY },
-];
 /** Longer than a queue can keep a message. An older event could be a repeat, so it is dropped. */
-const SEEN_FOR = 15 * DAY;
-const SAMPLES = { most: 200, keptFor: 7 * DAY };
+const SEEN_FOR_MS = 15 * DAY;
+const MAX_SAMPLES = 200;
+const SAMPLES_KEPT_MS = 7 * DAY;
 /** In one day. */
 const MAX_SERIES = 200;
 
@@ -42,23 +39,14 @@ export interface Report {
   timeline: { start: number; counts: Counts }[];
 }
 
+/** `key` is the bucket's step, start and series. */
+type BucketChange = { key: unknown[]; counts: Counts; fields: Fields };
 type BucketRow = { start: number; series: string; json: string };
-type Range = { step: number; from: number; to: number };
 
-/** The fewest buckets that cover a window, none of them longer than `longest`. */
-function rangesFor(from: number, to: number, now: number, longest: number): Range[] {
-  const finest = (time: number): number => STEPS.findLast(({ keptFor }) => time > now - keptFor + DAY)?.step ?? DAY;
-  const cover = (start: number, end: number, level: number): Range[] => {
-    const step = STEPS[level]?.step;
-    if (step === undefined || start >= end) return [];
-    const [first, last] = [floorTo(start + step - 1, step), floorTo(end, step)];
-    if (first >= last || (step > longest && step > finest(first))) return cover(start, end, level + 1);
-    return [...cover(start, first, level + 1), { step, from: first, to: last }, ...cover(last, end, level + 1)];
-  };
-  return cover(floorTo(from, finest(from)), floorTo(to + finest(to) - 1, finest(to)), 0);
-}
-
-/** The counts, distributions and samples of one tenant's contract. */
+/**
+ * The counts, distributions and samples of one tenant's contract.
+ * @example export { AssayStatistics } from "assay-gate/worker";
+ */
 export class Statistics extends SqlObject {
   readonly #history = new History(this.ctx.storage.sql);
   #learnAfter = 0;
@@ -80,53 +68,51 @@ export class Statistics extends SqlObject {
   add(events: RuleEvent[]): void {
     const now = Date.now();
     this.atomically(() => {
-      const known = new Set(
-        this.rows<{ series: string }>(
-          "SELECT series FROM buckets WHERE step = ? AND start = ?",
-          DAY,
-          floorTo(now, DAY),
-        ).map(({ series }) => series),
-      );
-      const changes = new Map<string, { counts: Counts; fields: Fields }>();
-      for (const event of events) {
-        const isNew =
-          event.minute > now - SEEN_FOR &&
-          this.row("INSERT OR IGNORE INTO seen VALUES (?, ?) RETURNING id", event.minute, event.id);
-        if (!isNew) continue;
-        const own = canonicalJson(event.series);
-        const series =
-          known.has(own) || known.size < MAX_SERIES
-            ? own
-            : canonicalJson({ ...event.series, model: "(other)", promptVersion: "(other)" });
-        known.add(series);
-        for (const step of [0, ...STEPS.map((each) => each.step)]) {
-          const change = upsert(changes, JSON.stringify([step, step && floorTo(event.minute, step), series]), () => ({
-            counts: {},
-            fields: {},
-          }));
-          addCounts(change.counts, event.counts);
-          if (step > 0) mergeFields(change.fields, event.fields);
-        }
-        for (const sample of event.samples)
-          this.run(
-            "INSERT OR IGNORE INTO samples VALUES (?, ?, ?)",
-            sample.at,
-            sample.id,
-            JSON.stringify({ ...sample, ...event.series }),
-          );
-        this.#history.add(event);
-      }
-      for (const [key, change] of changes) this.#addToBucket(JSON.parse(key), change);
-      this.run(
-        "DELETE FROM samples WHERE (at, id) <= (SELECT at, id FROM samples ORDER BY at DESC, id DESC LIMIT 1 OFFSET ?)",
-        SAMPLES.most,
-      );
+      const unseen = events.filter(({ minute }) => minute > now - SEEN_FOR_MS).filter((event) => this.#markSeen(event));
+      this.#addToBuckets(unseen, now);
+      this.#addSamples(unseen);
+      for (const event of unseen) this.#history.add(event);
     });
     const teaches = events.some(({ history }) => Object.keys(history).length > 0);
     this.wakeBy(teaches ? Math.max(now + SECOND, this.#learnAfter) : now + DAY);
   }
 
-  #addToBucket(key: unknown[], { counts, fields }: { counts: Counts; fields: Fields }): void {
+  /** False if it was seen before. */
+  #markSeen({ minute, id }: RuleEvent): boolean {
+    return this.row("INSERT OR IGNORE INTO seen VALUES (?, ?) RETURNING id", minute, id) !== undefined;
+  }
+
+  #addToBuckets(events: RuleEvent[], now: number): void {
+    const query = "SELECT series FROM buckets WHERE step = ? AND start = ?";
+    const todays = new Set(this.rows<{ series: string }>(query, DAY, floorTo(now, DAY)).map(({ series }) => series));
+    const changes = new Map<string, BucketChange>();
+    for (const event of events) {
+      const own = canonicalJson(event.series);
+      const hasRoom = todays.has(own) || todays.size < MAX_SERIES;
+      const series = hasRoom ? own : canonicalJson({ ...event.series, model: "(other)", promptVersion: "(other)" });
+      todays.add(series);
+      for (const step of [0, ...STEPS.map((each) => each.step)]) {
+        const key = [step, step === 0 ? 0 : floorTo(event.minute, step), series];
+        const change = upsert(changes, key.join(), () => ({ key, counts: {}, fields: {} }));
+        addCounts(change.counts, event.counts);
+        if (step > 0) mergeFields(change.fields, event.fields);
+      }
+    }
+    for (const change of changes.values()) this.#addToBucket(change);
+  }
+
+  #addSamples(events: RuleEvent[]): void {
+    for (const { samples, series } of events) {
+      for (const sample of samples) {
+        const json = JSON.stringify({ ...sample, ...series });
+        this.run("INSERT OR IGNORE INTO samples VALUES (?, ?, ?)", sample.at, sample.id, json);
+      }
+    }
+    const newestSurplus = "SELECT at, id FROM samples ORDER BY at DESC, id DESC LIMIT 1 OFFSET ?";
+    this.run(`DELETE FROM samples WHERE (at, id) <= (${newestSurplus})`, MAX_SAMPLES);
+  }
+
+  #addToBucket({ key, counts, fields }: BucketChange): void {
     const stored = this.row<{ counts: string; fields: string }>(
       "SELECT counts, fields FROM buckets WHERE step = ? AND start = ? AND series = ?",
       ...key,
@@ -162,11 +148,12 @@ export class Statistics extends SqlObject {
   /** Without a window, the totals since the start. */
   report(selection?: Selection): Report {
     const length = selection ? selection.to - selection.from : 0;
-    const step = length <= 3 * HOUR ? MINUTE : length <= 7 * DAY ? HOUR : DAY;
+    const step = stepFor(length);
     const ranges = selection
       ? rangesFor(selection.from, selection.to, Date.now(), step)
       : [{ step: 0, from: 0, to: 1 }];
-    const [bySeries, byTime] = [new Map<string, Counts>(), new Map<number, Counts>()];
+    const bySeries = new Map<string, Counts>();
+    const byTime = new Map<number, Counts>();
     for (const { start, series, json } of this.#buckets("counts", ranges, selection ?? { from: 0, to: 0 })) {
       const counts: Counts = JSON.parse(json);
       addCounts(
@@ -198,7 +185,7 @@ export class Statistics extends SqlObject {
   samples(): (Sample & Series)[] {
     return this.rows<{ json: string }>(
       "SELECT json FROM samples WHERE at > ? ORDER BY at DESC",
-      Date.now() - SAMPLES.keptFor,
+      Date.now() - SAMPLES_KEPT_MS,
     ).map(({ json }) => JSON.parse(json));
   }
 
@@ -210,8 +197,8 @@ export class Statistics extends SqlObject {
       DAY,
       now - 31 * DAY,
     );
-    this.run("DELETE FROM seen WHERE minute <= ?", now - SEEN_FOR);
-    this.run("DELETE FROM samples WHERE at <= ?", now - SAMPLES.keptFor);
+    this.run("DELETE FROM seen WHERE minute <= ?", now - SEEN_FOR_MS);
+    this.run("DELETE FROM samples WHERE at <= ?", now - SAMPLES_KEPT_MS);
 
     const { limits, rows, hasMore } = this.#history.learn(now);
     // A short history is learned again within seconds, and a long one, which hardly moves, within the hour.

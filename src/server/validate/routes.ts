@@ -1,17 +1,12 @@
 import * as z from "zod";
-import {
-  type CheckedRequest,
-  checkRequest,
-  parseBody,
-  parseRequest,
-  parseWith,
-  requestSchema,
-} from "../../engine/request/request.ts";
+import { parseBody, parseRequest } from "../../engine/request/parse-body.ts";
+import { type CheckedRequest, checkRequest, parseWith, requestSchema } from "../../engine/request/request.ts";
 import { verdictSchema } from "../../engine/verdict/verdict.ts";
 import { LIMITS } from "../../values/limits.ts";
 import { attempt, orThrow, Problem, problemSchema } from "../../values/problem.ts";
 import { readText } from "../http/body.ts";
 import { type Call, contractOf, EVERYONE, type Route } from "../http/route.ts";
+import { mapSome } from "../platform/batch.ts";
 import { validateAll } from "./validate.ts";
 
 const itemsSchema = z.strictObject({ items: z.custom<unknown[]>(Array.isArray, "Expected a list") });
@@ -48,7 +43,8 @@ export const validateRoutes: Route[] = [
           throw new Problem("INVALID_REQUEST", "Idempotency-Key and `idempotencyKey` differ.");
         request.idempotencyKey = key;
       }
-      return orThrow((await validateAll(call.runtime, call.access, contract, [permitted(call, request)]))[0]);
+      const [reply] = await validateAll(call.runtime, call.access, contract, [permitted(call, request)]);
+      return orThrow(reply);
     },
   },
   {
@@ -73,9 +69,11 @@ export const validateRoutes: Route[] = [
         throw new Problem("TOO_LARGE", `The batch is past the limit of ${LIMITS.batchItems} items.`);
 
       const checked = items.map((item, index) => attempt(() => permitted(call, checkRequest(item, flaws.get(index)))));
-      const requests = checked.filter((item): item is CheckedRequest => !(item instanceof Problem));
-      const verdicts = (await validateAll(call.runtime, call.access, contract, requests)).values();
-      return { results: checked.map((item) => (item instanceof Problem ? item : verdicts.next().value)) };
+      const isRequest = (item: CheckedRequest | Problem): item is CheckedRequest => !(item instanceof Problem);
+      const results = await mapSome(checked, isRequest, (requests) =>
+        validateAll(call.runtime, call.access, contract, requests),
+      );
+      return { results };
     },
   },
 ];

@@ -1,100 +1,80 @@
 import type { Contract } from "../../contract/contract.ts";
-import { judgeAll } from "../../engine/judge-all.ts";
 import type { CheckedRequest } from "../../engine/request/request.ts";
-import type { Judgement } from "../../engine/verdict/conclude.ts";
 import type { Verdict } from "../../engine/verdict/verdict.ts";
-import { LIMITS } from "../../values/limits.ts";
-import { orderedId } from "../../values/ordered-id.ts";
-import { asProblem, Problem } from "../../values/problem.ts";
-import { claimOperations, openReviews, type Pending } from "../claims/claim-operations.ts";
+import { Problem } from "../../values/problem.ts";
+import { claimOperations } from "../claims/claim-operations.ts";
+import { mapSome } from "../platform/batch.ts";
 import { logFault } from "../platform/call.ts";
 import type { Access } from "../platform/env.ts";
 import { ReferenceReader } from "../references/reference-reader.ts";
-import { bindKeys, endLeases, type Item } from "../retries/bind-keys.ts";
+import type { Admission } from "../retries/admit.ts";
+import { admit } from "../retries/admit.ts";
+import { abandonLeases, endLeases } from "../retries/end-leases.ts";
+import { openReviews } from "../reviews/open-reviews.ts";
 import type { Runtime } from "../runtime.ts";
+import type { Recovered } from "../statistics/count-verdicts.ts";
+import { countVerdicts } from "../statistics/count-verdicts.ts";
+import type { Judged } from "./judge-requests.ts";
+import { judgeRequests } from "./judge-requests.ts";
 
-/** The gate's main job, for one request or a batch: judge, claim, store escalations, report. */
+/** What a caller gets for one request. */
+export type Reply = Verdict | Problem;
+
+/** The gate's main job, for one request or a batch. Each step takes and gives one entry for each request, in order. */
 export async function validateAll(
   runtime: Runtime,
   access: Access,
   contract: Contract,
   requests: CheckedRequest[],
-): Promise<(Verdict | Problem)[]> {
+): Promise<Reply[]> {
   const startedAt = Date.now();
-  const items = requests.map((request): Item => ({ request, id: orderedId(startedAt), result: undefined }));
-  const keyed = items.filter(({ request }) => request.idempotencyKey);
   const reader = new ReferenceReader(access, runtime.references);
-  let judged: [Item, Judgement][];
-  try {
-    if (keyed.length > 0) await bindKeys(access, contract, keyed, runtime.leaseMs);
-    judged = await judgeAndCommit(
-      runtime,
-      access,
-      contract,
-      items.filter(({ result }) => !result),
-      reader,
-    );
-  } finally {
-    if (keyed.length > 0) await endLeases(access, keyed);
-  }
 
+  const admissions = await admit(access, contract, requests, runtime.leaseMs);
+  const outcomes = await mapSome(admissions, isNew, (fresh) => decide(runtime, access, contract, fresh, reader)).catch(
+    async (error: unknown) => {
+      await abandonLeases(access, admissions);
+      throw error;
+    },
+  );
+  const replies = await endLeases(access, admissions, outcomes.map(replyOf));
+
+  const answered = outcomes.filter((_, index) => !(replies[index] instanceof Problem));
+  const durations = { requestMs: Date.now() - startedAt, lookupMs: reader.waitedMs };
   try {
-    for (const item of keyed.filter(({ isUncounted, result }) => isUncounted && !(result instanceof Problem))) {
-      const job = { contract, request: item.request, id: item.id, tenant: access.tenant, nowMs: startedAt };
-      judged.push([
-        item,
-        {
-          job,
-          verdict: item.result as Verdict,
-          model: item.request.meta?.model ?? undefined,
-          json: null,
-          facts: undefined,
-          results: [],
-        },
-      ]);
-    }
-    const counted = judged
-      .filter(([{ result, request }]) => !(result instanceof Problem || request.dryRun))
-      .map(([, judgement]) => judgement);
-    runtime.events.record(access, counted, Date.now() - startedAt, reader.waitedMs);
+    countVerdicts(runtime.events, access, contract, answered.flatMap(uncounted), durations);
   } catch (error) {
     // Operations are claimed by now, so nothing may keep the verdicts from the caller.
     logFault("events not recorded", error);
   }
-  return items.map(({ result }) => result as Verdict | Problem);
+  return replies;
 }
 
-async function judgeAndCommit(
+/** A request that was judged now, one that an earlier attempt answered, or why there is no verdict. */
+type Outcome = Judged | Admission | Problem;
+
+const isNew = (admission: Admission): admission is Admission => admission.earlierReply === undefined;
+const isJudged = (outcome: Outcome): outcome is Judged => "verdict" in outcome;
+
+function replyOf(outcome: Outcome): Reply {
+  if (outcome instanceof Problem) return outcome;
+  return isJudged(outcome) ? outcome.verdict : (outcome.earlierReply as Reply);
+}
+
+async function decide(
   runtime: Runtime,
   access: Access,
   contract: Contract,
-  items: Item[],
+  admissions: Admission[],
   reader: ReferenceReader,
-): Promise<[Item, Judgement][]> {
-  if (items.length === 0) return [];
-  const cached = runtime.controls.read(access, contract);
-  const controls = cached instanceof Promise ? await cached.catch(asProblem) : cached;
-  if (controls instanceof Problem) {
-    for (const item of items) item.result = controls;
-    return [];
-  }
+): Promise<(Judged | Problem)[]> {
+  const judged = await judgeRequests(runtime, access, contract, admissions, reader);
+  const claimed = await claimOperations(access, judged);
+  return openReviews(access, claimed);
+}
 
-  const [tenant, nowMs] = [access.tenant, runtime.now()];
-  const readAt = { refs: Date.now(), context: Date.now() };
-  const mostFindings = Math.min(LIMITS.findings, Math.ceil(LIMITS.findingsPerBatch / items.length));
-  const jobs = items.map(({ request, id }) => ({ contract, request, id, tenant, nowMs, controls, mostFindings }));
-  const judgements = await judgeAll(jobs, (wanted) => reader.fetch(wanted));
-  const pending: (Pending & { item: Item })[] = [];
-  items.forEach((item, index) => {
-    const judgement = judgements[index] as Judgement | Problem;
-    if (judgement instanceof Problem) item.result = judgement;
-    else pending.push({ item, judgement, attempt: item.lease?.attempt, readAt });
-  });
-
-  if (contract.operation) await claimOperations(access, pending);
-  if (pending.some(({ judgement }) => judgement.verdict.decision === "ESCALATE")) await openReviews(access, pending);
-  return pending.map(({ item, judgement, problem }) => {
-    item.result = problem ?? judgement.verdict;
-    return [item, judgement];
-  });
+function uncounted(outcome: Outcome): Judged | Recovered | [] {
+  if (outcome instanceof Problem) return [];
+  if (isJudged(outcome)) return outcome;
+  return outcome.isUncounted ? { request: outcome.request, verdict: replyOf(outcome) as Verdict } : [];
 }

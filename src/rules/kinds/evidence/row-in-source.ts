@@ -1,10 +1,10 @@
+import type { Mistakes } from "../../../contract/contract.ts";
 import type { RuleRun } from "../../../engine/checks/rule-run.ts";
 import { RowFinder } from "../../../grounding/find/find-row.ts";
 import { isNumeric, toDecimal } from "../../../values/compare.ts";
 import { isAbsent } from "../../../values/json.ts";
 import type { Path, Position } from "../../../values/path.ts";
 import { parsePath, pointerOf } from "../../../values/path.ts";
-import type { Mistakes } from "../../kind.ts";
 import { defineKind } from "../../kind.ts";
 import * as option from "../../options/index.ts";
 import type { Option } from "../../options/option.ts";

@@ -1,4 +1,4 @@
-import { NOT_AUTHORIZED } from "../../../engine/checks/run-rules.ts";
+import { NOT_AUTHORIZED } from "../../../engine/checks/failure.ts";
 import { defineKind } from "../../kind.ts";
 import * as option from "../../options/index.ts";
 import { asBoolean } from "../../predicates/predicate.ts";

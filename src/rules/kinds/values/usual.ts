@@ -1,6 +1,5 @@
-import { limitName, overridesFor } from "../../../engine/checks/controls.ts";
+import { limitName, overrideNotice, overridesFor } from "../../../engine/checks/controls.ts";
 import type { RuleRun } from "../../../engine/checks/rule-run.ts";
-import { overrideNotice } from "../../../engine/checks/run-rules.ts";
 import { sameValue, toDecimal } from "../../../values/compare.ts";
 import type { Decimal } from "../../../values/decimal.ts";
 import { eachField } from "../../each-field.ts";

@@ -1,0 +1,29 @@
+import { parseVerdict } from "../../engine/verdict/verdict.ts";
+import { asProblem, Problem } from "../../values/problem.ts";
+import { recoverAcceptances } from "../claims/ledger-calls.ts";
+import { mapSome } from "../platform/batch.ts";
+import type { Access } from "../platform/env.ts";
+import { callReviews } from "../reviews/reviews.ts";
+import type { Admission } from "./admit.ts";
+
+const hasNoReply = (retry: Admission): retry is Admission => retry.earlierReply === undefined;
+
+/** Gives each retry the verdict of an earlier attempt that claimed an operation or opened a review. */
+export async function recoverVerdicts(access: Access, shards: number, retries: Admission[]): Promise<Admission[]> {
+  const shardCounts = [shards, ...retries.map(({ earlierShards = 0 }) => earlierShards)];
+  const wanted = retries.map(({ id, lease }) => ({ token: id, attempt: lease?.attempt }));
+  const accepted = await recoverAcceptances(access, shardCounts, wanted);
+  const recovered = retries.map((retry, index) => withStored(retry, accepted[index]));
+  return mapSome(recovered, hasNoReply, (rest) => recoverEscalations(access, rest));
+}
+
+async function recoverEscalations(access: Access, retries: Admission[]): Promise<Admission[]> {
+  const ids = retries.map(({ id }) => id);
+  const stored = await callReviews(access, (reviews) => reviews.escalations(ids)).catch(asProblem);
+  return retries.map((retry, index) => withStored(retry, stored instanceof Problem ? stored : stored[index]));
+}
+
+function withStored(retry: Admission, stored: string | Problem | undefined): Admission {
+  if (stored === undefined) return retry;
+  return { ...retry, earlierReply: stored instanceof Problem ? stored : parseVerdict(stored) };
+}

@@ -1,0 +1,26 @@
+import { Problem } from "../../values/problem.ts";
+import { callGrouped } from "../platform/batch.ts";
+import { callObject } from "../platform/call.ts";
+import type { Access } from "../platform/env.ts";
+import type { Binding, BindRequest, Ending } from "./retries.ts";
+
+const SHARDS = 8;
+
+/** Stored keys are filed by this, so it must never change. */
+const shardOf = ({ key }: { key: string }): string => String(Number.parseInt(key.slice(0, 8), 16) % SHARDS);
+
+export function bindAll(access: Access, requests: BindRequest[]): Promise<(Binding | Problem)[]> {
+  return callGrouped(requests, shardOf, (shard, group) =>
+    callObject(access, access.env.ASSAY_RETRIES, shard, (retries) => retries.bind(group)),
+  );
+}
+
+export function endAll(access: Access, endings: Ending[]): Promise<(boolean | Problem)[]> {
+  return callGrouped(endings, shardOf, (shard, group) =>
+    callObject(access, access.env.ASSAY_RETRIES, shard, (retries) => retries.end(group)),
+  );
+}
+
+export function inFlight(): Problem {
+  return new Problem("IN_FLIGHT", "A request with this Idempotency-Key is still being answered. Try again shortly.");
+}

@@ -1,0 +1,40 @@
+import type { Contract } from "../../contract/contract.ts";
+import { judgeAll } from "../../engine/judge-all.ts";
+import type { Judgement } from "../../engine/verdict/conclude.ts";
+import { LIMITS } from "../../values/limits.ts";
+import { asProblem, Problem } from "../../values/problem.ts";
+import type { Attempt } from "../claims/acceptances.ts";
+import type { ReadTimes } from "../claims/balances.ts";
+import type { Access } from "../platform/env.ts";
+import type { ReferenceReader } from "../references/reference-reader.ts";
+import type { Admission } from "../retries/admit.ts";
+import type { Runtime } from "../runtime.ts";
+
+/** A judgement, with what the ledger must know of how it came about. */
+export interface Judged extends Judgement {
+  /** Set if a retry may come for it. */
+  attempt: Attempt | undefined;
+  readAt: ReadTimes;
+}
+
+/** Runs the engine on each request, under the tenant's overrides. */
+export async function judgeRequests(
+  runtime: Runtime,
+  access: Access,
+  contract: Contract,
+  admissions: Admission[],
+  reader: ReferenceReader,
+): Promise<(Judged | Problem)[]> {
+  const controls = await runtime.controls.read(access, contract).catch(asProblem);
+  if (controls instanceof Problem) return admissions.map(() => controls);
+
+  const { tenant } = access;
+  const nowMs = runtime.now();
+  const maxFindings = Math.min(LIMITS.findings, Math.ceil(LIMITS.findingsPerBatch / admissions.length));
+  const jobs = admissions.map(({ request, id }) => ({ contract, request, id, tenant, nowMs, controls, maxFindings }));
+  const readAt = { refs: Date.now(), context: Date.now() };
+  const judgements = await judgeAll(jobs, (wanted) => reader.fetch(wanted));
+  return judgements.map((judgement, index) =>
+    judgement instanceof Problem ? judgement : { ...judgement, attempt: admissions[index]?.lease?.attempt, readAt },
+  );
+}

@@ -1,8 +1,7 @@
 // Finds the lines of a page among boxes that come in any order, from a scan that may be tilted.
+import { type Extent, overlapOf } from "./extent.ts";
 
-export interface Placed {
-  left: number;
-  right: number;
+export interface Placed extends Extent {
   /** Half way between its top and its bottom. */
   middle: number;
   height: number;
@@ -57,8 +56,7 @@ function slopeOf(page: Placed[]): number {
 /** One stands over the other. A scanner's boxes may also overlap side by side, and those are level. */
 function collides(a: Placed, b: Placed): boolean {
   if (Math.abs(a.middle - b.middle) < Math.max(a.height, b.height) / 3) return false;
-  const shared = Math.min(a.right, b.right) - Math.max(a.left, b.left);
-  return shared > Math.min(a.right - a.left, b.right - b.left) / 2;
+  return overlapOf(a, b) > Math.min(a.right - a.left, b.right - b.left) / 2;
 }
 
 interface OpenLine<Box> {
@@ -72,20 +70,23 @@ export function linesOfBoxes<Box extends Placed>(page: Box[]): Box[][] {
   const sorted = page.toSorted((a, b) => a.middle - b.middle || a.left - b.left);
   const slope = slopeOf(sorted);
   const levelOf = (box: Placed): number => box.middle - slope * centreOf(box);
-  const tallest = 1.6 * median(page.map(({ height }) => height));
+  const maxHeight = 1.6 * median(page.map(({ height }) => height));
   const lines: OpenLine<Box>[] = [];
   for (const box of sorted.sort((a, b) => levelOf(a) - levelOf(b))) {
     const level = levelOf(box);
     // A tall box, such as a paragraph's, must not draw two lines together.
     const fits = (line: OpenLine<Box>): boolean =>
-      level - line.level <= 0.3 * (Math.min(line.height, tallest) + Math.min(box.height, tallest)) &&
+      level - line.level <= 0.3 * (Math.min(line.height, maxHeight) + Math.min(box.height, maxHeight)) &&
       !line.boxes.slice(-MAX_NEIGHBOURS).some((other) => collides(box, other));
     const line = lines.slice(-MAX_OPEN_LINES).findLast(fits);
     if (line) {
       line.boxes.push(box);
+      // Both are means over the line's boxes.
       line.level += (level - line.level) / line.boxes.length;
       line.height += (box.height - line.height) / line.boxes.length;
-    } else lines.push({ boxes: [box], level, height: box.height });
+    } else {
+      lines.push({ boxes: [box], level, height: box.height });
+    }
   }
   return lines.map(({ boxes }) => boxes.sort((a, b) => a.left - b.left));
 }

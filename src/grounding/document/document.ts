@@ -1,4 +1,6 @@
+import type { SourceSpan } from "../../engine/request/positioned-text.ts";
 import type { Place, SourceText } from "../../engine/request/source-text.ts";
+import type { Extent } from "./extent.ts";
 import { isHtml, readHtml } from "./from-html.ts";
 import { type Box, readSpans } from "./from-spans.ts";
 import { readText } from "./from-text.ts";
@@ -19,10 +21,20 @@ function partsOf({ text, spans }: Pick<SourceText, "text" | "spans">): Parts {
 }
 
 /** A passage that a model copied from a source, with markup and escapes resolved as the source's are. */
-export const asRead = (passage: string): string =>
-  /[<&\\]/.test(passage) ? (partsOf({ text: passage, spans: undefined }).reading?.text ?? passage) : passage;
+export function asRead(passage: string): string {
+  if (!/[<&\\]/.test(passage)) return passage;
+  return partsOf({ text: passage, spans: undefined }).reading?.text ?? passage;
+}
 
-const EXCERPT_LENGTH = 60;
+/** The smallest box that holds both. */
+const enclosing = (a: SourceSpan["box"], b: SourceSpan["box"]): SourceSpan["box"] => [
+  Math.min(a[0], b[0]),
+  Math.min(a[1], b[1]),
+  Math.max(a[2], b[2]),
+  Math.max(a[3], b[3]),
+];
+
+const MAX_EXCERPT_LABEL = 60;
 
 /** A source of any format as one text in reading order. All spans in grounding are offsets into that text. */
 export class Document {
@@ -55,10 +67,7 @@ export class Document {
     const [first] = spans;
     if (first) {
       const boxes = spans.filter(({ page }) => page === first.page).map(({ box }) => box);
-      const edge = (side: 0 | 1 | 2 | 3, pick: (a: number, b: number) => number): number =>
-        boxes.reduce((outer, box) => pick(outer, box[side]), first.box[side]);
-      const box: Place["box"] = [edge(0, Math.min), edge(1, Math.min), edge(2, Math.max), edge(3, Math.max)];
-      return { start, end, page: first.page, box };
+      return { start, end, page: first.page, box: boxes.reduce(enclosing, first.box) };
     }
     const breaks = this.#source.read(pageBreaks);
     return breaks.length > 0 ? { start, end, page: firstIndexFrom(breaks, Number, start) + 1 } : { start, end };
@@ -70,20 +79,21 @@ export class Document {
   }
 
   /** How far across the page a span starts and ends, if the source has boxes. */
-  extentOf(span: Span): [left: number, right: number] | undefined {
+  extentOf(span: Span): Extent | undefined {
     const edges = this.#parts.reading?.piecesOf(span).flatMap(({ from, to }) => {
       const box = this.#parts.boxAt?.(from);
       if (!box) return [];
       return [from, to].map((offset) => box.left + ((box.right - box.left) * (offset - box.start)) / box.text.length);
     });
-    return edges?.length ? [edges.reduce((a, b) => Math.min(a, b)), edges.reduce((a, b) => Math.max(a, b))] : undefined;
+    if (!edges?.length) return undefined;
+    return { left: edges.reduce((a, b) => Math.min(a, b)), right: edges.reduce((a, b) => Math.max(a, b)) };
   }
 
   /** A span with the text before it on its line, which is where its label stands, and any sign after it. */
   excerpt({ start, end }: Span): string {
-    const head = this.text.slice(Math.max(0, start - 4 * EXCERPT_LENGTH), start).replace(/^.*[\r\n\f]/s, "");
+    const head = this.text.slice(Math.max(0, start - 4 * MAX_EXCERPT_LABEL), start).replace(/^.*[\r\n\f]/s, "");
     const sign = /^(?:[-)]| ?cr\b)/i.exec(this.text.slice(end, end + 4))?.[0] ?? "";
-    const label = head.replace(/[\s|]+/g, " ").slice(-EXCERPT_LENGTH);
+    const label = head.replace(/[\s|]+/g, " ").slice(-MAX_EXCERPT_LABEL);
     return `${label}${this.text.slice(start, end)}${sign}`.trim().toWellFormed();
   }
 

@@ -13,6 +13,8 @@ const MARKUP =
   /<(?:!doctype html|(?:html|table|tr|td|th|br)(?:\s[^<>]{0,500})?\/?>|\/(?:p|div|span|b|i|u|a|em|strong|li|h[1-6]|td|th|pre|sup)>)/i;
 const SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
+const inSuperscript = (text: string): string => text.replace(/\d/g, (digit) => SUPERSCRIPTS.charAt(Number(digit)));
+
 /** Markdown with HTML inside it counts too. */
 export const isHtml = (text: string): boolean => MARKUP.test(text);
 
@@ -67,7 +69,7 @@ class HtmlReader {
     const { name, isHidden } = this.#elements.pop() ?? OUTSIDE;
     if (isHidden) return;
     if (name === "td" || name === "th") this.#builders.at(-1)?.endCell();
-    if (name === "table") this.tables.push(...(this.#builders.pop()?.build() ?? []));
+    if (name === "table") this.#endTable();
     if (name === "table" || name === "tr") this.#endLine();
     else if (BLOCKS.has(name)) this.#breakText();
   }
@@ -92,11 +94,7 @@ class HtmlReader {
     this.#gap = "";
     const start = reading.text.length;
     // A raised digit is a footnote or a power, and never part of the number before it.
-    if (this.#element.isRaised && /^[\d(), ]+$/.test(raw))
-      reading.add(
-        raw.replace(/\d/g, (digit) => SUPERSCRIPTS.charAt(Number(digit))),
-        from,
-      );
+    if (this.#element.isRaised && /^[\d(), ]+$/.test(raw)) reading.add(inSuperscript(raw), from);
     else reading.addResolved(raw, from);
     this.#cellHasFigure ||= /\d/.test(raw);
     this.#builders.at(-1)?.extendCell(start, reading.text.length);
@@ -116,6 +114,12 @@ class HtmlReader {
     const isInCell = this.#builders.at(-1)?.isInCell;
     if (this.#isInPipeRow || (isInCell && !this.#cellHasFigure)) this.#gap ||= " ";
     else this.#gap = `\n${"\t".repeat(isInCell ? this.#column : 0)}`;
+  }
+
+  #endTable(): void {
+    const builder = this.#builders.pop();
+    const table = builder?.build();
+    if (table) this.tables.push(table);
   }
 
   #endLine(): void {

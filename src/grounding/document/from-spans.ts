@@ -1,5 +1,5 @@
 import type { SourceSpan } from "../../engine/request/positioned-text.ts";
-import { groupBy, total } from "../../values/collections.ts";
+import { groupBy } from "../../values/collections.ts";
 import { linesOfBoxes, median, type Placed } from "./box-lines.ts";
 import { Reading } from "./reading.ts";
 import { holding, type Span } from "./span.ts";
@@ -66,18 +66,21 @@ function cellsOf(line: Box[]): Box[][] {
 /** On a page that runs from right to left, most labels stand to the right of their values. */
 function runsFromRight(lines: Box[][][]): boolean {
   const isWord = (cell: Box[] = []): boolean => isRightToLeft(cell) && !cell.some(({ text }) => /\d/.test(text));
-  const votes = lines.map((cells) => Number(isWord(cells.at(-1))) - Number(isWord(cells[0])));
-  return total(votes) > 0;
+  const wordsOnRight = lines.filter((cells) => isWord(cells.at(-1))).length;
+  const wordsOnLeft = lines.filter((cells) => isWord(cells[0])).length;
+  return wordsOnRight > wordsOnLeft;
 }
 
 /** Pads each cell out to its place, so that the reading looks like the page. */
 function addLine(reading: Reading, cells: Box[][], columnWidth: number, isMirrored: boolean): void {
   const lineStart = reading.text.length;
-  for (const [index, cell] of (isMirrored ? cells.toReversed() : cells).entries()) {
+  const orderedCells = isMirrored ? cells.toReversed() : cells;
+  for (const [index, cell] of orderedCells.entries()) {
     const edge = isMirrored ? 1 - (cell.at(-1)?.right ?? 1) : (cell[0]?.left ?? 0);
     const padding = Math.round(edge / columnWidth) - (reading.text.length - lineStart);
     reading.separate(" ".repeat(Math.max(index > 0 ? 2 : 0, padding)));
-    for (const [at, box] of (cell.length > 1 && isRightToLeft(cell) ? cell.toReversed() : cell).entries()) {
+    const orderedBoxes = cell.length > 1 && isRightToLeft(cell) ? cell.toReversed() : cell;
+    for (const [at, box] of orderedBoxes.entries()) {
       if (at > 0) reading.separate(" ");
       reading.addResolved(box.text.replaceAll("\t", " "), box.start);
     }

@@ -34,12 +34,12 @@ function letterOf(char: string): Letter | null {
 
 /** By UTF-16 unit. Null for what parts words. */
 const ASCII = Array.from({ length: 128 }, (_, code) => letterOf(String.fromCharCode(code)));
-const others = new Map<number, Letter | null>();
+const beyondAscii = new Map<number, Letter | null>();
 
 function knownLetter(code: number): Letter | null {
   if (code < 128) return ASCII[code] ?? null;
-  if (!others.has(code)) others.set(code, letterOf(String.fromCharCode(code)));
-  return others.get(code) ?? null;
+  if (!beyondAscii.has(code)) beyondAscii.set(code, letterOf(String.fromCharCode(code)));
+  return beyondAscii.get(code) ?? null;
 }
 
 const MAX_ARGUMENTS = 8_192;
@@ -50,31 +50,31 @@ export const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 export function lettersIn({ text, plain }: { text: string; plain: string }, spans: readonly Span[]): Letters {
   const codes: number[] = [];
   const offsets: number[] = [];
-  const starts: boolean[] = [];
+  const begins: boolean[] = [];
   for (const span of spans) {
-    let begins = true;
+    let isWordStart = true;
     let smallLetters = 0;
     let wasDigit = false;
     for (let at = span.start; at < span.end; at++) {
       const code = plain.charCodeAt(at);
       const letter = knownLetter(code);
-      if (letter === null) begins = true;
+      if (letter === null) isWordStart = true;
       if (!letter?.text) continue;
       const isCapital = text.charCodeAt(at) !== code;
       // A scan may lose the space in "AmountDue".
-      begins ||= letter.isOwnWord || (isCapital && smallLetters > 1) || isDigit(code) !== wasDigit;
+      isWordStart ||= letter.isOwnWord || (isCapital && smallLetters > 1) || isDigit(code) !== wasDigit;
       for (let index = 0; index < letter.text.length; index++) {
         codes.push(letter.text.charCodeAt(index));
         offsets.push(at);
-        starts.push(begins && index === 0);
+        begins.push(isWordStart && index === 0);
       }
-      begins = letter.isOwnWord;
+      isWordStart = letter.isOwnWord;
       wasDigit = isDigit(code);
       smallLetters = isCapital ? 0 : smallLetters + 1;
     }
   }
   const parts = codes.length > MAX_ARGUMENTS ? chunk(codes, MAX_ARGUMENTS) : [codes];
-  return { text: parts.map((part) => String.fromCharCode(...part)).join(""), offsets, begins: starts };
+  return { text: parts.map((part) => String.fromCharCode(...part)).join(""), offsets, begins };
 }
 
 export const lettersOf = (text: string): Letters =>

@@ -1,15 +1,15 @@
 import { checkSourceLimit, type SourceText } from "../../engine/request/source-text.ts";
 import { type Document, documentOf } from "./document.ts";
+import { type Extent, overlapOf } from "./extent.ts";
 import { withoutMargin } from "./margin.ts";
 import { isAt } from "./plain-text.ts";
 import { firstIndexFrom, type Span, startOf } from "./span.ts";
 
-/** Text on one line that a gap, a tab or a bar sets apart. */
-export interface Cell extends Span {
-  /** Across the page: a share of its width where there are boxes, a column in a grid, and else a character. */
-  left: number;
-  right: number;
-}
+/**
+ * Text on one line that a gap, a tab or a bar sets apart.
+ * Its extent counts in shares of the page's width where there are boxes, in columns in a grid, and else in characters.
+ */
+export interface Cell extends Span, Extent {}
 
 const CELL = /[^\s|](?:[^\s|]|[ \u202f](?=[^\s|])|\u202f+(?=\d)){0,400}/g;
 const MAY_HAVE_GAP = /^\s|\s$|\s\s|[\t\v|]/;
@@ -47,31 +47,37 @@ export class Line implements Span {
   }
 
   /** Where a part of one cell stands across the page. */
-  extentOf(span: Span): [left: number, right: number] {
-    if (this.#document.hasBoxes) return this.#document.extentOf(span) ?? [0, 0];
-    const cell = this.isGrid ? this.cells[firstIndexFrom(this.cells, startOf, span.start + 1) - 1] : undefined;
-    return cell ? [cell.left, cell.right] : [span.start - this.start, span.end - this.start];
+  extentOf(span: Span): Extent {
+    if (this.#document.hasBoxes) return this.#document.extentOf(span) ?? { left: 0, right: 0 };
+    const cell = this.isGrid ? this.cells[cellIndexAt(this, span.start)] : undefined;
+    return cell ?? { left: span.start - this.start, right: span.end - this.start };
   }
 
   #findCells(): Cell[] {
     const { plain } = this;
     // Most lines of a receipt are one cell.
-    if (!this.#document.hasBoxes && !MAY_HAVE_GAP.test(plain))
+    if (!this.#document.hasBoxes && !MAY_HAVE_GAP.test(plain)) {
       return [{ start: this.start, end: this.end, left: 0, right: plain.length }];
+    }
     const { isGrid } = this;
     const cells: Cell[] = [];
     let column = 0;
     let reached = 0;
     for (const { 0: text, index } of plain.matchAll(CELL)) {
-      for (; isGrid && reached < index; reached++) if (plain[reached] === "\t" || plain[reached] === "|") column++;
+      for (; isGrid && reached < index; reached++) {
+        if (plain[reached] === "\t" || plain[reached] === "|") column++;
+      }
       const span = { start: this.start + index, end: this.start + index + text.length };
-      const [left, right] = isGrid ? [column, column + 1] : this.extentOf(span);
+      const { left, right } = isGrid ? { left: column, right: column + 1 } : this.extentOf(span);
       cells.push({ start: span.start, end: span.end, left, right });
       checkSourceLimit(cells.length, "cells");
     }
     return cells;
   }
 }
+
+/** The place of the last cell that starts at an offset or before it. */
+const cellIndexAt = (line: Line, offset: number): number => firstIndexFrom(line.cells, startOf, offset + 1) - 1;
 
 export function linesOf(source: SourceText): Line[] {
   const document = source.read(documentOf);
@@ -100,14 +106,15 @@ function areAligned(line: Line, other: Line): boolean {
 /** The cell of another line that stands in the column of a span. */
 export function cellAcross(line: Line, span: Span, other: Line): Cell | undefined {
   const { cells } = other;
-  const own = firstIndexFrom(line.cells, startOf, span.start + 1) - 1;
-  const hasSameCells = cells.length === line.cells.length && cells.length > 1;
-  const areBothGrids = line.isGrid && other.isGrid;
-  if (!areBothGrids && hasSameCells && !areAligned(line, other)) return cells[own];
-  if (!areBothGrids && (line.isGrid || other.isGrid)) return undefined;
-  const [left, right] = line.extentOf(span);
-  const shared = (cell: Cell): number => Math.min(right, cell.right) - Math.max(left, cell.left);
-  const next = firstIndexFrom(cells, (cell) => cell.left, (left + right) / 2);
-  const near = cells.length <= 20 ? cells : cells.slice(Math.max(0, next - 1), next + 1);
+  if (!(line.isGrid && other.isGrid)) {
+    const hasAsManyCells = cells.length === line.cells.length && cells.length > 1;
+    if (hasAsManyCells && !areAligned(line, other)) return cells[cellIndexAt(line, span.start)];
+    // A grid's columns cannot be compared with another line's characters.
+    if (line.isGrid || other.isGrid) return undefined;
+  }
+  const extent = line.extentOf(span);
+  const shared = (cell: Cell): number => overlapOf(extent, cell);
+  const next = firstIndexFrom(cells, (cell) => cell.left, (extent.left + extent.right) / 2);
+  const near = cells.length <= MAX_CELLS_COMPARED ? cells : cells.slice(Math.max(0, next - 1), next + 1);
   return near.filter((cell) => shared(cell) > 0).sort((a, b) => shared(b) - shared(a))[0];
 }

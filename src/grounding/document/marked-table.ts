@@ -39,7 +39,9 @@ export class TableBuilder {
     while ((this.#freeFrom[this.#column] ?? 0) > row) this.#column++;
     const cell = { start: 0, end: 0, row, column: this.#column, width: clamped(colspan), height: clamped(rowspan) };
     this.#column += cell.width;
-    if (cell.height > 1) for (let at = cell.column; at < this.#column; at++) this.#freeFrom[at] = row + cell.height;
+    if (cell.height > 1) {
+      for (let at = cell.column; at < this.#column; at++) this.#freeFrom[at] = row + cell.height;
+    }
     this.#cells.push(cell);
     this.#open = cell;
     return cell.column;
@@ -55,10 +57,10 @@ export class TableBuilder {
     this.#open = undefined;
   }
 
-  /** Nothing, if no cell has text. */
-  build(): MarkedTable[] {
+  /** Undefined if no cell has text. */
+  build(): MarkedTable | undefined {
     const first = this.#cells.find(({ end }) => end > 0);
     const last = this.#cells.findLast(({ end }) => end > 0);
-    return first && last ? [{ start: first.start, end: last.end, cells: this.#cells }] : [];
+    return first && last ? { start: first.start, end: last.end, cells: this.#cells } : undefined;
   }
 }

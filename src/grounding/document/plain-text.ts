@@ -52,12 +52,11 @@ export function toPlain(text: string): string {
 
 /** Without accents, for matching words. Offsets are not kept. */
 export function unaccented(text: string): string {
-  return /^[\0-\x7f]*$/.test(text)
-    ? text
-    : text
-        .normalize("NFD")
-        .replace(/[\u0300-\u036f]/g, "")
-        .normalize("NFC");
+  if (/^[\0-\x7f]*$/.test(text)) return text;
+  return text
+    .normalize("NFD")
+    .replace(/[\u0300-\u036f]/g, "")
+    .normalize("NFC");
 }
 
 export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");

@@ -39,7 +39,8 @@ export class Reading {
   /** Adds a stretch of the source with its escapes and entities resolved. */
   addResolved(raw: string, from: number): void {
     let done = 0;
-    for (const { 0: escaped, index } of /[\\&]/.test(raw) ? raw.matchAll(ESCAPE) : []) {
+    const escapes = /[\\&]/.test(raw) ? raw.matchAll(ESCAPE) : [];
+    for (const { 0: escaped, index } of escapes) {
       this.add(raw.slice(done, index), from + done);
       done = index + escaped.length;
       this.add(escaped.startsWith("\\") ? escaped.slice(1) : decodeHTMLStrict(escaped), from + index, from + done);
@@ -53,8 +54,10 @@ export class Reading {
     for (let at = firstIndexFrom(this.#ends, Number, start + 1); (this.#starts[at] ?? end) < end; at++) {
       const piece = { start: this.#starts[at], end: this.#ends[at], from: this.#froms[at], to: this.#tos[at] } as Piece;
       const isVerbatim = piece.end - piece.start === piece.to - piece.from;
-      if (isVerbatim) piece.from += Math.max(0, start - piece.start);
-      if (isVerbatim) piece.to -= Math.max(0, piece.end - end);
+      if (isVerbatim) {
+        piece.from += Math.max(0, start - piece.start);
+        piece.to -= Math.max(0, piece.end - end);
+      }
       pieces.push(piece);
     }
     return pieces;

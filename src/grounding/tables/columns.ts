@@ -50,11 +50,13 @@ export interface Placing {
 
 const MIN_CELLS = 3;
 
+const headingOf = (header: Header, column: number): Heading | undefined =>
+  header.headings.find((heading) => heading.column === column);
+
 /** Undefined where the layout does not show which heading a number stands under. */
 function byPosition(header: Header, line: Line, placings: Placing[]): boolean | undefined {
   const isLaidOut = line.isGrid || header.line.cells.length >= MIN_CELLS;
   if (!isLaidOut || line.cells.length < Math.min(MIN_CELLS, header.line.cells.length)) return undefined;
-  const isSure = line.isGrid || line.cells.length === header.line.cells.length;
   const isUnder = (column: number, token: Span): boolean => {
     const cell = cellAcross(line, token, header.line);
     return (
@@ -62,20 +64,24 @@ function byPosition(header: Header, line: Line, placings: Placing[]): boolean | 
     );
   };
   const fits = placings.every(({ column, tokens }) => tokens.some((token) => isUnder(column, token)));
+  if (!fits) {
+    const isSure = line.isGrid || line.cells.length === header.line.cells.length;
+    return isSure ? false : undefined;
+  }
   const isOneHeadingEach = header.line.cells.every(
     (cell) => new Set(inside(header.headings, cell).map(({ column }) => column)).size <= 1,
   );
-  return (fits && isOneHeadingEach) || (isSure && !fits) ? fits : undefined;
+  return isOneHeadingEach ? true : undefined;
 }
 
 /** From the right, each value must be the next number, but for as many as there are other headings between. */
 function byOrder(header: Header, plain: string, numbers: NumberToken[], placings: Placing[]): boolean {
-  const headingOf = ({ column }: Placing): Heading[] => header.headings.filter((heading) => heading.column === column);
-  const ordered = placings.toSorted((a, b) => (headingOf(b)[0]?.start ?? 0) - (headingOf(a)[0]?.start ?? 0));
+  const headingFor = ({ column }: Placing): Heading => headingOf(header, column) as Heading;
+  const ordered = placings.toSorted((a, b) => headingFor(b).start - headingFor(a).start);
   let reached = numbers.length;
   let headerEnd = header.line.end;
   for (const placing of ordered) {
-    const [heading] = headingOf(placing) as [Heading];
+    const heading = headingFor(placing);
     const others = plain.slice(heading.end, headerEnd).match(/[\p{L}%]+/gu)?.length ?? 0;
     const at = numbers.slice(0, reached).findLastIndex((token) => placing.tokens.includes(token));
     if (at === -1 || reached - at - 1 > others) return false;
@@ -93,7 +99,7 @@ export function standInColumns(
   numbers: NumberToken[],
   all: Placing[],
 ): boolean {
-  const placings = all.filter(({ column }) => header.headings.some((heading) => heading.column === column));
+  const placings = all.filter(({ column }) => headingOf(header, column) !== undefined);
   return byPosition(header, line, placings) ?? byOrder(header, plain, numbers, placings);
 }
 
@@ -104,7 +110,7 @@ export function isUnderOtherHeading(header: Header, line: Line, texts: { column:
     return cell ? inside(header.headings, cell).map(({ column }) => column) : [];
   };
   return texts.some(({ column, span }) => {
-    const hasHeading = header.headings.some((heading) => heading.column === column);
+    const hasHeading = headingOf(header, column) !== undefined;
     const fillsCell = line.cells.some(({ start, end }) => start === span.start && end === span.end);
     const over = hasHeading && fillsCell ? columnsOver(span) : [];
     return over.length > 0 && !over.includes(column);

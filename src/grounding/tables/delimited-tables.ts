@@ -5,30 +5,39 @@ export function delimitedTables(text: string, delimiter: string): Table[] {
   const field = new RegExp(` *"((?:[^"]|"")*)" *(?=[${delimiter}]|$)|(?:\\\\\\||[^${delimiter}])*`, "y");
   const tables: Table[] = [];
   let table: Table | undefined;
-  let [gap, cellCount] = [0, 0];
+  let followsHeading = false;
+  let cellCount = 0;
   for (const { 0: line, index } of text.matchAll(/[^\r\n]+/g)) {
     if (/^[\s|:-]*$/.test(line)) continue;
     const row = line.includes(delimiter) ? cellsOf(line, index, field, delimiter) : [];
-    // In prose, commas and semicolons are followed by a space and by words.
-    const isProse =
-      !table &&
-      ",;".includes(delimiter) &&
-      row.slice(1).every((cell) => text[cell.start - 1] === " " && /\p{L}{3}.* /u.test(cell.text));
-    if (row.length < 2 || isProse) {
+    const isRow = row.length > 1 && (table !== undefined || !isProse(text, row, delimiter));
+    if (!isRow) {
       // Delimited text leaves a section's heading bare. In Markdown, such a line ends the table.
-      if (table && delimiter !== "|" && ++gap === 1)
+      if (table && delimiter !== "|" && !followsHeading) {
         table.rows.push([{ text: line.trim(), start: index, end: index + line.length }]);
-      else table = undefined;
+        followsHeading = true;
+      } else {
+        table = undefined;
+      }
       continue;
     }
-    table ??= { rows: [], start: index, end: index };
-    if (table.rows.length === 0) tables.push(table);
+    if (!table) {
+      table = { rows: [], start: index, end: index };
+      tables.push(table);
+    }
     table.rows.push(row);
     cellCount += row.length;
     checkSourceLimit(cellCount, "table cells");
-    [table.end, gap] = [index + line.length, 0];
+    table.end = index + line.length;
+    followsHeading = false;
   }
   return tables.filter(({ rows }) => rows.filter((row) => row.length > 1).length > 1);
+}
+
+/** In prose, commas and semicolons are followed by a space and by words. */
+function isProse(text: string, row: Cell[], delimiter: string): boolean {
+  if (!",;".includes(delimiter)) return false;
+  return row.slice(1).every((cell) => text[cell.start - 1] === " " && /\p{L}{3}.* /u.test(cell.text));
 }
 
 function cellsOf(line: string, offset: number, field: RegExp, delimiter: string): Cell[] {
@@ -38,8 +47,9 @@ function cellsOf(line: string, offset: number, field: RegExp, delimiter: string)
     const [raw = "", quoted] = field.exec(line) ?? [];
     const text = (quoted ?? raw).trim();
     const start = offset + at + raw.indexOf(text);
-    checkSourceLimit(cells.push({ text, start, end: start + text.length }), "table cells");
+    cells.push({ text, start, end: start + text.length });
+    checkSourceLimit(cells.length, "table cells");
   }
-  if (delimiter === "|" && cells[0]?.text === "" && line.trimEnd().endsWith("|")) return cells.slice(1, -1);
-  return cells;
+  const hasOuterBars = delimiter === "|" && cells[0]?.text === "" && line.trimEnd().endsWith("|");
+  return hasOuterBars ? cells.slice(1, -1) : cells;
 }

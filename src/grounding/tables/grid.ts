@@ -1,23 +1,17 @@
 import type { SourceText } from "../../engine/request/source-text.ts";
 import { groupBy } from "../../values/collections.ts";
 import { Decimal } from "../../values/decimal.ts";
-import { type NumberToken, scanNumbers } from "../candidates/numbers.ts";
 import { plainText } from "../document/document.ts";
 import { toPlain, unaccented } from "../document/plain-text.ts";
-import type { Span } from "../document/span.ts";
-import { isCurrencySign } from "../vocabulary/currency-signs.ts";
 import { conventionsOf } from "../vocabulary/locales.ts";
-import { MAGNITUDES } from "../vocabulary/magnitudes.ts";
 import { BARE_TOTAL, NUMBERING, PER_SHARE, REMARK, YEAR } from "../vocabulary/table-words.ts";
+import { type CellFigure, type CellReader, cellReader } from "./cell-reader.ts";
 import { scaleInCaption, statedScale } from "./scale.ts";
 import type { Cell, Table } from "./table.ts";
 import { tablesIn } from "./tables.ts";
 
-export interface Figure extends Span {
-  values: string[];
+export interface Figure extends CellFigure {
   column: number;
-  /** Its own scale or its row's, where that is not the table's. */
-  scale?: number;
 }
 
 export interface Row {
@@ -38,7 +32,10 @@ export interface Grid {
 
 const FOOTNOTE = new RegExp(`\\((?:[a-z]|\\d\\d?|${REMARK}[^()]*)\\)|\\[\\w\\w?\\]`, "g");
 const BRACKETS = /\([^()]*\)/;
-const CAPTION_LENGTH = 600;
+const MAX_CAPTION_LENGTH = 600;
+/** How many rows a heading such as "Earnings per share" speaks for. */
+const MAX_PER_SHARE_ROWS = 3;
+const MAX_SUM_TERMS = 15;
 
 /** A label without case, accents, punctuation or footnote marks. */
 export function normalLabel(text: string): string {
@@ -56,28 +53,46 @@ export const rowLabel = (text: string): string => normalLabel(toPlain(text).repl
 export function gridsIn(source: SourceText): { upright: Grid[]; sideways: () => Grid[] } {
   const text = source.read(plainText);
   const tables = tablesIn(source);
-  const readCell = cellReader(source, tables);
-  const read = (turn: (rows: Cell[][]) => Cell[][]): Grid[] => {
-    let previous: Grid | undefined;
-    return tables.map((table, index) => {
+  const readCell = cellReader(tables, conventionsOf(source.locale));
+  const readGrids = (turn: (rows: Cell[][]) => Cell[][]): Grid[] => {
+    const grids: Grid[] = [];
+    for (const [index, table] of tables.entries()) {
       const grid = toGrid(turn(table.rows), readCell);
-      const before = text.slice(Math.max(tables[index - 1]?.end ?? 0, table.start - CAPTION_LENGTH), table.start);
-      const after = text.slice(table.end, Math.min(tables[index + 1]?.start ?? Infinity, table.end + CAPTION_LENGTH));
-      const captions = [
-        ...before.split(/[\r\n]+/).reverse(),
-        ...(index === tables.length - 1 ? after.split(/[\r\n]+/) : []),
-      ];
-      grid.scale ??= captions.map(scaleInCaption).find((scale) => scale !== undefined);
-      // A table that a page break cut in two goes on under the same headers.
-      if (previous && !grid.headers.some((row) => row.slice(1).some((cell) => cell.text)))
-        grid.headers = previous.headers;
-      if (grid.headers === previous?.headers || previous?.rows.length === 0) grid.scale ??= previous.scale;
-      previous = grid;
-      return grid;
-    });
+      grid.scale ??= firstScale(captionsOf(text, tables, index), scaleInCaption);
+      grids.push(continued(grid, grids.at(-1)));
+    }
+    return grids;
   };
-  let sideways: Grid[] | undefined;
-  return { upright: read((rows) => rows), sideways: () => (sideways ??= read(transposed)) };
+  let turned: Grid[] | undefined;
+  const sideways = (): Grid[] => {
+    turned ??= readGrids(transposed);
+    return turned;
+  };
+  return { upright: readGrids((rows) => rows), sideways };
+}
+
+const firstScale = (texts: string[], scaleOf: (text: string) => number | undefined): number | undefined =>
+  texts.map(scaleOf).find((scale) => scale !== undefined);
+
+/** The lines above a table, the nearest first. The last table also has the lines below it. */
+function captionsOf(text: string, tables: Table[], index: number): string[] {
+  const { start, end } = tables[index] as Table;
+  const from = Math.max(tables[index - 1]?.end ?? 0, start - MAX_CAPTION_LENGTH);
+  const above = text
+    .slice(from, start)
+    .split(/[\r\n]+/)
+    .reverse();
+  if (index < tables.length - 1) return above;
+  return [...above, ...text.slice(end, end + MAX_CAPTION_LENGTH).split(/[\r\n]+/)];
+}
+
+/** A table that a page break cut in two goes on under the same headers, and at the same scale. */
+function continued(grid: Grid, previous: Grid | undefined): Grid {
+  if (!previous) return grid;
+  const scale = grid.scale ?? previous.scale;
+  const hasOwnHeaders = grid.headers.some((row) => row.slice(1).some((cell) => cell.text));
+  if (!hasOwnHeaders) return { ...grid, headers: previous.headers, scale };
+  return previous.rows.length === 0 ? { ...grid, scale } : grid;
 }
 
 function transposed(rows: Cell[][]): Cell[][] {
@@ -85,96 +100,78 @@ function transposed(rows: Cell[][]): Cell[][] {
   return (full[0] ?? []).map((_, column) => full.map((row) => row[column] as Cell));
 }
 
-type CellReader = (cell: Cell) => Omit<Figure, "column"> | undefined;
+function figuresIn(row: Cell[], readCell: CellReader): Figure[] {
+  return row.flatMap((cell, column) => {
+    const isLabel = column === 0 || cell.text === row[0]?.text;
+    const figure = isLabel ? undefined : readCell(cell);
+    return figure ? [{ ...figure, column }] : [];
+  });
+}
 
-function cellReader(source: SourceText, tables: Table[]): CellReader {
-  const conventions = conventionsOf(source.locale);
-  const tokens = new Map<string, NumberToken | undefined>();
-  for (const { text } of tables.flatMap(({ rows }) => rows.flat())) {
-    const words = text.length > 200 ? undefined : (text.match(/\p{L}{2,}|\p{L}(?=\d)/gu) ?? []);
-    if (
-      tokens.has(text) ||
-      !/\d/.test(text) ||
-      !words?.every((word) => isCurrencySign(word) || MAGNITUDES.has(word)) ||
-      statedScale(text) !== undefined
-    )
-      continue;
-    // A closing bracket often has a column to itself, and bold marks are not part of the number.
-    const closed = (text.includes("(") && !text.includes(")") ? `${text})` : text).replace(/[*_]/g, " ");
-    const [token, other] = scanNumbers(closed, conventions && { ...conventions, groupsWithSpaces: true });
-    const lacksItsSign =
-      /^[^\d]*\([^\d]*[\d.,' ]+\)\s*$|^[^\d]*-|\d ?-$/.test(closed) &&
-      !token?.value.startsWith("-") &&
-      token?.value !== "0";
-    const signed =
-      token && lacksItsSign
-        ? { ...token, value: `-${token.value}`, ifDecimal: token.ifDecimal && `-${token.ifDecimal}` }
-        : token;
-    tokens.set(text, token?.isPercent || token?.guesses || (other && !/\(\d\)$/.test(text)) ? undefined : signed);
-  }
-  const shown = new Set([...tokens.values()].flatMap((token) => token?.shows ?? []));
-  const decimalMark = shown.size === 1 ? [...shown][0] : conventions?.decimalMark;
+/** The first cell with a letter before the figures, or else the first cell. */
+function printedLabelOf(row: Cell[], figures: Figure[]): string {
+  const cell = row.slice(0, figures[0]?.column).find(({ text }) => /\p{L}/u.test(text)) ?? row[0];
+  return cell?.text ?? "";
+}
 
-  return ({ text, start, end }) => {
-    if (/^[$€£ ]*-+$/.test(text)) return { start, end, values: ["0"] };
-    const token = tokens.get(text);
-    if (!token) return undefined;
-    const { value, ifDecimal, mark } = token;
-    const isOpen = decimalMark === undefined && mark === ".";
-    const values = ifDecimal && isOpen ? [value, ifDecimal] : [ifDecimal && mark === decimalMark ? ifDecimal : value];
-    return { start: start + token.start, end: start + token.end, values, scale: token.hasMagnitude ? 0 : undefined };
-  };
+/** A header has no figures but years. Under a row of years, a labelled row's figures only look like years. */
+function isHeaderRow(row: Cell[], figures: Figure[], label: string, headersAbove: Cell[][]): boolean {
+  if (figures.length === 0) return true;
+  const isUnderYears = headersAbove.some((header) => header.filter(({ text }) => YEAR.test(text)).length > 1);
+  if (isUnderYears && label) return false;
+  return figures.every(({ column }) => YEAR.test(row[column]?.text.replace(/\(\w\)|[^\d,.]/g, "") ?? ""));
+}
+
+/** A row without figures, and the rows under it so far. */
+interface Section {
+  heading: string;
+  rows: Row[];
+}
+
+function toRow(printedLabel: string, label: string, figures: Figure[], { heading, rows }: Section): Row {
+  const isPerShare = PER_SHARE.test(label) || (PER_SHARE.test(heading) && rows.length < MAX_PER_SHARE_ROWS);
+  const ownScale = isPerShare ? 0 : statedScale(BRACKETS.exec(printedLabel)?.[0] ?? "");
+  for (const figure of figures) figure.scale ??= ownScale;
+  const isSum = isSumOf(figures, rows);
+  // A sum that has no name of its own is the total of its section.
+  const isNameless = BARE_TOTAL.test(label) || (label === "" && isSum);
+  return { label: isNameless ? `total ${heading || rows[0]?.label}` : label, figures, isSum };
 }
 
 function toGrid(cells: Cell[][], readCell: CellReader): Grid {
-  const grid: Grid = { headers: [], rows: [], byLabel: new Map(), scale: undefined };
-  let heading = "";
-  let block: Row[] = [];
+  const headers: Cell[][] = [];
+  const rows: Row[] = [];
+  let scale: number | undefined;
+  let section: Section = { heading: "", rows: [] };
   for (const row of cells) {
-    const figures = row.flatMap((cell, column) => {
-      const figure = column > 0 && cell.text !== row[0]?.text ? readCell(cell) : undefined;
-      return figure ? [{ ...figure, column }] : [];
-    });
-    const labelCell = row.slice(0, figures[0]?.column).find(({ text }) => /\p{L}/u.test(text)) ?? row[0];
-    const label = rowLabel(labelCell?.text ?? "");
-    // Under a row of years, figures that look like years are figures.
-    const hasYears = grid.headers.some((header) => header.filter(({ text }) => YEAR.test(text)).length > 1);
-    const isHeader =
-      (figures.length === 0 || !hasYears || !label) &&
-      figures.every(({ column }) => YEAR.test(row[column]?.text.replace(/\(\w\)|[^\d,.]/g, "") ?? ""));
-    if (grid.rows.length === 0 && isHeader) {
-      grid.headers.push(row);
-      grid.scale ??= [...new Set(row.map(({ text }) => text))].map(statedScale).find((scale) => scale !== undefined);
+    const figures = figuresIn(row, readCell);
+    const printedLabel = printedLabelOf(row, figures);
+    const label = rowLabel(printedLabel);
+    const isHeader = rows.length === 0 && isHeaderRow(row, figures, label, headers);
+    if (isHeader) {
+      headers.push(row);
+      scale ??= firstScale([...new Set(row.map(({ text }) => text))], statedScale);
     }
     if (figures.length === 0) {
-      if (label && (block.length > 0 || !heading || grid.rows.length === 0)) [heading, block] = [label, []];
-    } else if (grid.rows.length > 0 || !isHeader) {
-      const ownScale =
-        PER_SHARE.test(label) || (PER_SHARE.test(heading) && block.length < 3)
-          ? 0
-          : statedScale(BRACKETS.exec(labelCell?.text ?? "")?.[0] ?? "");
-      for (const figure of figures) figure.scale ??= ownScale;
-      const isSum = isSumOf(figures, block);
-      // A sum that has no name of its own is the total of its section.
-      const isNameless = BARE_TOTAL.test(label) || (label === "" && isSum);
-      const entry = { label: isNameless ? `total ${heading || block[0]?.label}` : label, figures, isSum };
-      grid.rows.push(entry);
-      block.push(entry);
+      // In the body, of two headings in a row, the first names the section.
+      const followsHeading = rows.length > 0 && section.heading !== "" && section.rows.length === 0;
+      if (label && !followsHeading) section = { heading: label, rows: [] };
+    } else if (!isHeader) {
+      const entry = toRow(printedLabel, label, figures, section);
+      rows.push(entry);
+      section.rows.push(entry);
     }
   }
-  grid.byLabel = groupBy(grid.rows, ({ label }) => label);
-  return grid;
+  return { headers, rows, byLabel: groupBy(rows, ({ label }) => label), scale };
 }
 
-const LONGEST_SUM = 15;
-
+/** Whether the first figure is the sum of those of two or more rows just above. */
 function isSumOf(figures: Figure[], above: Row[]): boolean {
   const first = (row: Figure[]): string => row[0]?.values[0] ?? "0";
   let sum = Decimal.ZERO;
-  let terms = 0;
-  for (const row of above.slice(-LONGEST_SUM).reverse()) {
+  for (const [index, row] of above.slice(-MAX_SUM_TERMS).reverse().entries()) {
     sum = sum.plus(first(row.figures));
-    if (++terms > 1 && sum.eq(first(figures))) return true;
+    if (index > 0 && sum.eq(first(figures))) return true;
   }
   return false;
 }

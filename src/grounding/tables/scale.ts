@@ -4,10 +4,18 @@ import { EXCEPT, SCALE_OF_SHARES, STATES_SCALE } from "../vocabulary/table-words
 
 const LETTER = `[\\p{L}--[${UNSPACED}]]`;
 const CURRENCY = "(?:[$€£]|eur|usd|gbp|chf|sek|nok|dkk|pln|czk|aud|cad)";
-const STATEMENT = new RegExp(
-  `(?<!${LETTER})(?:(?<!\\d[ .]?)(${anyOf([...MAGNITUDES.keys()].filter((word) => word !== "mil"))})(?!${LETTER})|(?<![\\d,.]|\\d )'?(000(?:[,']000)?)'?s?(?![\\d,.])|(?<![a-z]{3})${CURRENCY} ?([km])\\b|\\b(t|k|m)${CURRENCY})`,
-  "v",
-);
+const WORD = anyOf([...MAGNITUDES.keys()].filter((word) => word !== "mil"));
+const FORMS = [
+  // "in thousands"
+  `(?<!\\d[ .]?)(${WORD})(?!${LETTER})`,
+  // "'000"
+  "(?<![\\d,.]|\\d )'?(000(?:[,']000)?)'?s?(?![\\d,.])",
+  // "$m"
+  `(?<![a-z]{3})${CURRENCY} ?([km])\\b`,
+  // "teur"
+  `\\b(t|k|m)${CURRENCY}`,
+];
+const STATEMENT = new RegExp(`(?<!${LETTER})(?:${FORMS.join("|")})`, "v");
 const EXCEPTION = new RegExp(`${EXCEPT}[^)]*`, "g");
 const LETTER_POWERS: Record<string, number> = { t: 3, k: 3, m: 6 };
 

@@ -1,6 +1,7 @@
 // Which differences between two texts a scan may have caused. Any other may change the meaning: hypo, hyper.
 import type { Letters } from "../document/letters.ts";
 
+/** Within each group, a scan may take any character for another. */
 const ALIKE = ["oceadqg06", "ltfjr1", "nhb", "bh68", "s58", "uvyn", "z2", "gq9", "ft", "pf", "kx"];
 
 const withoutPairs = (text: string): string => text.replaceAll("rn", "m").replaceAll("vv", "w");

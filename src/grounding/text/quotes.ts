@@ -1,7 +1,7 @@
 import type { SourceText } from "../../engine/request/source-text.ts";
 import { upsert } from "../../values/collections.ts";
 import { asRead, documentOf } from "../document/document.ts";
-import { plainPunctuation, UNSPACED } from "../document/plain-text.ts";
+import { isAt, plainPunctuation, UNSPACED } from "../document/plain-text.ts";
 import type { Span } from "../document/span.ts";
 
 // A number with its separators is one piece, so a quote can neither change it nor stop inside it.
@@ -26,8 +26,11 @@ function eachPiece(text: string, visit: (piece: string, start: number, end: numb
   for (const { 0: raw, index } of text.matchAll(PIECE)) {
     const piece = fold(raw);
     // An ellipsis is three dots, and a dash may be typed as two hyphens.
-    if (piece === "...") for (const dot of piece) visit(dot, index, index + raw.length);
-    else if (piece !== "-" || previous !== "-") visit(piece, index, index + raw.length);
+    if (piece === "...") {
+      for (const dot of piece) visit(dot, index, index + raw.length);
+    } else if (piece !== "-" || previous !== "-") {
+      visit(piece, index, index + raw.length);
+    }
     previous = piece;
   }
 }
@@ -36,13 +39,46 @@ function eachPiece(text: string, visit: (piece: string, start: number, end: numb
 const INSIDE_NUMBER =
   /(?<=(?:^|[\s(:])[\p{Pd}−.])[$€£¥]?\d|(?<=\d[\u00a0\u202f]?)[\u00a0\u202f]?\d{3}(?!\d)|(?<=(?<![\d.,])\d{1,3} ?) ?\d{3},\d/uy;
 
-function cutsNumber(text: string, at: number): boolean {
-  INSIDE_NUMBER.lastIndex = at;
-  return INSIDE_NUMBER.test(text);
+const cutsNumber = (text: string, { start, end }: Span): boolean =>
+  isAt(INSIDE_NUMBER, text, start) || isAt(INSIDE_NUMBER, text, end);
+
+/** A text as a row of pieces. Equal pieces share an id. */
+interface Pieces {
+  count: number;
+  idOf: Map<string, number>;
+  /** By place in the row. */
+  ids: Int32Array;
+  starts: Int32Array;
+  ends: Int32Array;
+  /** By id, the places in the row at which a piece stands. */
+  places: number[][];
 }
 
-/** What any quote may take, however much the others took. */
+function piecesOf(text: string): Pieces {
+  // An ellipsis is the only character that makes several pieces.
+  const ellipses = text.split("…").length - 1;
+  const capacity = text.length + 2 * ellipses;
+  const ids = new Int32Array(capacity);
+  const starts = new Int32Array(capacity);
+  const ends = new Int32Array(capacity);
+  const idOf = new Map<string, number>();
+  const places: number[][] = [];
+  let count = 0;
+  eachPiece(text, (piece, start, end) => {
+    const id = upsert(idOf, piece, () => idOf.size);
+    places[id] ??= [];
+    places[id].push(count);
+    ids[count] = id;
+    starts[count] = start;
+    ends[count] = end;
+    count++;
+  });
+  return { count, idOf, ids, starts, ends, places };
+}
+
+/** A step compares two pieces. Any quote may take this many, however many the others took. */
 const FREE_STEPS = 20_000;
+const SHARED_STEPS_PER_PIECE = 50;
 const MAX_PLACES = 20;
 
 export interface QuoteIndex {
@@ -52,41 +88,27 @@ export interface QuoteIndex {
 
 export function quoteIndex(source: SourceText): QuoteIndex {
   const { text } = source.read(documentOf);
-  const numberOf = new Map<string, number>();
-  const [pieces, starts, ends] = [0, 0, 0].map(
-    () => new Int32Array(text.length + 2 * (text.split("…").length - 1)),
-  ) as [Int32Array, Int32Array, Int32Array];
-  const places: number[][] = [];
-  let count = 0;
-  eachPiece(text, (piece, start, end) => {
-    const number = upsert(numberOf, piece, () => places.push([]) - 1);
-    places[number]?.push(count);
-    [pieces[count], starts[count], ends[count]] = [number, start, end];
-    count++;
-  });
-
+  const { count, idOf, ids, starts, ends, places } = piecesOf(text);
   // Only a source that repeats one phrase endlessly gets near this bound, which all its quotes share.
-  let stepsLeft = 50 * count;
+  let stepsLeft = SHARED_STEPS_PER_PIECE * count;
 
   function find(quote: string): Span[] {
     const wanted: number[] = [];
-    eachPiece(asRead(quote), (piece) => wanted.push(numberOf.get(piece) ?? -1));
+    eachPiece(asRead(quote), (piece) => wanted.push(idOf.get(piece) ?? -1));
     if (wanted.includes(-1) || !/[\p{L}\p{N}]/u.test(quote)) return [];
-    const frequency = (at: number): number => places[wanted[at] ?? 0]?.length ?? 0;
-    const rarest = wanted.reduce((best, _, at) => (frequency(at) < frequency(best) ? at : best), 0);
+    const placesOf = (at: number): number[] => places[wanted[at] ?? 0] ?? [];
+    const rarest = wanted.reduce((best, _, at) => (placesOf(at).length < placesOf(best).length ? at : best), 0);
     const spans: Span[] = [];
     let steps = 0;
-    for (const place of places[wanted[rarest] ?? 0] ?? []) {
+    for (const place of placesOf(rarest)) {
       const first = place - rarest;
       const last = first + wanted.length - 1;
       if (first < 0 || last >= count) continue;
+      const mismatch = wanted.findIndex((id, at) => ids[first + at] !== id);
+      const isMatch = mismatch === -1;
+      steps += isMatch ? wanted.length : mismatch + 1;
       const span = { start: starts[first] ?? 0, end: ends[last] ?? 0 };
-      if (
-        wanted.every((number, at) => ++steps && pieces[first + at] === number) &&
-        !cutsNumber(text, span.start) &&
-        !cutsNumber(text, span.end)
-      )
-        spans.push(span);
+      if (isMatch && !cutsNumber(text, span)) spans.push(span);
       if (spans.length === MAX_PLACES || steps > Math.max(stepsLeft, FREE_STEPS)) break;
     }
     stepsLeft -= Math.max(0, steps - FREE_STEPS);

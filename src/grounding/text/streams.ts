@@ -1,12 +1,15 @@
 import type { SourceText } from "../../engine/request/source-text.ts";
 import { upsert } from "../../values/collections.ts";
 import { documentOf } from "../document/document.ts";
+import { overlapOf } from "../document/extent.ts";
 import { type Cell, linesOf } from "../document/lines.ts";
 import { contains, type Span } from "../document/span.ts";
 import { LetterIndex } from "./letter-index.ts";
 
 const MAX_KEPT_QUOTES = 64;
-const MAX_OPEN_BLOCKS = 16;
+const MAX_CELLS_PER_LINE = 16;
+/** A block may skip one line. */
+const MAX_LINE_STEP = 2;
 
 /** The document's letters line by line. */
 function acrossLines(source: SourceText): LetterIndex {
@@ -14,37 +17,42 @@ function acrossLines(source: SourceText): LetterIndex {
   return new LetterIndex(document, [{ start: 0, end: document.text.length }]);
 }
 
-/** The cells that stand one under another, as a wrapped description or an address beside other text does. */
+/** Cells that stand one under another, as a wrapped description or an address beside other text does. */
+interface Block {
+  cells: Cell[];
+  lastLine: number;
+}
+
 function blocksOf(source: SourceText): Cell[][] {
-  const blocks: Cell[][] = [];
-  let open: { block: Cell[]; line: number }[] = [];
+  const blocks: Block[] = [];
+  let open: Block[] = [];
   for (const { cells, index } of source.read(linesOf)) {
-    open = open.filter(({ line }) => index - line <= 2);
-    for (const cell of cells.slice(0, MAX_OPEN_BLOCKS)) {
-      const shared = ({ block }: { block: Cell[] }): number => {
-        const last = block.at(-1) as Cell;
-        return Math.min(last.right, cell.right) - Math.max(last.left, cell.left);
-      };
+    open = open.filter(({ lastLine }) => index - lastLine <= MAX_LINE_STEP);
+    for (const cell of cells.slice(0, MAX_CELLS_PER_LINE)) {
+      const shared = (block: Block): number => overlapOf(block.cells.at(-1) as Cell, cell);
       const [above] = open
-        .filter((each) => each.line < index && shared(each) > 0)
+        .filter((block) => block.lastLine < index && shared(block) > 0)
         .sort((a, b) => shared(b) - shared(a));
-      const entry = above ?? { block: [], line: index };
-      if (!above) blocks.push(entry.block);
-      if (!above) open.push(entry);
-      entry.block.push(cell);
-      entry.line = index;
+      if (above) {
+        above.cells.push(cell);
+        above.lastLine = index;
+      } else {
+        const block = { cells: [cell], lastLine: index };
+        blocks.push(block);
+        open.push(block);
+      }
     }
   }
-  return blocks.filter(({ length }) => length > 1);
+  return blocks.map(({ cells }) => cells).filter(({ length }) => length > 1);
 }
 
 const downBlocks = (source: SourceText): LetterIndex =>
   new LetterIndex(source.read(documentOf), source.read(blocksOf).flat());
-const ofQuotes = (): Map<Span, LetterIndex> => new Map();
+const indexesByQuote = (): Map<Span, LetterIndex> => new Map();
 
 /** The orders in which the text of the document, or of a quote's places, can be read. The likeliest comes first. */
 export function* streamsOf(source: SourceText, within: Span[] | undefined, alsoDown = false): Generator<LetterIndex> {
-  const known = source.read(ofQuotes);
+  const known = source.read(indexesByQuote);
   if (known.size > MAX_KEPT_QUOTES) known.clear();
   if (!within) yield source.read(acrossLines);
   for (const place of within ?? []) yield upsert(known, place, () => new LetterIndex(source.read(documentOf), [place]));

@@ -29,12 +29,13 @@ export function amountsOf(source: SourceText, currency: string | undefined): Amo
   const formatted = numbers.filter(({ looksLikeMoney }) => looksLikeMoney);
   const endsInCents = ({ start, end }: NumberToken): boolean => end - start > 2 && ".,".includes(plain.charAt(end - 3));
   const withCents = formatted.filter(endsInCents).length;
-  const hasCents = withCents > formatted.length / 3 || (withCents > 0 && placesOf(currency) === 2);
+  const currencyHasCents = placesOf(currency) === 2;
+  const printsCents = withCents > formatted.length / 3 || (withCents > 0 && currencyHasCents);
 
   /** A bare whole number is a count or a code, unless it ends its line, or its cell where amounts have no cents. */
   function mayBeMoney({ looksLikeMoney, start, end }: NumberToken): boolean {
     if (looksLikeMoney) return true;
-    const isPlaced = isAt(ENDS_CLAUSE, plain, end) || (!hasCents && end - start > 2 && isAt(ENDS_CELL, plain, end));
+    const isPlaced = isAt(ENDS_CLAUSE, plain, end) || (!printsCents && end - start > 2 && isAt(ENDS_CELL, plain, end));
     if (!isPlaced || end - start > MAX_BARE_DIGITS) return false;
     const isYear = /^(?:19|20)\d\d$/.test(plain.slice(start, end)) && holding(source.read(datesOf), start);
     return !isYear;
@@ -44,30 +45,42 @@ export function amountsOf(source: SourceText, currency: string | undefined): Amo
     const { shows, guesses, hasCurrency, hasMagnitude, looksLikeMoney, value } = token;
     if (/^-?\d{10}/.test(value) && !shows) return true;
     if (shows || endsInCents(token) || guesses || hasCurrency || hasMagnitude) return false;
-    if (hasCents) return true;
+    if (printsCents) return true;
     return formatted.length > 0 && !looksLikeMoney && !/^-?[1-9]\d{2,6}$/.test(value);
   }
 
-  return numbers.filter(mayBeMoney).map((token): Amount => {
+  function mayHaveLostCents({ shows, guesses, end }: NumberToken): boolean {
+    if (shows || guesses) return false;
+    return printsCents || (currencyHasCents && /[.,]/.test(plain.charAt(end - 2)));
+  }
+
+  function toAmount(token: NumberToken): Amount {
     const { start, end, hasCurrency } = token;
-    const lost =
-      (hasCents || (placesOf(currency) === 2 && /[.,]/.test(plain.charAt(end - 2)))) && !token.shows && !token.guesses
-        ? lostCents(plain, start, end)
-        : undefined;
-    if (lost)
-      return { start: lost.start, end, values: lost.guesses, isDamaged: true, isOdd: false, hasCurrency, hasCents };
+    const lost = mayHaveLostCents(token) ? lostCents(plain, start, end) : undefined;
+    if (lost) {
+      return {
+        start: lost.start,
+        end,
+        values: lost.guesses,
+        isDamaged: true,
+        isOdd: false,
+        hasCurrency,
+        hasCents: printsCents,
+      };
+    }
     const isUnsure = document.hasBoxes && document.confidenceOf(token) < MIN_CONFIDENCE;
-    const isDamaged = token.guesses !== undefined || isUnsure;
     return {
       start,
       end,
       values: index.readings(token, currency),
-      isDamaged,
+      isDamaged: token.guesses !== undefined || isUnsure,
       isOdd: isOdd(token),
       hasCurrency,
       hasCents: endsInCents(token),
     };
-  });
+  }
+
+  return numbers.filter(mayBeMoney).map(toAmount);
 }
 
 /** The percentages that the document prints. */

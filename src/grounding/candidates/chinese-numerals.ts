@@ -1,6 +1,7 @@
 import { Decimal } from "../../values/decimal.ts";
 
-const DIGITS = ["零〇", "一壹", "二贰貳两兩", "三叁參", "四肆", "五伍", "六陆陸", "七柒", "八捌", "九玖"];
+const ZEROS = "零〇";
+const DIGITS = [ZEROS, "一壹", "二贰貳两兩", "三叁參", "四肆", "五伍", "六陆陸", "七柒", "八捌", "九玖"];
 const UNITS: Record<string, number> = { 十: 10, 拾: 10, 百: 100, 佰: 100, 千: 1_000, 仟: 1_000 };
 const MYRIADS: Record<string, number> = { 万: 1e4, 萬: 1e4, 亿: 1e8, 億: 1e8 };
 const FRACTIONS: Record<string, string> = { 角: "0.1", 毛: "0.1", 分: "0.01" };
@@ -20,29 +21,54 @@ export const CHINESE_NUMBER = [
   CENTS,
 ].join("|");
 
+/** The value of a Chinese digit, or of a run of Arabic ones. */
+function figureOf(piece: string): Decimal | undefined {
+  if (/\d/.test(piece)) return Decimal.of(piece.replaceAll(",", ""));
+  const digit = DIGITS.findIndex((forms) => forms.includes(piece));
+  return digit === -1 ? undefined : Decimal.of(digit);
+}
+
 export function readChineseNumber(text: string): Decimal {
-  let [total, section] = [Decimal.ZERO, Decimal.ZERO];
-  let digit: Decimal | undefined;
+  let total = Decimal.ZERO;
+  // What has been read since the last myriad, and a figure that still waits for its unit.
+  let section = Decimal.ZERO;
+  let pending: Decimal | undefined;
   // In speech, a last digit counts in the next unit down: 一万二 is 12,000.
   let impliedUnit = 1;
-  const settle = (): Decimal => total.plus(section).plus(digit?.times(digit.lt(10) ? impliedUnit : 1) ?? 0);
+  const sumSoFar = (): Decimal => total.plus(section).plus(pending?.times(pending.lt(10) ? impliedUnit : 1) ?? 0);
 
   for (const [piece] of text.matchAll(/[\d,.]+|./g)) {
-    const [unit, myriad, fraction] = [UNITS[piece], MYRIADS[piece], FRACTIONS[piece]];
-    const figure = /\d/.test(piece) ? piece.replaceAll(",", "") : DIGITS.findIndex((forms) => forms.includes(piece));
-    if (figure === 0) impliedUnit = 1;
-    else if (figure !== -1) digit = Decimal.of(figure);
-    if (figure !== -1) continue;
+    if (ZEROS.includes(piece)) {
+      impliedUnit = 1;
+      continue;
+    }
+    const figure = figureOf(piece);
+    if (figure) {
+      pending = figure;
+      continue;
+    }
 
-    if (unit) section = section.plus((digit ?? Decimal.of(1)).times(unit));
-    else if (fraction) total = total.plus((digit ?? Decimal.ZERO).times(fraction));
-    else if (!myriad) [total, section] = [settle(), Decimal.ZERO];
-    else {
-      const group = section.plus(digit ?? 0);
+    const unit = UNITS[piece];
+    const myriad = MYRIADS[piece];
+    const fraction = FRACTIONS[piece];
+    if (unit) {
+      section = section.plus((pending ?? Decimal.of(1)).times(unit));
+      impliedUnit = unit / 10;
+    } else if (myriad) {
+      const group = section.plus(pending ?? 0);
       total = total.lt(myriad) ? total.plus(group).times(myriad) : total.plus(group.times(myriad));
       section = Decimal.ZERO;
+      impliedUnit = myriad / 10;
+    } else if (fraction) {
+      total = total.plus((pending ?? Decimal.ZERO).times(fraction));
+      impliedUnit = 1;
+    } else {
+      // 元 ends the whole part.
+      total = sumSoFar();
+      section = Decimal.ZERO;
+      impliedUnit = 0.1;
     }
-    [digit, impliedUnit] = [undefined, (unit ?? myriad ?? (fraction ? 10 : 1)) / 10];
+    pending = undefined;
   }
-  return settle();
+  return sumSoFar();
 }

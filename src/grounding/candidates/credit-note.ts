@@ -7,12 +7,13 @@ import type { Span } from "../document/span.ts";
 import { Lexicon } from "../labels/lexicon.ts";
 import { words } from "../vocabulary/words.ts";
 
-const HEAD_LINES = 40;
+const MAX_HEAD_LINES = 40;
 const MAX_LINE_LENGTH = 400;
 const MAX_TITLE_LENGTH = 70;
 /** Room for "Tax", "Copy of" or a firm's short name. */
 const MAX_OTHER_LETTERS = 8;
-const MIN_HALF = 5;
+const MIN_HALF_LENGTH = 5;
+const MAX_TITLE_CELLS = 8;
 const HAS_AMOUNT = /\d[.,]\d\d(?![.,/-]?\d)/;
 
 interface Titles {
@@ -26,7 +27,7 @@ let titles: Titles | undefined;
 function createTitles(): Titles {
   const halves = words("creditNote").flatMap((title) => {
     const letters = [...unaccented(toPlain(title)).replace(/[^\p{L}\p{M}]/gu, "")];
-    const length = Math.max(MIN_HALF, letters.length >> 1);
+    const length = Math.max(MIN_HALF_LENGTH, letters.length >> 1);
     return [letters.slice(0, length).join(""), letters.slice(-length).join("")];
   });
   // Plain words make a far faster pattern than classes of letters do.
@@ -46,35 +47,40 @@ function createTitles(): Titles {
 }
 
 /** Beside an amount, it is a credit that this bill takes into account. */
-const cellsOf = (line: Line): Span[] => (HAS_AMOUNT.test(line.plain) ? [] : line.cells.slice(0, 8));
+const titleCellsOf = (line: Line): Span[] => (HAS_AMOUNT.test(line.plain) ? [] : line.cells.slice(0, MAX_TITLE_CELLS));
 
 const titleLetters = (document: Document, { start, end }: Span): Letters =>
   lettersIn(document, [{ start, end: Math.min(end, start + MAX_TITLE_LENGTH) }]);
 
-function isInvoiceTitle(letters: Letters, { lexicon }: Titles): boolean {
+function isInvoiceTitle(letters: Letters, lexicon: Titles["lexicon"]): boolean {
   const [first] = lexicon.find(letters);
   return first?.start === 0 && !first.isLoose && letters.text.length <= first.end + MAX_OTHER_LETTERS + 4;
 }
 
 /** Where the document calls itself a credit note. An invoice that only mentions one does not. */
 export function creditNoteTitle(source: SourceText): Span | undefined {
-  const known = titles ?? createTitles();
-  titles = known;
+  titles ??= createTitles();
+  const { lexicon, hint } = titles;
   const document = source.read(documentOf);
-  const head = source.read(linesOf).slice(0, HEAD_LINES);
-  const hinted = head.filter(
-    (line) =>
-      !HAS_AMOUNT.test(line.plain) &&
-      known.hint.test(unaccented(line.plain.replaceAll(" ", "").slice(0, MAX_LINE_LENGTH))),
-  );
-  return hinted.flatMap(cellsOf).find((cell) => {
+  const head = source.read(linesOf).slice(0, MAX_HEAD_LINES);
+
+  function isHinted({ plain }: Line): boolean {
+    return !HAS_AMOUNT.test(plain) && hint.test(unaccented(plain.replaceAll(" ", "").slice(0, MAX_LINE_LENGTH)));
+  }
+
+  function isCreditNoteTitle(cell: Span): boolean {
     const letters = titleLetters(document, cell);
-    const credit = known.lexicon.find(letters).find(({ term }) => term === "creditNote");
-    const length = credit ? credit.end - credit.start : 0;
-    if (!credit || (credit.isLoose && length <= MAX_OTHER_LETTERS)) return false;
-    if (letters.text.replace(/\d/g, "").length - length <= MAX_OTHER_LETTERS) return true;
-    const leads = credit.start <= MAX_OTHER_LETTERS && cell.end - cell.start <= MAX_TITLE_LENGTH;
-    const earlier = head.filter(({ end }) => end < cell.start).flatMap(cellsOf);
-    return leads && !earlier.some((other) => isInvoiceTitle(titleLetters(document, other), known));
-  });
+    const credit = lexicon.find(letters).find(({ term }) => term === "creditNote");
+    if (!credit) return false;
+    const length = credit.end - credit.start;
+    if (credit.isLoose && length <= MAX_OTHER_LETTERS) return false;
+    const standsAlone = letters.text.replace(/\d/g, "").length - length <= MAX_OTHER_LETTERS;
+    if (standsAlone) return true;
+    const leadsCell = credit.start <= MAX_OTHER_LETTERS && cell.end - cell.start <= MAX_TITLE_LENGTH;
+    if (!leadsCell) return false;
+    const earlier = head.filter(({ end }) => end < cell.start).flatMap(titleCellsOf);
+    return !earlier.some((other) => isInvoiceTitle(titleLetters(document, other), lexicon));
+  }
+
+  return head.filter(isHinted).flatMap(titleCellsOf).find(isCreditNoteTitle);
 }

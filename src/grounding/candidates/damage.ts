@@ -54,17 +54,20 @@ export function mend(text: string, start: number, end: number): Mended | undefin
   const cents = matchAt(LOOSE_CENTS, text, end);
   if (cents) return { end: end + cents[0].length, guesses: valuesOf([`${raw}.${cents[1]}`]) };
   const group = matchAt(LOOSE_GROUP, text, end);
-  const rest = group?.[1] ?? "";
-  return group ? { end: end + group[0].length, guesses: valuesOf([raw + rest, rest]) } : undefined;
+  if (!group) return undefined;
+  const rest = group[1] ?? "";
+  return { end: end + group[0].length, guesses: valuesOf([raw + rest, rest]) };
 }
+
+const MISREAD_DIGIT = /^[^\s\d|)](?![\p{L}\d])/u;
+const WHOLE_PART_BEFORE = /(?<![\w.,:/-]|\d )(\d{1,5}) $/;
 
 /** In a document whose amounts have cents: 12.5S, whose last digit was misread, and 28 44, whose point was lost. */
 export function lostCents(text: string, start: number, end: number): { start: number; guesses: string[] } | undefined {
   const raw = text.slice(start, end);
-  const [, letter] = (/[.,]\d$/.test(raw) && /^([^\s\d|)])(?![\p{L}\d])/u.exec(text.slice(end, end + 2))) || [];
-  if (letter) return { start, guesses: valuesOf(DIGITS.map((digit) => raw + digit)) };
-  const whole = /^\d\d$/.test(raw)
-    ? /(?<![\w.,:/-]|\d )(\d{1,5}) $/.exec(text.slice(Math.max(0, start - 8), start))
-    : null;
+  const lostLastDigit = /[.,]\d$/.test(raw) && MISREAD_DIGIT.test(text.slice(end, end + 2));
+  if (lostLastDigit) return { start, guesses: valuesOf(DIGITS.map((digit) => raw + digit)) };
+  if (!/^\d\d$/.test(raw)) return undefined;
+  const whole = WHOLE_PART_BEFORE.exec(text.slice(Math.max(0, start - 8), start));
   return whole ? { start: start - whole[0].length, guesses: valuesOf([`${whole[1]}.${raw}`, raw]) } : undefined;
 }

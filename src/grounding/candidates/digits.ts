@@ -51,7 +51,7 @@ export function readDigits(text: string): Digits | undefined {
   if (!canBeDecimal || (whole.length > 1 && !isGrouped(whole))) return undefined;
   // 1.234.50 is how a scan often reads 1,234.50, but 1.234.5678 is nothing.
   if (marks.length > 1 && isUniform && last.length !== 2) return undefined;
-  const isTelling = marks.length > 1 && !isUniform;
+  const hasTwoMarks = marks.length > 1 && !isUniform;
   const ifWhole = last.length === 3 && /^[1-9]/.test(first) ? groups.join("") : undefined;
-  return { value: canonical(whole.join(""), last), ifWhole, shows: isTelling ? lastMark : undefined };
+  return { value: canonical(whole.join(""), last), ifWhole, shows: hasTwoMarks ? lastMark : undefined };
 }

@@ -6,8 +6,11 @@ import { WHOLE_UNIT_CURRENCIES } from "../vocabulary/currency-signs.ts";
 import { conventionsOf } from "../vocabulary/locales.ts";
 import { type NumberToken, scanNumbers } from "./numbers.ts";
 
-export const negated = (value: string): string =>
-  value.startsWith("-") ? value.slice(1) : value === "0" ? value : `-${value}`;
+export function negated(value: string): string {
+  if (value === "0") return value;
+  return value.startsWith("-") ? value.slice(1) : `-${value}`;
+}
+
 export const unsigned = (value: string): string => (value.startsWith("-") ? value.slice(1) : value);
 
 /** The numbers of a document, and what each means by the document's own habits. */
@@ -23,9 +26,7 @@ export class NumberIndex {
     const conventions = conventionsOf(source.locale);
     this.tokens = scanNumbers(source.read(plainText), conventions);
     this.#localMark = conventions?.decimalMark;
-    const points = this.tokens.filter(({ shows }) => shows === ".").length;
-    const commas = this.tokens.filter(({ shows }) => shows === ",").length;
-    this.habit = points > 3 * commas ? "." : commas > 3 * points ? "," : undefined;
+    this.habit = usualDecimalMark(this.tokens);
   }
 
   /** The tokens that have this value under some reading, in order. */
@@ -65,12 +66,21 @@ export function placesOf(currency: string | undefined): number | undefined {
   return WHOLE_UNIT_CURRENCIES.has(currency) ? 0 : currencyPlaces(currency);
 }
 
+function usualDecimalMark(tokens: NumberToken[]): string | undefined {
+  const points = tokens.filter(({ shows }) => shows === ".").length;
+  const commas = tokens.filter(({ shows }) => shows === ",").length;
+  if (points > 3 * commas) return ".";
+  if (commas > 3 * points) return ",";
+  return undefined;
+}
+
 function byValue(tokens: NumberToken[]): Map<string, NumberToken[]> {
   const index = new Map<string, NumberToken[]>();
   for (const token of tokens) {
     const others = token.guesses?.slice(1) ?? [];
-    for (const value of [token.value, token.ifDecimal, token.ifWhole, token.ifSplit, ...others])
+    for (const value of [token.value, token.ifDecimal, token.ifWhole, token.ifSplit, ...others]) {
       if (value) upsert(index, value, () => []).push(token);
+    }
   }
   return index;
 }

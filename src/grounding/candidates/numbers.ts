@@ -39,24 +39,27 @@ const BEFORE_CODE = /[a-z]{1,20}\d/y;
 const RANGE =
   /(?<![\w/:.,-])([1-9]\d{0,8}|\d{1,9}[.,]\d{1,6})-((?:[1-9]\d{0,8}|\d{1,9}[.,]\d{1,6}))( ?(?![\d/:-])[\p{L}%€°])?(?![/:.,-]?\d)/gu;
 
+const rises = (low: string, high: string): boolean =>
+  Number(readDigits(low)?.value) < Number(readDigits(high)?.value) && high.length <= low.length + 2;
+
 /** "400-600 mg" is two numbers, where "555-1234" is a code. */
 function isInRange(text: string, start: number, end: number): boolean {
+  if (text[start - 1] !== "-" && text[end] !== "-") return false;
   const from = Math.max(0, start - 20);
-  return [...text.slice(from, end + 24).matchAll(RANGE)].some(
-    ({ 0: range, 1: low = "", 2: high = "", 3: unit, index }) => {
-      const [least, most] = [low, high].map((bound) => Number(readDigits(bound)?.value));
-      const isMeasure = unit !== undefined || /[.,]/.test(range) || /[$€£]/.test(text.charAt(from + index - 1));
-      const rises = Number(least) < Number(most) && high.length <= low.length + 2;
-      return from + index <= start && end <= from + index + range.length && isMeasure && rises;
-    },
-  );
+  const ranges = [...text.slice(from, end + 24).matchAll(RANGE)];
+  return ranges.some(({ 0: range, 1: low = "", 2: high = "", 3: unit, index }) => {
+    const rangeStart = from + index;
+    const holdsNumber = rangeStart <= start && end <= rangeStart + range.length;
+    const isMeasure = unit !== undefined || /[.,]/.test(range) || /[$€£]/.test(text.charAt(rangeStart - 1));
+    return holdsNumber && isMeasure && rises(low, high);
+  });
 }
 
 /** Reads the digits at a span together with what stands around them. Undefined for part of a date, a time or a code. */
 function tokenAt(text: string, start: number, end: number, digits: Digits | undefined): NumberToken | undefined {
   if (!digits) return undefined;
   const isJoined = isAt(AFTER_JOINT, text, start) || isAt(BEFORE_JOINT, text, end);
-  if (isJoined && !((text[start - 1] === "-" || text[end] === "-") && isInRange(text, start, end))) return undefined;
+  if (isJoined && !isInRange(text, start, end)) return undefined;
   const raw = text.slice(start, end);
   const hasSeparator = /\D/.test(raw);
   if (!hasSeparator && isAt(BEFORE_CODE, text, end)) return undefined;
@@ -98,11 +101,13 @@ export function scanNumbers(text: string, conventions: Conventions | undefined):
     if (token) tokens.push(token);
     checkSourceLimit(tokens.length, "numbers");
   };
-  let groupsOtherwise: boolean | undefined;
+  // Whether the text groups thousands with a mark, and so not with spaces.
+  let groupsWithMark: boolean | undefined;
   // In prose, "10, 20" is a list.
   const mayBeBill = /\d[.,]\d\d(?![.,]?\d)|[$€£]/.test(text);
   const pattern = /[\u3007\u4e00-\u9fff]/.test(text) ? WITH_CHINESE : WITHOUT_CHINESE;
-  for (let match = matchAt(pattern, text, 0), end = 0; match; match = matchAt(pattern, text, end)) {
+  let end = 0;
+  for (let match = matchAt(pattern, text, 0); match; match = matchAt(pattern, text, end)) {
     const { 0: raw, 1: chinese, 2: euros, 3: damaged, 4: spaced, index: start } = match;
     end = start + raw.length;
     if (raw.length > LIMITS.numberDigits) continue;
@@ -110,8 +115,8 @@ export function scanNumbers(text: string, conventions: Conventions | undefined):
     else if (euros) add(tokenAt(text, start, end, readDigits(raw.replace("€", ","))));
     else if (damaged) add(tokenAt(text, start, end, damagedDigits(raw)));
     else if (spaced) {
-      groupsOtherwise ??= /\d[.,']\d{3}[.,]\d/.test(text);
-      for (const token of spacedTokens(text, start, raw, conventions, groupsOtherwise)) add(token);
+      groupsWithMark ??= /\d[.,']\d{3}[.,]\d/.test(text);
+      for (const token of spacedTokens(text, start, raw, conventions, groupsWithMark)) add(token);
     } else {
       const mended = mayBeBill ? mend(text, start, end) : undefined;
       const [value] = mended?.guesses ?? [];
@@ -126,7 +131,8 @@ export function scanNumbers(text: string, conventions: Conventions | undefined):
 function isCountAndPrice([count, price, more]: (NumberToken | undefined)[], rest: string): boolean {
   const next = /^[^\d\r\n]{1,8}(\d{1,3}(?:\s?\d{3})*[.,]\d\d)(?!\d)/.exec(rest)?.[1];
   const amount = next && readDigits(next.replace(/\s/g, ""))?.value;
-  return Boolean(count && price && !more && amount && Decimal.of(count.value).times(price.value).eq(amount));
+  if (!count || !price || more || !amount) return false;
+  return Decimal.of(count.value).times(price.value).eq(amount);
 }
 
 /** "1 234,50" is one number, but "2 100.00 200.00" is a quantity and two prices. */
@@ -135,7 +141,7 @@ function spacedTokens(
   start: number,
   raw: string,
   conventions: Conventions | undefined,
-  groupsOtherwise: boolean,
+  groupsWithMark: boolean,
 ): (NumberToken | undefined)[] {
   const end = start + raw.length;
   const whole = tokenAt(text, start, end, readDigits(raw.replace(/\s+/g, " ")));
@@ -143,10 +149,10 @@ function spacedTokens(
   const parts = [...raw.matchAll(/[^ ]+/g)].map(({ 0: part, index }) =>
     tokenAt(text, start + index, start + index + part.length, readDigits(part)),
   );
-  if (conventions?.groupsWithSpaces)
-    return whole && !isCountAndPrice(parts, text.slice(end, end + 40)) ? [whole] : parts;
+  if (!whole) return parts;
+  if (conventions?.groupsWithSpaces) return isCountAndPrice(parts, text.slice(end, end + 40)) ? parts : [whole];
   const hasNeighbour = /\d $/.test(text.slice(Math.max(0, start - 2), start)) || /^ \d/.test(text.slice(end, end + 2));
-  if (!whole || groupsOtherwise || hasNeighbour || /[.,]\d{3}$/.test(raw)) return parts;
+  if (groupsWithMark || hasNeighbour || /[.,]\d{3}$/.test(raw)) return parts;
   const isPlainlyOne =
     !conventions || raw.includes(",") || parts.length > 2 || / 0/.test(raw) || parts[0]?.hasCurrency === true;
   return [isPlainlyOne ? whole : { ...whole, ifSplit: parts.at(-1)?.value }];

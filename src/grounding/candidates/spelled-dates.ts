@@ -43,46 +43,80 @@ function yearIn(era: string | undefined, year = ""): string | number {
   return offset === undefined ? year : offset + (year === "元" ? 1 : Number(year));
 }
 
-type Reader = (match: string[], start: number) => { start?: number; dates: (string | undefined)[] };
+/** The days that a match can be, and its start if that lies before the match. */
+interface Found {
+  start?: number;
+  dates: (string | undefined)[];
+}
+
+interface Form {
+  pattern: RegExp;
+  read(match: RegExpExecArray): Found;
+}
+
+function formsWithMonthName({ text, plain }: Document, language: string | undefined): Form[] {
+  const datesNamed = (year = "", month = "", day = ""): Found["dates"] =>
+    monthsNamed(unaccented(month), language).map((number) => dateOf(year, number, day));
+
+  function readDayFirst([raw, day, month, year]: RegExpExecArray): Found {
+    // In "Apr 13 - May 13", the second 13 is not a year.
+    const isRange = / - \S+ \d\d$/.test(raw);
+    return { dates: isRange ? [] : datesNamed(year, month, day) };
+  }
+
+  function readMonthFirst({ 1: day, 2: year, index }: RegExpExecArray): Found {
+    const word = matchAt(MONTH_BEFORE, plain, index)?.[1] ?? "";
+    const wordStart = plain.lastIndexOf(word, index);
+    // A PDF's text may lack the space in "Date of issueApril 13".
+    const gluedLength = Math.max(0, text.slice(wordStart, wordStart + word.length).search(/(?<=\p{Ll})\p{Lu}/u));
+    return { start: wordStart + gluedLength, dates: datesNamed(year, word.slice(gluedLength), day) };
+  }
+
+  return [
+    { pattern: DAY_FIRST, read: readDayFirst },
+    { pattern: YEAR_FIRST, read: ([, year, month, day]) => ({ dates: datesNamed(year, month, day) }) },
+    { pattern: AFTER_MONTH, read: readMonthFirst },
+  ];
+}
+
+const ERA_FORM: Form = {
+  pattern: WITH_ERA,
+  read: ([, era, year, , month = "", day = ""]) => ({ dates: [dateOf(yearIn(era, year), month, day)] }),
+};
+const EAST_ASIAN_FORMS: Form[] = [
+  {
+    pattern: HAN_NUMERALS,
+    read: ([, year, month, day]) => ({ dates: [dateOf(inDigits(year), inDigits(month), inDigits(day))] }),
+  },
+  {
+    pattern: WITH_UNITS,
+    read: ([, era, year, month = "", day = ""]) => ({ dates: [dateOf(yearIn(era, year), month, day)] }),
+  },
+];
+const VIETNAMESE_FORM: Form = {
+  pattern: VIETNAMESE,
+  read: ([, day = "", month = "", year = ""]) => ({ dates: [dateOf(year, month, day)] }),
+};
 
 /** The forms whose order of day, month and year is not in doubt. */
-export function spelledDates({ text: printed, plain: text }: Document, language: string | undefined): Candidate[] {
-  const named = (year = "", month = "", day = ""): (string | undefined)[] =>
-    monthsNamed(unaccented(month), language).map((number) => dateOf(year, number, day));
-  const forms: [RegExp, Reader][] = [
-    // In "Apr 13 - May 13", the second 13 is not a year.
-    [DAY_FIRST, ([raw = "", day, month, year]) => ({ dates: / - \S+ \d\d$/.test(raw) ? [] : named(year, month, day) })],
-    [YEAR_FIRST, ([, year, month, day]) => ({ dates: named(year, month, day) })],
-    [
-      AFTER_MONTH,
-      ([, day, year], start) => {
-        const word = matchAt(MONTH_BEFORE, text, start)?.[1] ?? "";
-        const from = text.lastIndexOf(word, start);
-        // A PDF's text may lack the space in "Date of issueApril 13".
-        const glued = Math.max(0, printed.slice(from, from + word.length).search(/(?<=\p{Ll})\p{Lu}/u));
-        return { start: from + glued, dates: named(year, word.slice(glued), day) };
-      },
-    ],
-    [WITH_ERA, ([, era, year, , month = "", day = ""]) => ({ dates: [dateOf(yearIn(era, year), month, day)] })],
-  ];
-  if (/[年년]/.test(text)) {
-    forms.push([HAN_NUMERALS, ([, y, m, d]) => ({ dates: [dateOf(inDigits(y), inDigits(m), inDigits(d))] })]);
-    forms.push([WITH_UNITS, ([, era, y, m = "", d = ""]) => ({ dates: [dateOf(yearIn(era, y), m, d)] })]);
-  }
-  if (/ th(?:[aá]n)?g /.test(text))
-    forms.push([VIETNAMESE, ([, d = "", m = "", y = ""]) => ({ dates: [dateOf(y, m, d)] })]);
+export function spelledDates(document: Document, language: string | undefined): Candidate[] {
+  const { plain } = document;
+  const forms = [...formsWithMonthName(document, language), ERA_FORM];
+  if (/[年년]/.test(plain)) forms.push(...EAST_ASIAN_FORMS);
+  if (/ th(?:[aá]n)?g /.test(plain)) forms.push(VIETNAMESE_FORM);
 
-  const tokens: Candidate[] = [];
-  for (const [pattern, read] of forms) {
-    for (let match = matchAt(pattern, text, 0), from = 0; match; match = matchAt(pattern, text, from)) {
+  const candidates: Candidate[] = [];
+  for (const { pattern, read } of forms) {
+    let from = 0;
+    for (let match = matchAt(pattern, plain, 0); match; match = matchAt(pattern, plain, from)) {
       const end = match.index + match[0].length;
-      const { start = match.index, dates } = read(match, match.index);
+      const { start = match.index, dates } = read(match);
       const values = dates.filter((date) => date !== undefined);
-      if (values.length > 0) tokens.push({ start, end, values });
-      checkSourceLimit(tokens.length, "dates");
+      if (values.length > 0) candidates.push({ start, end, values });
+      checkSourceLimit(candidates.length, "dates");
       // Any word fits the pattern, and a false start must not swallow the real date's digits.
       from = values.length > 0 ? end : match.index + 1;
     }
   }
-  return tokens;
+  return candidates;
 }

@@ -28,21 +28,27 @@ const MAGNITUDE = new RegExp(`^(?:${GAP}(${anyOf(MAGNITUDES.keys())})|([kmb]))(?
 const MAY_BE_MAGNITUDE = new RegExp(`(?: |${NARROW_SPACE}{1,8})?\\p{L}`, "uy");
 const SHORT_MAGNITUDES: Readonly<Record<string, number>> = { k: 3, m: 6, b: 9 };
 
-function magnitudeAt(text: string, end: number, followsCurrency: boolean): [power: number, length: number] {
-  if (!isAt(MAY_BE_MAGNITUDE, text, end)) return [0, 0];
-  const [suffix = "", word, letter] = MAGNITUDE.exec(unaccented(text.slice(end, end + 24))) ?? [];
+type Magnitude = Pick<Surroundings, "power" | "magnitudeLength">;
+
+const NO_MAGNITUDE: Magnitude = { power: 0, magnitudeLength: 0 };
+
+function magnitudeAt(text: string, end: number, followsCurrency: boolean): Magnitude {
+  if (!isAt(MAY_BE_MAGNITUDE, text, end)) return NO_MAGNITUDE;
+  const [suffix = "", word, letter = ""] = MAGNITUDE.exec(unaccented(text.slice(end, end + 24))) ?? [];
   // "5m" is metres unless a currency says otherwise.
-  const power = (word ? MAGNITUDES.get(word) : followsCurrency ? SHORT_MAGNITUDES[letter ?? ""] : 0) ?? 0;
-  return [power, power > 0 ? suffix.length : 0];
+  if (!word && !followsCurrency) return NO_MAGNITUDE;
+  const power = word ? MAGNITUDES.get(word) : SHORT_MAGNITUDES[letter];
+  return power ? { power, magnitudeLength: suffix.length } : NO_MAGNITUDE;
 }
 
 export function surroundingsOf(text: string, start: number, end: number, hasSeparator: boolean): Surroundings {
   const [, opening, outerMinus, leadingSign, innerMinus] = matchAt(BEFORE, text, start) ?? [];
   const followsCurrency = isCurrencySign(leadingSign);
-  const [power, magnitudeLength] = magnitudeAt(text, end, followsCurrency);
+  const { power, magnitudeLength } = magnitudeAt(text, end, followsCurrency);
   const [, percent, trailingSign, closing, trailingMinus] = matchAt(AFTER, text, end + magnitudeLength) ?? [];
   const precedesCurrency = isCurrencySign(trailingSign);
 
+  // Three letters that are no currency part a bracket or a minus sign from the number.
   const isDirect = followsCurrency || !leadingSign;
   const isHyphen = !followsCurrency && /[a-z]/.test(text.charAt(start - 2));
   const leadsWithMinus = Boolean((outerMinus && isDirect) || (innerMinus && !isHyphen));

@@ -43,6 +43,8 @@ export interface Language {
   paid?: string;
   /** Says, with no amount, that nothing is left to pay: "paid in full". */
   settled?: string;
+  /** Makes those words a demand: "paid in full within 10 days". Matched as whole words, in unaccented Latin letters. */
+  paymentCondition?: string;
   /** Before a date, makes an amount the price of paying late: "due after 15 January". */
   after?: string;
 
@@ -55,6 +57,8 @@ export interface Language {
   deadline?: string;
   /** A discount for paying early, whose deadline is not the due date. */
   earlyDiscount?: string;
+  /** Beside the words of `due` and `dueDate`, makes a count of days a term of payment: "terms". */
+  paymentTerms?: string;
   /** A term of no days: "due on receipt". */
   atOnce?: string;
   /** Moves a term of payment: "30 days end of month". */

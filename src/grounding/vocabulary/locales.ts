@@ -1,6 +1,7 @@
 import { LRUCache } from "lru-cache";
 
-export type DayOrder = "dmy" | "mdy" | "ymd";
+export const DAY_ORDERS = ["dmy", "mdy", "ymd"] as const;
+export type DayOrder = (typeof DAY_ORDERS)[number];
 
 export interface Conventions {
   decimalMark: string;
@@ -27,14 +28,19 @@ function lookUp(tag: string): Conventions | undefined {
   const parts = new Intl.NumberFormat(tag, { numberingSystem: "latn" }).formatToParts(1234567.5);
   const mark = (type: string): string => parts.find((part) => part.type === type)?.value ?? "";
   const { language, region } = new Intl.Locale(tag);
-  const format = new Intl.DateTimeFormat(tag, { timeZone: "UTC" });
+  const dayOrder = dayOrderOf(tag, language, region);
+  return { decimalMark: mark("decimal"), groupsWithSpaces: /\s/.test(mark("group")), dayOrder, language, region };
+}
+
+function dayOrderOf(tag: string, language: string, region: string | undefined): DayOrder | undefined {
+  if (language === "en" && !region) return undefined;
+  const own = new Intl.DateTimeFormat(tag, { timeZone: "UTC" });
   // For English in a region that it has no data on, `Intl` answers as in the United States.
-  const isAbroad = language === "en" && region !== "US" && format.resolvedOptions().locale === "en";
-  const order = (isAbroad ? new Intl.DateTimeFormat("en-001", { timeZone: "UTC" }) : format)
+  const isAbroad = language === "en" && region !== "US" && own.resolvedOptions().locale === "en";
+  const format = isAbroad ? new Intl.DateTimeFormat("en-001", { timeZone: "UTC" }) : own;
+  const initials = format
     .formatToParts(0)
     .flatMap(({ type }) => (type === "day" || type === "month" || type === "year" ? [type[0]] : []))
     .join("");
-  const dayOrder =
-    language === "en" && !region ? undefined : (["dmy", "mdy", "ymd"] as const).find((known) => known === order);
-  return { decimalMark: mark("decimal"), groupsWithSpaces: /\s/.test(mark("group")), dayOrder, language, region };
+  return DAY_ORDERS.find((order) => order === initials);
 }

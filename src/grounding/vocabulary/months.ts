@@ -1,6 +1,7 @@
+import { upsert } from "../../values/collections.ts";
 import { MONTHS } from "./cldr.ts";
 
-/** Short forms and older spellings that tills print and CLDR does not list. */
+/** Short forms and older spellings that tills print and CLDR does not list. Commas part the twelve months. */
 const ALSO_PRINTED = ",peb,maerz mrz,,,,juil,agt ags,sept setiembre,,nop,";
 
 let months: Map<string, Map<string, number>> | undefined;
@@ -9,8 +10,10 @@ function monthsByName(): Map<string, Map<string, number>> {
   const byName = new Map<string, Map<string, number>>();
   for (const [language, names] of Object.entries({ ...MONTHS, und: ALSO_PRINTED })) {
     for (const [index, forms] of names.split(",").entries()) {
-      for (const name of forms.match(/\S+/g) ?? [])
-        byName.set(name, (byName.get(name) ?? new Map()).set(language, index + 1));
+      for (const name of forms.match(/\S+/g) ?? []) {
+        const byLanguage = upsert(byName, name, () => new Map<string, number>());
+        byLanguage.set(language, index + 1);
+      }
     }
   }
   return byName;

@@ -35,7 +35,13 @@ const NAMES = [
   "iu unit",
 ];
 
-const SYMBOLS = new Map(NAMES.flatMap((names) => names.split(" ").map((name, _, [symbol = ""]) => [name, symbol])));
+const SYMBOLS = new Map(
+  NAMES.flatMap((entry) => {
+    const names = entry.split(" ");
+    const [symbol = ""] = names;
+    return names.map((name) => [name, symbol]);
+  }),
+);
 
 /** One spelling for a unit in lower case. One that is not listed stays as it is, but for a plural. */
 export function unitNamed(text: string): string {

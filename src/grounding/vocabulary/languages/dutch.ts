@@ -40,4 +40,5 @@ export const dutch: Language = {
   endOfMonth: "einde maand",
   paid: "betaald",
   atOnce: "per omgaande",
+  paymentTerms: "betaling",
 };

@@ -58,9 +58,11 @@ export const english: Language = {
     "ruled out, was ruled out, is ruled out, denied, was denied, is denied, absent, is absent, not present, is not present, not seen, not found, negative, none",
   contrast: "but, however, although, though, except, apart from, reports, admits, complains, presents, has",
   settled: "paid in full, fully paid, paid with thanks, paid thank you",
+  paymentCondition: "within, before, if, or, days",
   after: "after",
   endOfMonth: "end of month, end of the month, month end, eom",
   paid: "paid, received",
   atOnce:
     "due on receipt, due upon receipt, payable on receipt, payable upon receipt, due immediately, payable immediately",
+  paymentTerms: "terms, payment, pay, net",
 };

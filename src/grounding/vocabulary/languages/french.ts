@@ -40,4 +40,5 @@ export const french: Language = {
   endOfMonth: "fin de mois, fdm",
   paid: "payé, réglé",
   atOnce: "paiement à réception, payable à réception",
+  paymentTerms: "paiement",
 };

@@ -50,4 +50,5 @@ export const german: Language = {
   endOfMonth: "monatsende",
   paid: "bezahlt, gezahlt",
   atOnce: "zahlbar sofort, sofort fällig, sofort ohne abzug",
+  paymentTerms: "netto",
 };

@@ -40,4 +40,5 @@ export const spanish: Language = {
   endOfMonth: "fin de mes",
   paid: "pagado",
   atOnce: "pago al contado",
+  paymentTerms: "pago",
 };

@@ -67,7 +67,8 @@ export type AmountPart = Exclude<Role["part"], "issued" | undefined>;
 export function amountPartOf(role: Role): AmountPart | undefined {
   if (role.isReceipt) return "total";
   if (role.part) return role.part === "issued" ? undefined : role.part;
-  return (role.partial ?? role.charges ?? role.adjustments ?? role.tendered) ? "due" : undefined;
+  const knowsSums = [role.partial, role.charges, role.adjustments, role.tendered].some(Boolean);
+  return knowsSums ? "due" : undefined;
 }
 
 const LISTS =

@@ -3,18 +3,18 @@ import type { SourceText } from "../../engine/request/source-text.ts";
 import { saysPaid, settledStamp } from "../candidates/settled.ts";
 import type { Span } from "../document/span.ts";
 import { doubtful, type Grounding, type Objection } from "../grounding.ts";
-import { hasWords } from "../labels/label.ts";
+import { hasUnknownWords } from "../labels/label.ts";
 import { type AmountContender, CENT, isPayment, isSum, isTotal, sizeOf } from "../signals/figures.ts";
 
 const MAX_LINES_TO_PAYMENT = 3;
 
-const sumOf = (payments: AmountContender[]): number => payments.reduce((sum, { value }) => sum + sizeOf(value), 0);
+const amountPaid = (payments: AmountContender[]): number => payments.reduce((sum, { value }) => sum + sizeOf(value), 0);
 
 function paymentsUnder(total: AmountContender, contenders: AmountContender[]): AmountContender[] {
   const lastLine = total.mention.line.index + MAX_LINES_TO_PAYMENT;
   return contenders.filter(({ value, mention: { start, line, kind, label } }) => {
     const isBelow = start > total.mention.start && line.index <= lastLine;
-    return isBelow && isPayment(kind) && value !== "0" && label !== undefined && !hasWords(label);
+    return isBelow && isPayment(kind) && value !== "0" && label !== undefined && !hasUnknownWords(label);
   });
 }
 
@@ -38,13 +38,13 @@ function paymentAfter(value: string, contenders: AmountContender[]): Span | unde
   const total = own.findLast(({ mention }) => isSum(mention.kind));
   if (!total || own.some(({ mention }) => mention.kind === "due")) return undefined;
   const payments = paymentsUnder(total, contenders);
-  const isPart = sumOf(payments) < sizeOf(value) - 5 * CENT;
+  const isPart = amountPaid(payments) < sizeOf(value) - 5 * CENT;
   return payments.find(({ mention }) => mention.kind === "prepaid" || isPart)?.span;
 }
 
 function isRemainder(value: string, contenders: AmountContender[]): boolean {
   const total = lastTotalOf(contenders);
-  return total !== undefined && sizeOf(total.value) - sumOf(paymentsUnder(total, contenders)) === sizeOf(value);
+  return total !== undefined && sizeOf(total.value) - amountPaid(paymentsUnder(total, contenders)) === sizeOf(value);
 }
 
 /** Doubts a printed total that payments have lessened, and an unprinted amount that they would leave. */
@@ -62,5 +62,6 @@ export function doubtOfBalance(
   const settlement = value === "0" ? undefined : settlementOf(source, contenders);
   if (settlement) return doubtful("The source says that it is paid.", settlement);
   const payment = paymentAfter(value, contenders);
-  return payment && doubtful("The source takes a payment from this total, and does not say what is left.", payment);
+  if (!payment) return undefined;
+  return doubtful("The source takes a payment from this total, and does not say what is left.", payment);
 }

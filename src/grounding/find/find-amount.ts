@@ -10,7 +10,7 @@ import { absent, DAMAGED, doubtful, found, type Grounding, POORLY_READ } from ".
 import { type AmountKind, amountLabelling } from "../labels/amount-labels.ts";
 import { amountPartOf, type Role } from "../role.ts";
 import { type AmountContest, amountContest } from "../score/amount-contest.ts";
-import { decide, holderIn } from "../score/decide.ts";
+import { decide, holderIn, type VariantTest } from "../score/decide.ts";
 import { Ranking, type Standing } from "../score/ranking.ts";
 import { isConfirming } from "../signals/arithmetic/arithmetic.ts";
 import type { Step } from "../signals/arithmetic/steps.ts";
@@ -18,7 +18,7 @@ import { CENT, isPayment, isSum, isTax, isTotal, sizeOf } from "../signals/figur
 import type { Contender } from "../signals/signal.ts";
 import { doubtOfBalance, settlementOf } from "./balance.ts";
 import { otherSign, spellingsOf } from "./find-number.ts";
-import { once } from "./search.ts";
+import { digitsOf, once } from "./search.ts";
 
 export interface AmountSearch {
   role: Role;
@@ -48,22 +48,28 @@ function keepsRole(role: Role, { via, fromKind, toKind }: Step): boolean {
   return via === "tip" && role.isTipOptional === true && isSum(fromKind) && isTotal(toKind);
 }
 
-function isRounding({ cashRounding }: Role, a: Standing, b: Standing): boolean {
-  const sizes = [sizeOf(a.value), sizeOf(b.value)] as const;
-  const isClose = cashRounding !== undefined && Math.abs(sizes[0] - sizes[1]) <= sizeOf(cashRounding);
-  const isSumLike = ({ best }: Standing): boolean =>
-    isSum(best.mention.kind as AmountKind) || best.signals.some(isConfirming);
-  return isClose && sizes.some((size) => size > 0 && size % (5 * CENT) === 0) && isSumLike(a) && isSumLike(b);
+function isRoundCash({ value }: Standing): boolean {
+  const size = sizeOf(value);
+  return size > 0 && size % (5 * CENT) === 0;
 }
 
-type VariantTest = (a: Standing, b: Standing) => boolean;
+const isSumLike = ({ best }: Standing): boolean =>
+  isSum(best.mention.kind as AmountKind) || best.signals.some(isConfirming);
+
+/** Whether they are one total, before and after it was rounded for cash. */
+function isRounding({ cashRounding }: Role, a: Standing, b: Standing): boolean {
+  if (cashRounding === undefined) return false;
+  const isClose = Math.abs(sizeOf(a.value) - sizeOf(b.value)) <= sizeOf(cashRounding);
+  return isClose && (isRoundCash(a) || isRoundCash(b)) && isSumLike(a) && isSumLike(b);
+}
 
 function variantTest(role: Role, { steps }: AmountContest): VariantTest {
   const linked = steps.filter((step) => keepsRole(role, step));
   return (a, b) => {
     const sizes = [sizeOf(a.value), sizeOf(b.value)];
     const isLinked = linked.some(({ from, to }) => sizes.includes(from) && sizes.includes(to));
-    return a.value.startsWith("-") === b.value.startsWith("-") && (isLinked || isRounding(role, a, b));
+    const haveSameSign = a.value.startsWith("-") === b.value.startsWith("-");
+    return haveSameSign && (isLinked || isRounding(role, a, b));
   };
 }
 
@@ -73,18 +79,18 @@ export function amountInRole(source: SourceText, role: Role, currency: string | 
   return holderIn(rankingFor(source, role, currency), areVariants);
 }
 
-const digitsOf = (text: string): string => text.replace(/\D/g, "").replace(/^0+|0+$/g, "");
+const significantDigits = (text: string): string => digitsOf(text).replace(/^0+|0+$/g, "");
 
 /** Whether a scan may have turned the value into what the best contender shows. */
 function mayBeMisreadAs(source: SourceText, value: string, { best }: Standing): boolean {
   const isConfirmed = best.signals.some((signal) => isConfirming(signal) || /^repeat:(?:twice|often)/.test(signal));
   const printed = source.read(plainText).slice(best.span.start, best.span.end);
-  const isClose = distance(digitsOf(printed), digitsOf(value)) <= 1;
+  const isClose = distance(significantDigits(printed), significantDigits(value)) <= 1;
   const isSuspect = best.signals.some((signal) => /^shape:(?:damaged|unlike)/.test(signal));
   return isSuspect && isClose && !isConfirmed;
 }
 
-const areWellRead = (source: SourceText, { standings }: Ranking): boolean =>
+const areAmountsWellRead = (source: SourceText, { standings }: Ranking): boolean =>
   !standings.some(({ best }) => best.mention.candidate.isDamaged) && source.read(isWellRead);
 
 function notPrinted(source: SourceText, value: string, ranking: Ranking): Grounding {
@@ -95,7 +101,7 @@ function notPrinted(source: SourceText, value: string, ranking: Ranking): Ground
   if (first && mayBeMisreadAs(source, value, first)) return doubtful(DAMAGED, first.best.span);
   if (isPrintedMisread(source, spellingsOf(value))) return doubtful(DAMAGED, rival?.best.span);
   const proofs = rival?.best.signals.filter(isConfirming).length ?? 0;
-  if (proofs < 2 && !areWellRead(source, ranking)) return doubtful(POORLY_READ, rival?.best.span);
+  if (proofs < 2 && !areAmountsWellRead(source, ranking)) return doubtful(POORLY_READ, rival?.best.span);
   return absent("value", undefined, rival?.best.span);
 }
 
@@ -113,10 +119,10 @@ function findAsPrinted(source: SourceText, value: string, { role, within, curren
   const index = source.read(numberIndex);
   const isPrinted = (): boolean =>
     index.candidates(value).some((token) => index.readings(token, currency).includes(value));
-  const isHeldAsCredit = ranking.standings[0]?.value === negated(value) && value !== "0" && !ranking.of(value);
-  if (isHeldAsCredit || (!ranking.of(value) && !isPrinted())) return notPrinted(source, value, ranking);
-  const areVariants = variantTest(role, contestFor(source, role, currency));
   const own = ranking.of(value);
+  const hasOtherSign = value !== "0" && ranking.standings[0]?.value === negated(value);
+  if (!own && (hasOtherSign || !isPrinted())) return notPrinted(source, value, ranking);
+  const areVariants = variantTest(role, contestFor(source, role, currency));
   return decide(ranking, {
     value,
     within,
@@ -124,7 +130,7 @@ function findAsPrinted(source: SourceText, value: string, { role, within, curren
     // A poor scan loses labels, so there a high score stands in for one.
     hasGrounds: (standing) =>
       hasGrounds(standing) || (standing.score >= MIN_SCORE_WITHOUT_GROUNDS && !source.read(isWellRead)),
-    isWellRead: () => areWellRead(source, ranking),
+    isWellRead: () => areAmountsWellRead(source, ranking),
   });
 }
 
@@ -139,11 +145,10 @@ function onCreditNote(source: SourceText, value: string, search: AmountSearch, g
   }
   const part = amountPartOf(role);
   const isPaid = ({ mention }: Contender): boolean => isPayment(mention.kind as AmountKind);
-  const isSettled = role.isReceipt && rankingFor(source, role, currency).of(value)?.contenders.some(isPaid);
-  const isDebt = grounding.verdict === "found" && (part === "total" || part === "due") && !isSettled;
-  return isDebt
-    ? doubtful("The source is a credit note, so its total is no debt. Give it as negative.", title)
-    : grounding;
+  const isPaidReceipt = role.isReceipt && rankingFor(source, role, currency).of(value)?.contenders.some(isPaid);
+  const isDebt = grounding.verdict === "found" && (part === "total" || part === "due") && !isPaidReceipt;
+  if (!isDebt) return grounding;
+  return doubtful("The source is a credit note, so its total is no debt. Give it as negative.", title);
 }
 
 /** A bill that prints no tax, and whose subtotal is its total, has none. */
@@ -160,10 +165,10 @@ export function findAmount(source: SourceText, value: string, search: AmountSear
   const printed = findAsPrinted(source, value, search);
   if (!part) return printed;
   const contest = contestFor(source, search.role, search.currency);
-  const mayBeUnprinted = printed.verdict !== "found" && value === "0" && !search.within;
-  if (part === "tax" && mayBeUnprinted && source.read(isWellRead)) return noTax(contest) ?? printed;
+  const mayBeUnprintedZero = printed.verdict !== "found" && value === "0" && !search.within;
+  if (part === "tax" && mayBeUnprintedZero && source.read(isWellRead)) return noTax(contest) ?? printed;
   if (part !== "due") return onCreditNote(source, value, search, printed);
-  const settlement = mayBeUnprinted ? settlementOf(source, contest.contenders) : undefined;
+  const settlement = mayBeUnprintedZero ? settlementOf(source, contest.contenders) : undefined;
   if (settlement) return found(settlement);
   return doubtOfBalance(source, contest.contenders, value, printed) ?? onCreditNote(source, value, search, printed);
 }

@@ -10,27 +10,57 @@ import { contradicted, doubtful, found, type Grounding } from "../grounding.ts";
 const MIN_MARKS_IF_POOR = 3;
 const MAX_AMOUNTS_FOR_EACH_MARK = 8;
 
-/** The currency marks that stand directly beside each printing of an amount. */
-function marksOf(source: SourceText, amount: string): CurrencyToken[] {
+/** The currency marks that stand directly beside one printed amount. */
+function marksBeside(source: SourceText, { start, end }: Span): CurrencyToken[] {
   const plain = source.read(plainText);
-  const candidates = source.read(numberIndex).candidates(amount);
-  return candidates.flatMap(({ start, end }) => {
-    const near = inside(source.read(currenciesOf), { start: start - 8, end: end + 10 });
-    const touches = (mark: Span): boolean =>
-      /^[ \u202f.,:)*-]{0,3}$/.test(mark.end <= start ? plain.slice(mark.end, start) : plain.slice(end, mark.start));
-    const leading = near.filter((mark) => mark.end <= start && touches(mark));
-    // A mark between two amounts belongs to the later one.
-    const leadsNext = (mark: Span): boolean =>
-      mark.start >= end && /^[ \u202f.]{0,2}\d/.test(plain.slice(mark.end, mark.end + 3));
-    return leading.length > 0 ? leading : near.filter((mark) => mark.end > start && touches(mark) && !leadsNext(mark));
-  });
+  const near = inside(source.read(currenciesOf), { start: start - 8, end: end + 10 });
+  const isSmallGap = (from: number, to: number): boolean => /^[ \u202f.,:)*-]{0,3}$/.test(plain.slice(from, to));
+  const leading = near.filter((mark) => mark.end <= start && isSmallGap(mark.end, start));
+  if (leading.length > 0) return leading;
+  // A mark between two amounts belongs to the later one.
+  const leadsNext = (mark: Span): boolean =>
+    mark.start >= end && /^[ \u202f.]{0,2}\d/.test(plain.slice(mark.end, mark.end + 3));
+  return near.filter((mark) => mark.end > start && isSmallGap(end, mark.start) && !leadsNext(mark));
 }
+
+function marksOf(source: SourceText, amount: string): CurrencyToken[] {
+  const printings = source.read(numberIndex).candidates(amount);
+  return printings.flatMap((printing) => marksBeside(source, printing));
+}
+
+/** As "USD" is, and unlike "$". A scan does not make one out of a speck. */
+const isSpelledOut = ({ start, end }: Span): boolean => end - start > 2;
 
 /** One amount in another currency, among many with none, is a conversion for tourists. */
 function prevailingMark(source: SourceText, tokens: CurrencyToken[]): CurrencyToken | undefined {
   const marks = tokens.filter(({ marksAmount }) => marksAmount);
   const amounts = source.read(numberIndex).tokens.filter(({ looksLikeMoney }) => looksLikeMoney);
   return marks.length > 2 || MAX_AMOUNTS_FOR_EACH_MARK * marks.length >= amounts.length ? marks[0] : undefined;
+}
+
+/** "$" fits many currencies, so a code that names another of them outweighs it. */
+function narrowerMark(code: string, vague: CurrencyToken, tokens: CurrencyToken[]): CurrencyToken | undefined {
+  return tokens.find((token) => {
+    const [named = "", other] = token.codes;
+    const namesOne = !other && !token.mayBeWord && (token.marksAmount || isSpelledOut(token));
+    return namesOne && named !== code && vague.codes.includes(named);
+  });
+}
+
+/** The mark that speaks against a currency. `marks` are those beside its amount, and `tokens` all that count. */
+function rivalOf(
+  source: SourceText,
+  code: string,
+  marks: CurrencyToken[],
+  tokens: CurrencyToken[],
+): CurrencyToken | undefined {
+  const fits = ({ codes }: CurrencyToken): boolean => codes.includes(code);
+  if (marks.length > 0 && !marks.some(fits)) return marks[0];
+  const fitting = tokens.filter(fits);
+  const [first] = fitting;
+  if (!first) return prevailingMark(source, tokens);
+  const isVague = fitting.every(({ codes }) => codes.length > 1);
+  return isVague ? narrowerMark(code, first, tokens) : undefined;
 }
 
 export interface CurrencySearch {
@@ -48,24 +78,15 @@ export function findCurrency(
   const all = source.read(currenciesOf);
   const tokens = within?.flatMap((span) => inside(all, span)) ?? all;
   const fits = ({ codes }: CurrencyToken): boolean => codes.includes(code);
-  const fitting = tokens.filter(fits);
   const marks = amount === undefined ? [] : marksOf(source, amount).filter((mark) => !mark.mayBeWord || fits(mark));
-  // "$" fits many currencies, so a code that names another of them outweighs it.
-  const isVague = fitting.every(({ codes }) => codes.length > 1);
-  const namesAnother = ({ codes: [named = "", other], mayBeWord, marksAmount, start, end }: CurrencyToken): boolean =>
-    !other &&
-    !mayBeWord &&
-    (marksAmount || end - start > 2) &&
-    named !== code &&
-    fitting[0]?.codes.includes(named) === true;
-  const rival =
-    (marks.some(fits) ? undefined : marks[0]) ??
-    (isVague ? tokens.find(namesAnother) : undefined) ??
-    (fitting.length > 0 ? undefined : prevailingMark(source, tokens));
-  if (rival && source.read(isWellRead)) return contradicted("The source shows another currency.", rival);
-  const agreeing = tokens.filter(({ codes, marksAmount }) => marksAmount && codes[0] === rival?.codes[0]);
-  const isBeyondChance = rival && (agreeing.length >= MIN_MARKS_IF_POOR || rival.end - rival.start > 2);
-  if (isBeyondChance) return doubtful("The source seems to show another currency.", rival);
+  const rival = rivalOf(source, code, marks, tokens);
+  if (rival) {
+    if (source.read(isWellRead)) return contradicted("The source shows another currency.", rival);
+    const agreeing = tokens.filter(({ codes, marksAmount }) => marksAmount && codes[0] === rival.codes[0]);
+    const isBeyondChance = agreeing.length >= MIN_MARKS_IF_POOR || isSpelledOut(rival);
+    if (isBeyondChance) return doubtful("The source seems to show another currency.", rival);
+  }
+  const fitting = tokens.filter(fits);
   const marked = new Set(marks);
   const span = fitting.findLast((token) => marked.has(token)) ?? fitting[0];
   return span && found(span);

@@ -10,6 +10,7 @@ import { isMisreadingOf } from "../text/misreadings.ts";
 import { negationOf } from "../text/negation.ts";
 import { isWithin, streamsOf } from "../text/streams.ts";
 import { wrongLabelOf } from "../text/wrong-label.ts";
+import { digitsOf } from "./search.ts";
 
 export interface TextSearch {
   within: Span[] | undefined;
@@ -19,16 +20,23 @@ export interface TextSearch {
   isExact?: boolean;
 }
 
-/** One misread letter passes in every so many, and one in half as many is worth a look. */
+/** One misread letter passes in every so many, and one more than that is worth a look. */
 const LETTERS_PER_MISREADING = 9;
 const MAX_MISREADINGS = 3;
 /** A shorter name inside a longer word is a coincidence. */
 const MIN_INSIDE_WORD = 7;
+/** A shorter text is not even doubted for one wrong letter. */
+const MIN_MISREAD_LENGTH = 5;
 const MAX_PLACES = 200;
 
 interface Sighting extends Span {
   misreadings: number;
   isWhole: boolean;
+}
+
+interface PrintedSighting extends Sighting {
+  /** Its letters. */
+  printed: string;
 }
 
 /** A digit that a scan put inside a word, as in "N0RTH", is that word's letter. Any other must be as given. */
@@ -42,43 +50,50 @@ function hasSameNumbers(printed: string, given: string): boolean {
   const digits = (text: string): string => numbersIn(text).replaceAll(" ", "");
   const decimals = (text: string): string =>
     (text.match(/\d*[.,]\d+(?<!\p{L}[.,]\d+)/gu) ?? []).join().replaceAll(",", ".");
-  const isAlike = digits(printed) === digits(given) || printed.replace(/\D/g, "") === given.replace(/\D/g, "");
+  const isAlike = digits(printed) === digits(given) || digitsOf(printed) === digitsOf(given);
   return isAlike && decimals(printed) === decimals(given);
 }
 
 /** The stretch of letters near a place that is closest to the wanted ones. */
-function closestAt(letters: Letters, wanted: string, place: number, slack: number): Sighting | undefined {
+function closestAt(letters: Letters, wanted: string, place: number, maxEdits: number): Sighting | undefined {
   let best: Sighting | undefined;
-  for (let start = Math.max(0, place - slack); start <= place + slack; start++) {
-    const lastEnd = Math.min(letters.text.length, place + wanted.length + slack);
-    for (let end = Math.max(start + 1, place + wanted.length - slack); end <= lastEnd; end++) {
+  for (let start = Math.max(0, place - maxEdits); start <= place + maxEdits; start++) {
+    const lastEnd = Math.min(letters.text.length, place + wanted.length + maxEdits);
+    for (let end = Math.max(start + 1, place + wanted.length - maxEdits); end <= lastEnd; end++) {
       const isWhole = isBoundary(letters, start) && isBoundary(letters, end);
-      if (slack > 0 && !isWhole) continue;
-      const misreadings = slack === 0 ? 0 : distance(letters.text.slice(start, end), wanted);
-      if (misreadings <= slack && misreadings < (best?.misreadings ?? Infinity))
+      if (maxEdits > 0 && !isWhole) continue;
+      const misreadings = maxEdits === 0 ? 0 : distance(letters.text.slice(start, end), wanted);
+      if (misreadings <= maxEdits && misreadings < (best?.misreadings ?? Infinity)) {
         best = { start, end, misreadings, isWhole };
+      }
     }
   }
   return best;
 }
 
-/** With so many misreadings, one of one more pieces is still intact. */
-function* sightingsIn(stream: LetterIndex, wanted: string, slack: number): Generator<Sighting & { printed: string }> {
+/** Moves a sighting from the letters to the text. Undefined if its numbers are not the wanted ones. */
+function inText(letters: Letters, sighting: Sighting, wanted: string, maxEdits: number): PrintedSighting | undefined {
+  const first = letters.offsets[sighting.start] as number;
+  const last = letters.offsets[sighting.end - 1] as number;
+  const printed = letters.text.slice(sighting.start, sighting.end);
+  const keepsDigits = maxEdits === 0 || numbersIn(printed) === numbersIn(wanted);
+  return keepsDigits && first <= last ? { ...sighting, printed, start: first, end: last + 1 } : undefined;
+}
+
+/** Cuts the wanted letters into one piece more than there may be edits, so that one piece is still intact. */
+function* sightingsIn(stream: LetterIndex, wanted: string, maxEdits: number): Generator<PrintedSighting> {
   const { letters } = stream;
-  for (let piece = 0; piece <= slack; piece++) {
-    const from = Math.floor((piece * wanted.length) / (slack + 1));
-    const to = Math.floor(((piece + 1) * wanted.length) / (slack + 1));
-    let count = 0;
+  const pieces = maxEdits + 1;
+  for (let piece = 0; piece < pieces; piece++) {
+    const from = Math.floor((piece * wanted.length) / pieces);
+    const to = Math.floor(((piece + 1) * wanted.length) / pieces);
+    let tried = 0;
     for (const place of stream.placesOf(wanted.slice(from, to))) {
-      const sighting = closestAt(letters, wanted, place - from, slack);
-      if (sighting) {
-        const offsets = [letters.offsets[sighting.start], letters.offsets[sighting.end - 1]] as [number, number];
-        const printed = letters.text.slice(sighting.start, sighting.end);
-        const keepsDigits = slack === 0 || numbersIn(printed) === numbersIn(wanted);
-        if (keepsDigits && offsets[0] <= offsets[1])
-          yield { ...sighting, printed, start: offsets[0], end: offsets[1] + 1 };
-      }
-      if (++count === MAX_PLACES) break;
+      const closest = closestAt(letters, wanted, place - from, maxEdits);
+      const sighting = closest && inText(letters, closest, wanted, maxEdits);
+      if (sighting) yield sighting;
+      tried++;
+      if (tried === MAX_PLACES) break;
     }
   }
 }
@@ -107,21 +122,23 @@ function findSpelling(source: SourceText, text: string, { within, not, isExact }
   const letters = lettersOf(given);
   const wanted = letters.text;
   if (wanted === "") return absent("text", within);
-  const allowed = isExact ? 0 : Math.min(MAX_MISREADINGS, Math.floor(wanted.length / LETTERS_PER_MISREADING));
-  const doubted = isExact || wanted.length < 5 ? 0 : Math.min(MAX_MISREADINGS, allowed + 1);
+  const maxPassed = isExact ? 0 : Math.min(MAX_MISREADINGS, Math.floor(wanted.length / LETTERS_PER_MISREADING));
+  const maxDoubted = isExact || wanted.length < MIN_MISREAD_LENGTH ? 0 : Math.min(MAX_MISREADINGS, maxPassed + 1);
+  const isSure = (sighting: PrintedSighting): boolean => {
+    if (sighting.isWhole) return sighting.misreadings <= maxPassed && isMisreadingOf(sighting.printed, letters);
+    return !isExact && wanted.length >= MIN_INSIDE_WORD && isRunTogether(document, sighting);
+  };
 
   let doubt: Grounding | undefined;
   let objection: Grounding | undefined;
-  for (const slack of new Set([0, doubted])) {
+  for (const maxEdits of new Set([0, maxDoubted])) {
     for (const stream of streamsOf(source, within, true)) {
-      for (const sighting of sightingsIn(stream, wanted, slack)) {
+      for (const sighting of sightingsIn(stream, wanted, maxEdits)) {
         if (!isWithin(sighting, within) || !keepsNumbers(document, sighting, given)) continue;
-        const isSure = sighting.isWhole
-          ? sighting.misreadings <= allowed && isMisreadingOf(sighting.printed, letters)
-          : !isExact && wanted.length >= MIN_INSIDE_WORD && isRunTogether(document, sighting);
-        if (!isSure && !isExact)
-          doubt ??= doubtful("The source has a text that is close to it, but not the same.", sighting);
-        if (!isSure) continue;
+        if (!isSure(sighting)) {
+          if (!isExact) doubt ??= doubtful("The source has a text that is close to it, but not the same.", sighting);
+          continue;
+        }
         const negation = negationOf(document, sighting);
         const label = not && wrongLabelOf(source, sighting, not);
         if (!negation && !label) return found(sighting);
@@ -132,7 +149,8 @@ function findSpelling(source: SourceText, text: string, { within, not, isExact }
     }
     if (objection) return objection;
   }
-  return doubt ?? (source.read(isWellRead) ? absent("text", within) : doubtful(POORLY_READ));
+  if (doubt) return doubt;
+  return source.read(isWellRead) ? absent("text", within) : doubtful(POORLY_READ);
 }
 
 /** Inside a web address, or where a scan lost the spaces. "Tension" inside "hypertension" is neither. */

@@ -2,15 +2,17 @@
 import { negated, unsigned } from "../candidates/number-index.ts";
 import { type AmountMention, type Figure, isPayment, isSum } from "../signals/figures.ts";
 import type { AmountKind } from "./amount-labels.ts";
-import type { Page } from "./layouts.ts";
+import type { Page } from "./page.ts";
 
 const MAX_BREAKDOWN_LINES = 8;
+const MAX_LINES_TO_HEADING = 3;
 
 /** Tills print money that changes hands with either sign, and a credit with none. */
 export function settleSigns(mentions: AmountMention[]): void {
   // "Balance 36.00 in credit"
-  for (const mention of mentions)
+  for (const mention of mentions) {
     if (mention.following === "credit" && (mention.side === "left" || mention.hasOwnWords)) mention.kind = "credit";
+  }
   const sums = new Set(mentions.flatMap(({ kind, candidate }) => (isSum(kind) ? candidate.values : [])));
   for (const { kind, candidate } of mentions) {
     const changesHands = (isPayment(kind) || kind === "change") && !candidate.values.some((value) => sums.has(value));
@@ -28,21 +30,22 @@ export function settleTaxes(mentions: AmountMention[]): void {
   if (amounts.size > 1) for (const mention of atRates) mention.kind = "tax";
 }
 
+/** Marks the figures that stand under a heading such as "tax summary". */
 export function markBreakdowns({ lines, reader }: Page<AmountKind>, figures: Figure[]): void {
-  let heading = -Infinity;
-  let reached = -1;
+  let headingLine = -Infinity;
+  let previousLine = -1;
   // Before any sum, "tax code" heads a column of the items.
   let hasSum = false;
   for (const figure of figures) {
     const { index } = figure.mention.line;
-    for (let at = Math.max(reached + 1, index - 3); at < index; at++) {
+    for (let at = Math.max(previousLine + 1, index - MAX_LINES_TO_HEADING); at < index; at++) {
       const cell = lines[at]?.cells[0];
-      if (cell && hasSum && reader.phrases(cell).some(({ kind }) => kind === "breakdown")) heading = at;
+      if (cell && hasSum && reader.phrases(cell).some(({ kind }) => kind === "breakdown")) headingLine = at;
     }
-    reached = index;
+    previousLine = index;
     hasSum ||= isSum(figure.kind);
-    if (figure.kind === "breakdown") heading = index;
-    if (figure.kind === "due" || figure.kind === "final" || figure.kind === "tendered") heading = -Infinity;
-    figure.isInBreakdown = index - heading <= MAX_BREAKDOWN_LINES;
+    if (figure.kind === "breakdown") headingLine = index;
+    if (figure.kind === "due" || figure.kind === "final" || figure.kind === "tendered") headingLine = -Infinity;
+    figure.isInBreakdown = index - headingLine <= MAX_BREAKDOWN_LINES;
   }
 }

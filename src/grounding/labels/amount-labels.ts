@@ -32,6 +32,7 @@ export type AmountKind =
   Exclude<AmountTerm, "including" | "excluding" | "ofWhich"> | "allTax" | "allPaid" | "totalOrTax";
 
 const OWN_TERMS: Record<AmountPart, AmountTerm> = { total: "total", due: "total", subtotal: "subtotal", tax: "tax" };
+/** The terms that are found even when misread. */
 const TOLERANT: AmountTerm[] = [
   "named",
   "total",
@@ -48,26 +49,32 @@ const TOLERANT: AmountTerm[] = [
   "credit",
 ];
 const SUMS: AmountTerm[] = ["named", "total", "final", "due", "vague", "net", "subtotal"];
+/** What is added to a sum or taken from it. Of several in one label, the first listed here counts. */
 const STEPS = ["tip", "rounding", "discount", "prepaid", "tax", "charge"] as const;
 const CLAUSE_END = /^.*(?:[。；]|[;，](?=.*\p{L}{2})|[a-z]{6}\. (?=.*\p{L}{2}))/u;
 
 /** What a label makes of a sum, where the label also names something that is added to one or taken from it. */
-function withStep(terms: AmountTerm[], step: AmountKind, sum: AmountTerm | undefined): AmountKind {
+function withStep(terms: AmountTerm[], step: (typeof STEPS)[number], sum: AmountTerm | undefined): AmountKind {
   const has = (term: AmountTerm): boolean => terms.includes(term);
-  const isSumFirst = sum !== undefined && terms.indexOf(sum) < terms.indexOf(step as AmountTerm);
+  const isSumFirst = sum !== undefined && terms.indexOf(sum) < terms.indexOf(step);
+  const isTax = step === "tax";
   // "Amount due, tax 19%" is the amount due, and "tax payable" is tax.
-  if (isSumFirst && (sum === "due" || sum === "final") && !(sum === "final" && step === "tax")) return sum;
-  if (isSumFirst && has("including")) return has("due") ? "due" : sum === "subtotal" && step !== "tax" ? sum : "final";
-  if (step !== "tax") return step;
+  if (isSumFirst && sum === "due") return "due";
+  if (isSumFirst && sum === "final" && !isTax) return "final";
+  if (isSumFirst && has("including")) {
+    if (has("due")) return "due";
+    return sum === "subtotal" && !isTax ? "subtotal" : "final";
+  }
+  if (!isTax) return step;
   if (sum === "subtotal" && !isSumFirst) return "allTax";
   if (sum === "subtotal" || sum === "net") return "subtotal";
   return has("total") || has("final") ? "allTax" : "tax";
 }
 
 function summarise(all: AmountTerm[]): AmountKind | undefined {
-  const ofWhich = all.lastIndexOf("ofWhich");
   // "Total includes tax" stands before the total on one till, and before the tax on another.
   if (all.join() === "total,ofWhich,tax") return "totalOrTax";
+  const ofWhich = all.lastIndexOf("ofWhich");
   const terms = ofWhich < all.length - 1 ? all.slice(ofWhich + 1) : all;
   const has = (term: AmountTerm): boolean => terms.includes(term);
   for (const kind of ["breakdown", "credit", "not"] as const) if (has(kind)) return kind;
@@ -105,8 +112,9 @@ function create(role: Role): AmountLabelling {
 
 function sharedOrNew(role: Role): AmountLabelling {
   const part = amountPartOf(role);
-  const ownList = LISTS.find((list) => part && TERMS[list] === OWN_TERMS[part]);
-  if (!role.totals || !ownList || role[ownList] !== role.labels) return create(role);
+  const ownList = part && LISTS.find((list) => TERMS[list] === OWN_TERMS[part]);
+  const addsNoWords = ownList !== undefined && role[ownList] === role.labels;
+  if (!role.totals || !addsNoWords) return create(role);
   const known = byTotals.get(role.totals);
   if (known && LISTS.every((list) => known.role[list] === role[list])) return known.labelling;
   const labelling = create(role);

@@ -8,9 +8,9 @@ import { words } from "../vocabulary/words.ts";
 import type { AmountKind } from "./amount-labels.ts";
 import type { DateKind } from "./date-labels.ts";
 import type { IdKind } from "./id-labels.ts";
-import type { Page } from "./layouts.ts";
 import { Lexicon } from "./lexicon.ts";
 import type { Mention } from "./mentions.ts";
+import type { Page } from "./page.ts";
 
 const MAX_GAP_TO_AMOUNT = 40;
 const MAX_WORD_LENGTH = 16;
@@ -56,8 +56,9 @@ export function ruleOutEarlyDates({ document, reader }: Page<DateKind>, mentions
 
 /** On a credit note, "Ref. our invoice 17" names the invoice that it corrects. */
 export function ruleOutCreditedInvoices(mentions: Mention<IdKind>[]): void {
-  for (const mention of mentions)
+  for (const mention of mentions) {
     if (mention.kind?.startsWith("final") && mention.label?.unknownBefore) ruleOut(mention);
+  }
 }
 
 /** A browser heads each page that it prints with the day and the time: "1/2/27, 6:47 PM". */

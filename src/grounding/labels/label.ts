@@ -17,7 +17,7 @@ export interface Label<Kind> {
   unknownAfter: number;
 }
 
-type Phrase<Kind> = Span & { kind: Kind | undefined };
+type KnownPhrase<Kind> = Span & { kind: Kind | undefined };
 
 /** Words that neither name a value nor change what does. */
 export const FILLERS: readonly string[] = [
@@ -43,6 +43,8 @@ export interface Labelling<Term extends string, Kind> {
 
 const MAX_LABEL_LENGTH = 90;
 const MAX_COMPOUND_PREFIX = 10;
+/** From this script on, as in Chinese and Korean, one letter may be a word. */
+const THAI_START = 0xe00;
 /** As in "Subtotal (4 items)". */
 const COUNT_IN_BRACKETS = /\((?:\d+ ?\p{L}+|\p{L}+:? \d+)\)/u;
 const NO_LABEL: Label<never> = {
@@ -53,25 +55,28 @@ const NO_LABEL: Label<never> = {
   unknownAfter: 0,
 };
 
-export const hasWords = (label: Label<unknown>): boolean => label.unknownBefore + label.unknownAfter > 0;
+export const unknownLettersOf = (label: Label<unknown>): number => label.unknownBefore + label.unknownAfter;
+export const hasUnknownWords = (label: Label<unknown>): boolean => unknownLettersOf(label) > 0;
 
 /** Lone letters and digits are codes and specks, and count for nothing. */
-function unknownLetters({ text, begins }: Letters, from: number, to: number): number {
+function countLetters({ text, begins }: Letters, from: number, to: number): number {
   let count = 0;
   for (let at = from; at < to; at++) {
     const code = text.charCodeAt(at);
-    const isLone = begins[at] && (begins[at + 1] ?? true) && code < 0xe00;
+    const isLone = begins[at] && (begins[at + 1] ?? true) && code < THAI_START;
     if (!isDigit(code) && !isLone) count++;
   }
   return count;
 }
 
+export type Reader<Kind> = Pick<LabelReader<string, Kind>, "read" | "phrases">;
+
 /** Reads the labels of one document. A wording that recurs is read once. */
 export class LabelReader<Term extends string, Kind> {
   readonly #document: Document;
   readonly #labelling: Labelling<Term, Kind>;
-  readonly #phrases = new Map<Span, Phrase<Kind>[]>();
-  readonly #known = new Map<string, Label<Kind>>();
+  readonly #phrases = new Map<Span, KnownPhrase<Kind>[]>();
+  readonly #byWording = new Map<string, Label<Kind>>();
 
   constructor(document: Document, labelling: Labelling<Term, Kind>) {
     this.#document = document;
@@ -84,21 +89,18 @@ export class LabelReader<Term extends string, Kind> {
     const text = this.#document.text.slice(from, end);
     if (!/[\p{L}#№]/u.test(text)) return NO_LABEL;
     const wording = text.replace(/\d+/g, "0");
-    let label = this.#known.get(wording);
-    if (!label) {
-      const clause = this.#labelling.clauseEnd.exec(this.#document.plain.slice(from, end))?.[0].length ?? 0;
-      label = this.#readLetters(this.#lettersIn({ start: from + clause, end }));
-      this.#known.set(wording, label);
-    }
-    return label;
+    return upsert(this.#byWording, wording, () => {
+      const earlierClauses = this.#labelling.clauseEnd.exec(this.#document.plain.slice(from, end))?.[0] ?? "";
+      return this.#readLetters(this.#lettersIn({ start: from + earlierClauses.length, end }));
+    });
   }
 
   /** Each known phrase of a span by itself, as in a row of headings that single spaces part. */
-  phrases(span: Span): Phrase<Kind>[] {
+  phrases(span: Span): KnownPhrase<Kind>[] {
     return upsert(this.#phrases, span, () => this.#findPhrases(span));
   }
 
-  #findPhrases(span: Span): Phrase<Kind>[] {
+  #findPhrases(span: Span): KnownPhrase<Kind>[] {
     const letters = this.#lettersIn({ start: Math.max(span.start, span.end - 2 * MAX_LABEL_LENGTH), end: span.end });
     const known = this.#labelling.lexicon.find(letters).filter(({ term }) => term !== "filler");
     return known.map(({ term, start, end }) => ({
@@ -125,7 +127,7 @@ export class LabelReader<Term extends string, Kind> {
     let reached = letters.text.length;
     let hasEnded = false;
     for (const match of lexicon.find(letters).reverse()) {
-      gap += unknownLetters(letters, match.end, reached);
+      gap += countLetters(letters, match.end, reached);
       // The rest of a compound such as "Handelsrechnung" is no other word.
       reached = match.isLoose
         ? Math.max(match.start - MAX_COMPOUND_PREFIX, letters.begins.lastIndexOf(true, match.start))
@@ -133,18 +135,19 @@ export class LabelReader<Term extends string, Kind> {
       if (match.term === "filler") continue;
       // In "3 items 2 total", the count closes one label and another begins.
       hasEnded ||= run.length > 0 && (gap > maxGap || this.#hasCount(letters, match.end, run[0]?.start ?? 0));
-      if (hasEnded) gap += match.end - match.start;
-      else {
-        run.unshift(match as Match<Term>);
-        unknownAfter += gap;
-        gap = 0;
+      if (hasEnded) {
+        gap += match.end - match.start;
+        continue;
       }
+      run.unshift(match as Match<Term>);
+      unknownAfter += gap;
+      gap = 0;
     }
     return {
       kind: run.length > 0 ? summarise(run.map(({ term }) => term)) : undefined,
       isMisread: run.some(({ isLoose }) => isLoose),
       isFragment: run.length === 1 && run[0]?.term === this.#labelling.fragment,
-      unknownBefore: gap + unknownLetters(letters, 0, reached),
+      unknownBefore: gap + countLetters(letters, 0, reached),
       unknownAfter,
     };
   }

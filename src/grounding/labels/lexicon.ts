@@ -15,15 +15,18 @@ interface Phrase<Term> {
   term: Term;
 }
 
+/** The letters that a scan reads as these digits. */
 const LETTERS_LIKE: Readonly<Record<string, string>> = { 0: "o", 1: "l", 5: "s" };
 const KEY_LENGTH = 3;
 /** A shorter phrase counts only as a word of its own. */
 const MIN_INSIDE_WORD = 5;
-const MIN_MISREAD = 5;
-const MAX_MISREAD = 18;
-const MAX_WORDS_MISREAD = 4;
+/** Only a phrase of such a length, and of so many words, is found when misread. */
+const MIN_MISREAD_LENGTH = 5;
+const MAX_MISREAD_LENGTH = 18;
+const MAX_MISREAD_WORDS = 4;
 /** A longer text is a line item or a sentence. */
-const MAX_LABEL_MISREAD = 26;
+const MAX_MISREAD_LABEL_LENGTH = 26;
+/** How many words may follow a misread phrase. */
 const MAX_WORDS_AFTER = 1;
 
 /** Some letters as one small number. Two keys may clash, which only costs a comparison. */
@@ -54,14 +57,19 @@ export class Lexicon<Term extends string> {
   /** A phrase that is listed twice has the later term. Only `tolerant` terms are found when misread. */
   constructor(entries: [Term, readonly string[] | undefined][], tolerant: readonly Term[] = []) {
     const terms = new Map<string, Term>();
-    for (const [term, phrases] of entries) for (const phrase of phrases ?? []) terms.set(lettersOf(phrase).text, term);
+    for (const [term, phrases] of entries) {
+      for (const phrase of phrases ?? []) terms.set(lettersOf(phrase).text, term);
+    }
     terms.delete("");
     for (const [letters, term] of [...terms].sort(([a], [b]) => b.length - a.length)) {
       const phrase = { letters, term };
       upsert(this.#byStart, keyAt(letters, 0, Math.min(KEY_LENGTH, letters.length)), () => []).push(phrase);
-      if (letters.length < MIN_MISREAD || letters.length > MAX_MISREAD || !tolerant.includes(term)) continue;
-      for (const key of endKeys(letters, 0, letters.length))
+      if (letters.length < MIN_MISREAD_LENGTH || letters.length > MAX_MISREAD_LENGTH || !tolerant.includes(term)) {
+        continue;
+      }
+      for (const key of endKeys(letters, 0, letters.length)) {
         upsert(this.#byEitherEnd, key + letters.length, () => []).push(phrase);
+      }
     }
   }
 
@@ -74,7 +82,7 @@ export class Lexicon<Term extends string> {
       at = match?.end ?? at + 1;
     }
     const covered = matches.reduce((sum, { start, end }) => sum + end - start, 0);
-    const mayBeMisread = letters.text.length - covered > 1 && letters.text.length <= MAX_LABEL_MISREAD;
+    const mayBeMisread = letters.text.length - covered > 1 && letters.text.length <= MAX_MISREAD_LABEL_LENGTH;
     const misread = mayBeMisread ? this.#misread(letters, matches) : undefined;
     if (!misread) return matches;
     const others = matches.filter(({ start, end }) => end <= misread.start || start >= misread.end);
@@ -121,12 +129,14 @@ export class Lexicon<Term extends string> {
     const text = /[015]/.test(letters.text)
       ? letters.text.replace(/[015]/g, (digit) => LETTERS_LIKE[digit] as string)
       : letters.text;
+    // The end of the text, then where each of its last words begins, going backwards.
     const bounds = [letters.text.length];
-    for (let at = letters.text.length - 1; at >= 0 && bounds.length <= MAX_WORDS_MISREAD; at--)
+    for (let at = letters.text.length - 1; at >= 0 && bounds.length <= MAX_MISREAD_WORDS; at--) {
       if (letters.begins[at]) bounds.push(at);
+    }
     for (let words = bounds.length - 1; words > 0; words--) {
-      for (let last = 0; last <= MAX_WORDS_AFTER && last + words < bounds.length; last++) {
-        const span = { start: bounds[last + words] as number, end: bounds[last] as number };
+      for (let wordsAfter = 0; wordsAfter <= MAX_WORDS_AFTER && wordsAfter + words < bounds.length; wordsAfter++) {
+        const span = { start: bounds[wordsAfter + words] as number, end: bounds[wordsAfter] as number };
         const term = this.#oneLetterFrom(text, span, exact);
         if (term) return { term, ...span, isLoose: true };
       }
@@ -136,7 +146,7 @@ export class Lexicon<Term extends string> {
 
   #oneLetterFrom(text: string, { start, end }: Span, exact: Match<Term>[]): Term | undefined {
     const length = end - start;
-    if (length < MIN_MISREAD - 1 || length > MAX_MISREAD) return undefined;
+    if (length < MIN_MISREAD_LENGTH - 1 || length > MAX_MISREAD_LENGTH) return undefined;
     let covered = 0;
     for (const match of exact) {
       if (match.end <= start || match.start >= end) continue;

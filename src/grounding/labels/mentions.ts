@@ -2,7 +2,7 @@
 import type { Candidate } from "../candidates/candidate.ts";
 import type { Line } from "../document/lines.ts";
 import { firstIndexFrom, type Span, startOf } from "../document/span.ts";
-import { hasWords, type Label, type LabelReader } from "./label.ts";
+import { hasUnknownWords, type Label, type Reader } from "./label.ts";
 
 /** A candidate with what the text around it calls it. */
 export interface Mention<Kind, Value extends Candidate = Candidate> extends Span {
@@ -22,14 +22,26 @@ export interface Mention<Kind, Value extends Candidate = Candidate> extends Span
   following: Kind | undefined;
 }
 
-type Reader<Kind> = Pick<LabelReader<string, Kind>, "read" | "phrases">;
-
 /** Fewer letters may be a tax code or a speck, which the real label stands before. */
 const MAX_STRAY_LETTERS = 3;
 const MAX_CELLS_BACK = 4;
 const MAX_FIRST_WORD = 12;
 
 const isLoneLetter = (cell: Span | undefined): boolean => cell !== undefined && cell.end - cell.start === 1;
+
+/** The one label of a span and the cell before it, where a scan put a gap inside "Sub total" or "Invoice no.". */
+function labelAcrossGap<Kind>(
+  earlier: Span,
+  span: Span,
+  label: Label<Kind>,
+  reader: Reader<Kind>,
+): Label<Kind> | undefined {
+  if (earlier.end - earlier.start > MAX_FIRST_WORD) return undefined;
+  const joined = { start: earlier.start, end: span.end };
+  const isOnePhrase = reader.phrases(joined).some(({ start, end }) => start < span.start && end > span.start);
+  const isCompleted = label.isFragment && !hasUnknownWords(reader.read(joined));
+  return isOnePhrase || isCompleted ? reader.read(joined) : undefined;
+}
 
 /** The label that ends the stretch of a line before a value. Text further left, beyond a gap, is another column's. */
 function labelBefore<Kind>(line: Line, stretch: Span, reader: Reader<Kind>): Label<Kind> | undefined {
@@ -47,20 +59,45 @@ function labelBefore<Kind>(line: Line, stretch: Span, reader: Reader<Kind>): Lab
       span.start = (cells[at] as Span).start;
     }
     const label = reader.read(span);
-    const earlier = cells[at - 1];
-    const mayBeOnePhrase = earlier && earlier.start >= stretch.start && earlier.end - earlier.start <= MAX_FIRST_WORD;
-    if (label.kind && mayBeOnePhrase) {
-      // A scan may put a gap inside "Sub total" or "Invoice no.".
-      const joined = { start: earlier.start, end: span.end };
-      const isOnePhrase = reader.phrases(joined).some(({ start, end }) => start < span.start && end > span.start);
-      const isCompleted = label.isFragment && !hasWords(reader.read(joined));
-      if (isOnePhrase || isCompleted) return reader.read(joined);
+    if (label.kind) {
+      const earlier = cells[at - 1];
+      const joined =
+        earlier && earlier.start >= stretch.start ? labelAcrossGap(earlier, span, label, reader) : undefined;
+      if (joined) return joined;
+      return stray ? { ...label, unknownAfter: label.unknownAfter + stray.unknownBefore } : label;
     }
-    if (label.kind) return stray ? { ...label, unknownAfter: label.unknownAfter + stray.unknownBefore } : label;
     if (label.unknownBefore > MAX_STRAY_LETTERS) return label;
-    if (hasWords(label)) stray ??= label;
+    if (hasUnknownWords(label)) stray ??= label;
   }
   return stray;
+}
+
+/** `neighbour` is the mention before it on its line. */
+function mentionOf<Kind, Value extends Candidate>(
+  candidate: Value,
+  line: Line,
+  neighbour: Mention<Kind, Value> | undefined,
+  reader: Reader<Kind>,
+): Mention<Kind, Value> {
+  const before = labelBefore(line, { start: neighbour?.end ?? line.start, end: candidate.start }, reader);
+  const ownLabel = before?.kind ? before : undefined;
+  const unknownLetters = before?.unknownBefore ?? 0;
+  // With no words between them, values share the label before the first.
+  const continuesRow = neighbour !== undefined && !ownLabel && unknownLetters <= MAX_STRAY_LETTERS;
+  const label = continuesRow ? neighbour.label : ownLabel;
+  return {
+    start: candidate.start,
+    end: candidate.end,
+    candidate,
+    line,
+    label,
+    side: label ? "left" : undefined,
+    kind: label?.kind,
+    hasOwnWords: continuesRow ? neighbour.hasOwnWords : !label && unknownLetters > 1,
+    row: continuesRow ? neighbour.row : [],
+    heading: undefined,
+    following: undefined,
+  };
 }
 
 export function mentionsOf<Kind, Value extends Candidate>(
@@ -76,23 +113,7 @@ export function mentionsOf<Kind, Value extends Candidate>(
     if (!line || candidate.start < line.start) continue;
     const last = mentions.at(-1);
     const neighbour = last?.line === line ? last : undefined;
-    const own = labelBefore(line, { start: neighbour?.end ?? line.start, end: candidate.start }, reader);
-    // With no words between them, values share the label before the first.
-    const first = own?.kind || (own?.unknownBefore ?? 0) > MAX_STRAY_LETTERS ? undefined : neighbour;
-    const label = first ? first.label : own?.kind ? own : undefined;
-    const mention: Mention<Kind, Value> = {
-      start: candidate.start,
-      end: candidate.end,
-      candidate,
-      line,
-      label,
-      side: label && "left",
-      kind: label?.kind,
-      hasOwnWords: first ? first.hasOwnWords : !label && (own?.unknownBefore ?? 0) > 1,
-      row: first?.row ?? [],
-      heading: undefined,
-      following: undefined,
-    };
+    const mention = mentionOf(candidate, line, neighbour, reader);
     mention.row.push(mention);
     mentions.push(mention);
   }

@@ -1,13 +1,14 @@
 // Gathers a document's amounts with all their signals. Every role of a bill weighs the same ones.
 import type { SourceText } from "../../engine/request/source-text.ts";
 import { Decimal } from "../../values/decimal.ts";
-import { amountsOf, ratesOf } from "../candidates/amounts.ts";
+import { type Amount, amountsOf, ratesOf } from "../candidates/amounts.ts";
 import { datesOf } from "../candidates/dates.ts";
 import { negated } from "../candidates/number-index.ts";
 import { markBreakdowns, settleSigns, settleTaxes } from "../labels/amount-kinds.ts";
 import type { AmountKind, AmountLabelling } from "../labels/amount-labels.ts";
 import { ruleOutLateAmounts } from "../labels/conditions.ts";
-import { lookAround, type Page } from "../labels/layouts.ts";
+import { type Layout, lookAround } from "../labels/layouts.ts";
+import type { Page } from "../labels/page.ts";
 import { unshiftLabels } from "../labels/shifted-labels.ts";
 import { addAmountPlaceSignals } from "../signals/amount-place.ts";
 import { addSizeSignals } from "../signals/amount-size.ts";
@@ -34,16 +35,17 @@ export interface AmountContest {
 }
 
 /** A bill's sums stand at its end, at its start, or beside a label. */
-const TAIL = 48;
-const HEAD = 6;
+const TAIL_MENTIONS = 48;
+const HEAD_MENTIONS = 6;
 const MAX_LABELLED = 200;
-const COLUMNS = { maxRows: 4, headsAnyCell: false };
+const COLUMN_LAYOUT: Layout = { maxRows: 4, headsAnyCell: false };
 
-function nearTheSums(page: Page<AmountKind>, mentions: AmountMention[]): AmountMention[] {
-  const isAtEdge = (index: number): boolean => index < HEAD || index >= mentions.length - TAIL;
+function nearTheSums(page: Page<AmountKind, Amount>): AmountMention[] {
+  const { mentions } = page;
+  const isAtEdge = (index: number): boolean => index < HEAD_MENTIONS || index >= mentions.length - TAIL_MENTIONS;
   for (const [index, mention] of mentions.entries()) {
     const standsAlone = !mention.hasOwnWords && mention.row.length === 1;
-    if (isAtEdge(index) || standsAlone) lookAround(page, mention, COLUMNS);
+    if (isAtEdge(index) || standsAlone) lookAround(page, mention, COLUMN_LAYOUT);
   }
   const sums = mentions.filter(({ kind }, index) => isSum(kind) && !isAtEdge(index));
   const kept = new Set([...sums.slice(0, MAX_LABELLED / 2), ...sums.slice(-MAX_LABELLED / 2)]);
@@ -55,7 +57,8 @@ function nearTheSums(page: Page<AmountKind>, mentions: AmountMention[]): AmountM
 function figureOf(mention: AmountMention): Figure {
   const { kind, candidate, row } = mention;
   const sizes = candidate.values.map(sizeOf);
-  const endsRow = mention === (row.at(-1)?.candidate.isOdd ? row.at(-2) : row.at(-1));
+  const rowEnd = row.at(-1)?.candidate.isOdd ? row.at(-2) : row.at(-1);
+  const endsRow = mention === rowEnd;
   const isNegative = candidate.values[0]?.startsWith("-") ?? false;
   return { mention, kind, size: sizes[0] ?? 0, sizes, isNegative, endsRow, isInBreakdown: false };
 }
@@ -72,7 +75,8 @@ function figuresOf(mentions: AmountMention[]): Figure[] {
 function addedUpTax({ allTax }: Arithmetic, figures: Figure[]): AmountContender[] {
   if (!allTax || figures.some(({ size, kind }) => size === allTax.size || kind === "allTax")) return [];
   const mentions = allTax.parts.map(({ mention }) => mention).sort((a, b) => a.start - b.start);
-  const [first, last] = [mentions[0], mentions.at(-1)] as [AmountMention, AmountMention];
+  const first = mentions[0] as AmountMention;
+  const last = mentions.at(-1) as AmountMention;
   const size = Decimal.of(allTax.size).div(UNIT).toString();
   const value = allTax.parts.every(({ isNegative }) => isNegative) ? negated(size) : size;
   return [
@@ -91,18 +95,18 @@ export function amountContest(
   currency: string | undefined,
 ): AmountContest {
   const page = pageOf(source, amountsOf(source, currency), labelling);
-  const mentions: AmountMention[] = page.mentions;
-  const near = new Set(nearTheSums(page, mentions));
-  unshiftLabels([...near]);
-  settleSigns([...near]);
-  settleTaxes([...near]);
-  ruleOutLateAmounts(page, [...near], source.read(datesOf));
-  const all = figuresOf(mentions);
-  const figures = all.filter(({ mention }) => near.has(mention));
+  const near = nearTheSums(page);
+  unshiftLabels(near);
+  settleSigns(near);
+  settleTaxes(near);
+  ruleOutLateAmounts(page, near, source.read(datesOf));
+  const all = figuresOf(page.mentions);
+  const nearSet = new Set(near);
+  const figures = all.filter(({ mention }) => nearSet.has(mention));
   markBreakdowns(page, figures);
   const arithmetic = arithmeticOf(all, figures, ratesOf(source));
 
-  const contenders = contendersOf([...near]);
+  const contenders = contendersOf(near);
   addLabelSignals(contenders);
   addArithmeticSignals(contenders, arithmetic);
   addRepetitionSignals(contenders.filter(({ mention }) => !mention.candidate.isOdd));

@@ -13,8 +13,9 @@ import { ruleOutCreditedInvoices, ruleOutEarlyDates, ruleOutPrintTimes } from ".
 import { dateLabelling } from "../labels/date-labels.ts";
 import { type IdKind, idLabelling } from "../labels/id-labels.ts";
 import { type Labelling, LabelReader } from "../labels/label.ts";
-import { lookAround, type Page } from "../labels/layouts.ts";
+import { type Layout, lookAround } from "../labels/layouts.ts";
 import { type Mention, mentionsOf } from "../labels/mentions.ts";
+import type { Page } from "../labels/page.ts";
 import type { Role } from "../role.ts";
 import { addDatePlaceSignals } from "../signals/date-place.ts";
 import { addIdPlaceSignals } from "../signals/id-place.ts";
@@ -26,7 +27,7 @@ export function pageOf<Term extends string, Kind, Value extends Candidate>(
   source: SourceText,
   candidates: Value[],
   labelling: Labelling<Term, Kind>,
-): Page<Kind> & { mentions: Mention<Kind, Value>[] } {
+): Page<Kind, Value> {
   checkSourceLimit(candidates.length, "values for a role to choose from", LIMITS.contenders);
   const document = source.read(documentOf);
   const lines = source.read(linesOf);
@@ -34,26 +35,27 @@ export function pageOf<Term extends string, Kind, Value extends Candidate>(
   return { document, lines, reader, mentions: mentionsOf(candidates, lines, reader) };
 }
 
-const HEAD = 80;
-const TAIL = 20;
-const FIELDS = { maxRows: 0, headsAnyCell: true };
+/** So many mentions at the start and at the end of a document contend whatever their labels. */
+const HEAD_MENTIONS = 80;
+const TAIL_MENTIONS = 20;
+const FIELD_LAYOUT: Layout = { maxRows: 0, headsAnyCell: true };
 
 /** In the body of a long document, only a value with a label of the role contends. */
-function contending<Kind, Value extends Candidate>(
-  page: Page<Kind> & { mentions: Mention<Kind, Value>[] },
-): Mention<Kind, Value>[] {
-  const mentions: Mention<Kind, Value>[] = page.mentions;
-  return mentions.filter((mention, index) => {
-    const isAtEdge = index < HEAD || index >= mentions.length - TAIL;
+function contendingMentions<Kind, Value extends Candidate>(page: Page<Kind, Value>): Mention<Kind, Value>[] {
+  const contending: Mention<Kind, Value>[] = [];
+  for (const [index, mention] of page.mentions.entries()) {
+    const isAtEdge = index < HEAD_MENTIONS || index >= page.mentions.length - TAIL_MENTIONS;
     const isFirstOnLine = mention.row[0] === mention && !mention.hasOwnWords && mention.line.cells.length === 1;
-    if (isAtEdge || mention.kind || isFirstOnLine) lookAround(page, mention, FIELDS);
-    return isAtEdge || (mention.kind !== undefined && mention.kind !== "not");
-  });
+    if (isAtEdge || mention.kind || isFirstOnLine) lookAround(page, mention, FIELD_LAYOUT);
+    const hasRoleLabel = mention.kind !== undefined && mention.kind !== "not";
+    if (isAtEdge || hasRoleLabel) contending.push(mention);
+  }
+  return contending;
 }
 
 export function dateContenders(source: SourceText, role: Role): Contender[] {
   const page = pageOf(source, source.read(datesOf), dateLabelling(role));
-  const mentions = contending(page);
+  const mentions = contendingMentions(page);
   if (role.part === "issued") ruleOutPrintTimes(page, mentions);
   else ruleOutEarlyDates(page, mentions);
   const contenders = contendersOf(mentions);
@@ -74,35 +76,42 @@ function settleLabel(plain: string, mention: Mention<IdKind>): void {
   const isName = kind === "final" || kind === "named" || kind === "vague";
   const hasHash = isAt(AFTER_HASH, plain, mention.start);
   const isProse = isName && !hasHash && (label?.unknownAfter ?? 0) > MAX_SERIES_LETTERS;
-  if (isProse) Object.assign(mention, { label: undefined, kind: undefined, side: undefined, hasOwnWords: true });
+  if (isProse) {
+    mention.label = undefined;
+    mention.kind = undefined;
+    mention.side = undefined;
+    mention.hasOwnWords = true;
+  }
   if (!hasHash) return;
   mention.kind = isName ? `${kind}Number` : (kind ?? "number");
   mention.label = {
     isMisread: false,
     isFragment: false,
     unknownAfter: 0,
-    unknownBefore: Number(hasOwnWords),
+    unknownBefore: hasOwnWords ? 1 : 0,
     ...label,
     kind: mention.kind,
   };
   mention.side = "left";
 }
 
+/** In "Invoice no. RE 17", what is left over of the label is the start of the id. */
+function includeSeries(text: string, contender: Contender<IdKind, Id>): void {
+  const { start, end, candidate, label, side } = contender.mention;
+  const { prefixLength } = candidate;
+  const isSeries = side === "left" && prefixLength > 0 && label?.unknownAfter === prefixLength - 1;
+  if (!isSeries) return;
+  contender.span = { start: start - prefixLength, end };
+  contender.value = canonicalIdentifier(text.slice(contender.span.start, end));
+  contender.mention.label = { ...label, unknownAfter: 0 };
+}
+
 export function idContenders(source: SourceText, role: Role, ids: Id[] = source.read(idsOf)): Contender[] {
   const page = pageOf(source, ids, idLabelling(role));
   for (const mention of page.mentions) settleLabel(page.document.plain, mention);
   if (source.read(creditNoteTitle)) ruleOutCreditedInvoices(page.mentions);
-  const contenders = contendersOf(contending(page));
-  for (const contender of contenders) {
-    const { start, end, candidate, label, side } = contender.mention;
-    // In "Invoice no. RE 17", what is left over of the label is the start of the id.
-    const isSeries =
-      side === "left" && candidate.prefixLength > 0 && label?.unknownAfter === candidate.prefixLength - 1;
-    if (!isSeries) continue;
-    contender.span = { start: start - candidate.prefixLength, end };
-    contender.value = canonicalIdentifier(page.document.text.slice(contender.span.start, end));
-    contender.mention.label = { ...label, unknownAfter: 0 };
-  }
+  const contenders = contendersOf(contendingMentions(page));
+  for (const contender of contenders) includeSeries(page.document.text, contender);
   addLabelSignals(contenders);
   addRepetitionSignals(contenders);
   addIdPlaceSignals(contenders, page);

@@ -27,39 +27,34 @@ export interface Question {
   isWellRead(): boolean;
 }
 
+/** Whether two values are one figure by two conventions, and so no rivals. */
+export type VariantTest = (a: Standing, b: Standing) => boolean;
+
 /** The value that has the role, if one clearly does. */
-export function holderIn(
-  { standings }: Ranking,
-  isVariant?: (a: Standing, b: Standing) => boolean,
-): Standing | undefined {
+export function holderIn({ standings }: Ranking, areVariants?: VariantTest): Standing | undefined {
   const [first] = standings;
-  const rival = first && standings.find((other) => other !== first && !isVariant?.(first, other));
-  return first && first.score >= MIN_HOLDER_SUPPORT && first.score - (rival?.score ?? -Infinity) >= MIN_MARGIN
-    ? first
-    : undefined;
+  if (!first || first.score < MIN_HOLDER_SUPPORT) return undefined;
+  const rival = standings.find((other) => other !== first && !areVariants?.(first, other));
+  const lead = first.score - (rival?.score ?? -Infinity);
+  return lead >= MIN_MARGIN ? first : undefined;
 }
 
 /** A reading that the print leaves open counts only if a sum closes with it. */
-const isSettled = ({ mention, signals }: Contender): boolean =>
+const isCertain = ({ mention, signals }: Contender): boolean =>
   mention.candidate.values.length === 1 ||
   signals.some((signal) => isConfirming(signal) || /^sums:.* by (?:rate and )?sum|^sums:before/.test(signal));
 
 function shownIn({ best, contenders }: Standing, within: Span[] | undefined): Grounding {
   if (!within) return found(best.span);
   const labelled = contenders.filter(({ mention }) => mention.kind !== undefined || best.mention.kind === undefined);
-  const span =
-    firstInside([best.span], within) ??
-    firstInside(
-      labelled.map((contender) => contender.span),
-      within,
-    );
-  return span
-    ? found(span)
-    : { verdict: "absent", reason: "The quote does not show the value in this role.", rival: best.span };
+  const spans = labelled.map((contender) => contender.span);
+  const span = firstInside([best.span], within) ?? firstInside(spans, within);
+  if (span) return found(span);
+  return { verdict: "absent", reason: "The quote does not show the value in this role.", rival: best.span };
 }
 
 /** It stands in the document as it is: the scan did not damage it, and it was not added up. */
-const isPlain = ({ best: { mention, span } }: Standing): boolean =>
+const isPrintedIntact = ({ best: { mention, span } }: Standing): boolean =>
   !mention.candidate.isDamaged && span.start >= mention.line.start;
 
 function twoReadings({ best }: Standing): Grounding {
@@ -78,15 +73,20 @@ export function decide(
   const score = strongest?.score ?? -Infinity;
   const lead = score - (rival?.score ?? -Infinity);
 
-  if (own && hasGrounds(own) && score >= MIN_SUPPORT && lead >= MIN_MARGIN)
-    return own.contenders.some(isSettled) ? shownIn(own, within) : twoReadings(own);
+  if (own && hasGrounds(own) && score >= MIN_SUPPORT && lead >= MIN_MARGIN) {
+    return own.contenders.some(isCertain) ? shownIn(own, within) : twoReadings(own);
+  }
   if (own && rival?.best.mention.candidate.values.includes(value)) return twoReadings(own);
-  if (!rival || rival.score < MIN_SUPPORT || lead >= MIN_MARGIN)
+  if (!rival || rival.score < MIN_SUPPORT || lead >= MIN_MARGIN) {
     return doubtful("The value is in the source, but neither a label nor a sum gives it this role.", own?.best.span);
+  }
 
   const reasons = ranking.reasonsFor(rival, own);
-  const isClear = rival.score >= MIN_RIVAL_SUPPORT && isPlain(rival) && hasGrounds(rival) && -lead >= MIN_RIVAL_LEAD;
-  if (isClear && (-lead >= MIN_RIVAL_LEAD_IF_POOR || isWellRead()))
+  const rivalLead = -lead;
+  const isSound = rival.score >= MIN_RIVAL_SUPPORT && isPrintedIntact(rival) && hasGrounds(rival);
+  const isClear = isSound && rivalLead >= MIN_RIVAL_LEAD;
+  if (isClear && (rivalLead >= MIN_RIVAL_LEAD_IF_POOR || isWellRead())) {
     return contradicted(`The source gives another value in this role, by ${reasons}.`, rival.best.span);
+  }
   return doubtful(`Another value in the source may have this role, by ${reasons}.`, rival.best.span);
 }

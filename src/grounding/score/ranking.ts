@@ -50,9 +50,8 @@ export class Ranking {
       lead: weightIn(winner, group) - weightIn(loser, group),
     }));
     const [first, second] = leads.sort((a, b) => b.lead - a.lead);
-    return second && first && second.lead > first.lead / 3
-      ? `${first.words} and ${second.words}`
-      : (first?.words ?? "");
+    if (!first || !second) return first?.words ?? "";
+    return second.lead > first.lead / 3 ? `${first.words} and ${second.words}` : first.words;
   }
 
   #sum(signals: string[]): number {

@@ -1,12 +1,12 @@
 import { type AmountContender, type Figure, isPayment, isSum, largestOf, sizeOf, UNIT } from "./figures.ts";
 
-/** Shares of the largest sum, each with the least share that has the name. */
-const BANDS: [number, string][] = [
-  [1.4, "size:far above the largest sum"],
-  [1.0001, "size:above the largest sum"],
-  [1, "size:the largest sum"],
-  [0.7, "size:near the largest sum"],
-  [0.25, "size:middling"],
+/** By an amount's share of the largest sum. The first that it reaches counts. */
+const BANDS = [
+  { minShare: 1.4, signal: "size:far above the largest sum" },
+  { minShare: 1.0001, signal: "size:above the largest sum" },
+  { minShare: 1, signal: "size:the largest sum" },
+  { minShare: 0.7, signal: "size:near the largest sum" },
+  { minShare: 0.25, signal: "size:middling" },
 ];
 
 /** A total is the largest amount but for the cash handed over, and tax is a small share of it. */
@@ -20,9 +20,12 @@ export function addSizeSignals(contenders: AmountContender[], figures: Figure[])
   const hasCents = regular.some(({ size }) => size % UNIT !== 0);
   for (const { value, mention, signals } of contenders) {
     const size = sizeOf(value);
-    if (size === 0) signals.push(mention.kind === "due" ? "size:nothing due" : "size:zero");
-    if (size === 0) continue;
-    signals.push(BANDS.find(([share]) => size >= share * largestSum)?.[1] ?? "size:small");
+    if (size === 0) {
+      signals.push(mention.kind === "due" ? "size:nothing due" : "size:zero");
+      continue;
+    }
+    const band = BANDS.find(({ minShare }) => size >= minShare * largestSum);
+    signals.push(band?.signal ?? "size:small");
     if (size === largestOwed) signals.push("size:largest owed");
     if (size === largest && hasCents && size % (5 * UNIT) === 0) signals.push("size:largest and round");
     if (value.startsWith("-") && size < largestSum) signals.push("size:negative");

@@ -9,6 +9,7 @@ export type AmountContender = Contender<AmountKind, Amount>;
 
 /** Signals add and compare sizes in thousandths. They only weigh; a value itself is matched by its exact text. */
 export const sizeOf = (value: string): number => Math.round(Math.abs(Number(value)) * 1_000);
+export const likeliestSizeOf = ({ candidate }: AmountMention): number => sizeOf(candidate.values[0] ?? "0");
 export const CENT = 10;
 export const UNIT = 1_000;
 
@@ -35,6 +36,8 @@ export const isTotal = oneOf("total", "final", "due", "net", "credit");
 export const isSum = oneOf("total", "final", "due", "net", "credit", "vague", "subtotal", "named");
 export const isTax = oneOf("tax", "allTax");
 export const isPayment = oneOf("tendered", "allPaid", "prepaid");
+/** No other words stand before its label, as they do in an item's name such as "Gift card". */
+export const isClearPayment = ({ kind, mention }: Figure): boolean => isPayment(kind) && !mention.label?.unknownBefore;
 
 export const largestOf = (figures: Figure[]): number => figures.reduce((most, { size }) => Math.max(most, size), 0);
 export const sumOfSizes = (figures: Figure[]): number => total(figures.map(({ size }) => size));

@@ -22,7 +22,8 @@ const namesFor = (kind: string): Names =>
 export function addLabelSignals(contenders: Contender[]): void {
   for (const { mention, signals } of contenders) {
     const { label, kind, side, heading, following, hasOwnWords } = mention;
-    const names = namesFor(kind ?? (hasOwnWords ? "unknown" : "none"));
+    const unlabelled = hasOwnWords ? "unknown" : "none";
+    const names = namesFor(kind ?? unlabelled);
     signals.push(names.is);
     // A label's weight is shared among these, so a flawed one counts for a part of what a clean one does.
     if (label && side === "left") signals.push(names.beside);
@@ -33,10 +34,11 @@ export function addLabelSignals(contenders: Contender[]): void {
     if (following && side !== "right") signals.push(namesFor(following).followed);
   }
   for (const [value, group] of groupBy(contenders, ({ value }) => value)) {
-    // Many things come to nothing, without being the same thing.
+    // Two amounts of zero need not be the same thing.
     if (group.length === 1 || value === "0") continue;
     const kinds = new Set(group.map(({ mention }) => mention.kind));
-    for (const { mention, signals } of group)
+    for (const { mention, signals } of group) {
       for (const kind of kinds) if (kind && kind !== mention.kind) signals.push(namesFor(kind).also);
+    }
   }
 }

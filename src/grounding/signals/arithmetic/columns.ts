@@ -25,12 +25,12 @@ function columnsOf(rows: Figure[][]): Column[] {
 /** Of each run of a few lines that hold two amounts or more. */
 export function findColumns(figures: Figure[]): Column[] {
   const tables: Figure[][][] = [];
-  let reached = Number.NaN;
+  let previousLine = Number.NaN;
   for (const [{ index }, row] of groupBy(figures, ({ mention }) => mention.line)) {
     if (row.length < 2) continue;
-    if (index !== reached + 1) tables.push([]);
+    if (index !== previousLine + 1) tables.push([]);
     tables.at(-1)?.push(row);
-    reached = index;
+    previousLine = index;
   }
   return tables.flatMap((rows) => (rows.length > 1 && rows.length <= MAX_ROWS ? columnsOf(rows) : []));
 }

@@ -3,9 +3,15 @@ import { isObject } from "../values/json.ts";
 import { fromPointer } from "../values/pointer.ts";
 import { driftBetween, driftOf, type FieldDrift } from "./drift.ts";
 import { FieldRecorder, kindOf } from "./field-recorder.ts";
-import { fieldName, placesIn } from "./leaves.ts";
+import { fieldName, type Place, placesIn } from "./leaves.ts";
 import type { ReplayLine } from "./replay.ts";
 import { Scoreboard, Scores, stoppingFindings } from "./scoreboard.ts";
+
+const everyIndex = (length: number): Iterable<number> => Array(length).keys();
+
+function isLeaf({ value, shape }: Place): boolean {
+  return !Array.isArray(value) && !isObject(value) && !shape.admits("object") && !shape.admits("array");
+}
 
 /** One side of a comparison. */
 export class Run {
@@ -15,13 +21,11 @@ export class Run {
 
   add({ verdict, facts, job, model }: Judgement, label: ReplayLine["label"]): void {
     this.scores.add(verdict, label, model);
-    for (const field of new Set(stoppingFindings(verdict).map(({ path }) => fieldName(fromPointer(path)))))
-      this.byField.add(field || "(whole)", label, true);
-    for (const { field, value, shape } of facts
-      ? placesIn(facts.value, job.contract.schema.shape, (length) => Array(length).keys())
-      : []) {
-      if (!Array.isArray(value) && !isObject(value) && !shape.admits("object") && !shape.admits("array"))
-        this.values.record(field, kindOf(shape), value);
+    const stoppedFields = new Set(stoppingFindings(verdict).map(({ path }) => fieldName(fromPointer(path))));
+    for (const field of stoppedFields) this.byField.add(field || "(whole)", label, true);
+    if (!facts) return;
+    for (const place of placesIn(facts.value, job.contract.schema.shape, everyIndex)) {
+      if (isLeaf(place)) this.values.record(place.field, kindOf(place.shape), place.value);
     }
   }
 }
@@ -43,40 +47,51 @@ export interface Comparison {
   hasRegressed: boolean;
 }
 
+function compareValues(before: Run, after: Run): Comparison["drift"] {
+  const baseline = before.values.toFields();
+  return driftBetween(baseline, after.values.toFields()).map((drift) => {
+    const earlier = baseline[drift.field];
+    // A field that was constant already has not got worse.
+    const known = earlier ? driftOf(drift.field, undefined, earlier).alerts : [];
+    return { ...drift, isRegression: drift.alerts.some((alert) => !known.includes(alert)) };
+  });
+}
+
 /** `tolerance` is how far a share may worsen. */
 export function compareRuns(before: Run, after: Run, tolerance: number): Comparison {
-  const [was, is] = [before.scores.total, after.scores.total];
-  const change = (name: string, earlier: number, later: number, counts = true): Change => {
-    const shares = { before: earlier / was.outputs, after: later / is.outputs };
-    return { name, ...shares, isRegression: counts && shares.after - shares.before > tolerance };
-  };
-  // With labels, stopping more is right if it is the wrong outputs that are stopped.
-  const isLabelled = [was, is].every(({ right, wrong, outputs }) => right + wrong === outputs);
-  const changes = (earlier: Scores, later: Scores): Change[] => {
-    const [a, b] = [earlier.toJSON(), later.toJSON()];
-    return Object.keys({ ...a, ...b })
-      .sort()
-      .map((name) => change(name, a[name]?.stopped ?? 0, b[name]?.stopped ?? 0, !isLabelled));
-  };
-  const overall = [
-    change("stopped", was.stopped, is.stopped, !isLabelled),
-    ...(isLabelled
-      ? [
-          change("wrong", was.wrong, is.wrong),
-          change("wrong and accepted", was.wrong - was.caught, is.wrong - is.caught),
-          change("right and stopped", was.wronglyStopped, is.wronglyStopped),
-        ]
-      : []),
-  ];
+  const was = before.scores.total;
+  const now = after.scores.total;
+  const isLabelled = [was, now].every(({ right, wrong, outputs }) => right + wrong === outputs);
 
-  const baseline = before.values.toFields();
-  const drift = driftBetween(baseline, after.values.toFields()).map((field) => {
-    const earlier = baseline[field.field];
-    // A field that was constant already has not got worse.
-    const known = earlier ? driftOf(field.field, undefined, earlier).alerts : [];
-    return { ...field, isRegression: field.alerts.some((alert) => !known.includes(alert)) };
-  });
-  const [rules, fields] = [changes(before.scores.byRule, after.scores.byRule), changes(before.byField, after.byField)];
+  function change(name: string, countBefore: number, countAfter: number): Change {
+    const shares = { before: countBefore / was.outputs, after: countAfter / now.outputs };
+    return { name, ...shares, isRegression: shares.after - shares.before > tolerance };
+  }
+
+  function changeInStops(name: string, countBefore: number, countAfter: number): Change {
+    const stops = change(name, countBefore, countAfter);
+    // With labels, stopping more is right if it is the wrong outputs that are stopped.
+    return isLabelled ? { ...stops, isRegression: false } : stops;
+  }
+
+  function changesByName(scoresBefore: Scores, scoresAfter: Scores): Change[] {
+    const earlier = scoresBefore.toJSON();
+    const later = scoresAfter.toJSON();
+    const names = Object.keys({ ...earlier, ...later }).sort();
+    return names.map((name) => changeInStops(name, earlier[name]?.stopped ?? 0, later[name]?.stopped ?? 0));
+  }
+
+  const overall = [changeInStops("stopped", was.stopped, now.stopped)];
+  if (isLabelled) {
+    overall.push(
+      change("wrong", was.wrong, now.wrong),
+      change("wrong and accepted", was.wrong - was.caught, now.wrong - now.caught),
+      change("right and stopped", was.wronglyStopped, now.wronglyStopped),
+    );
+  }
+  const rules = changesByName(before.scores.byRule, after.scores.byRule);
+  const fields = changesByName(before.byField, after.byField);
+  const drift = compareValues(before, after);
   const hasRegressed = [...overall, ...rules, ...fields, ...drift].some(({ isRegression }) => isRegression);
-  return { outputs: { before: was.outputs, after: is.outputs }, overall, rules, fields, drift, hasRegressed };
+  return { outputs: { before: was.outputs, after: now.outputs }, overall, rules, fields, drift, hasRegressed };
 }

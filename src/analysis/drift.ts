@@ -1,21 +1,30 @@
 import * as z from "zod";
 import { total } from "../values/collections.ts";
-import { type Bin, countOf, type Distribution, emptyDistribution, type Fields, sortedBins } from "./distribution.ts";
+import {
+  type Bin,
+  countIn,
+  countOf,
+  type Distribution,
+  emptyDistribution,
+  type Fields,
+  sortedBins,
+} from "./distribution.ts";
 import { chiSquareIsSignificant, ksTest, populationStability, type Table } from "./significance.ts";
 
 const MIN_VALUES = 100;
 export const MARGIN_PREFIX = "margin:";
 
 // With enough traffic any difference is significant, so an alert also needs a size that matters.
-const LEAST = {
-  psi: 0.1,
-  ks: 0.05,
-  nullRateChange: 0.05,
-  constantShare: 0.95,
-  collapseShare: 0.9,
-  collapseGain: 0.1,
-  edgeShare: 0.35,
-};
+const MIN_PSI = 0.1;
+const MIN_KS_DISTANCE = 0.05;
+const MIN_NULL_RATE_CHANGE = 0.05;
+const MIN_CONSTANT_SHARE = 0.95;
+const MIN_COLLAPSE_SHARE = 0.9;
+const MIN_COLLAPSE_GAIN = 0.1;
+const MIN_EDGE_SHARE = 0.35;
+
+/** A coarser bin holds many values, so it cannot show that they are the same. */
+const MIN_CONSTANT_PRECISION = 10;
 
 const sideSchema = z.object({ count: z.int(), nullRate: z.number(), shares: z.array(z.number()) });
 
@@ -39,92 +48,129 @@ const nullRateOf = (distribution: Distribution): number => distribution.nulls / 
 const shares = (counts: number[]): number[] => counts.map((count) => count / (total(counts) || 1));
 const short = (value: number): string => String(Number(value.toPrecision(6)));
 
-/** Ten bins that split the baseline evenly. Tied values make them fewer. */
-function numericTable(baseline: Bin[], current: Bin[]): Table & { labels: string[] } {
-  const model = baseline.length > 0 ? baseline : current;
-  const size = total(model.map(([, count]) => count));
-  const edges: number[] = [];
-  let [seen, decile] = [0, 1];
-  for (const [value, count] of model) {
-    seen += count;
-    if (decile < 10 && seen >= (decile * size) / 10) edges.push(value);
-    while (decile < 10 && seen >= (decile * size) / 10) decile++;
-  }
-  const counts = (bins: Bin[]): number[] => {
-    const sums = [0, ...edges.map(() => 0)];
-    for (const [value, count] of bins) {
-      const index = edges.findIndex((edge) => value <= edge);
-      sums[index === -1 ? edges.length : index] = (sums.at(index) ?? 0) + count;
-    }
-    return sums;
-  };
-  const labels = [...edges.map((edge) => `≤ ${short(edge)}`), `> ${short(edges.at(-1) ?? 0)}`];
-  return { labels, baseline: counts(baseline), current: counts(current) };
+interface LabelledTable extends Table {
+  labels: string[];
 }
 
-function categoryTable(baseline: Distribution, current: Distribution): Table & { labels: string[] } {
+/** The values that cut the bins into ten equal parts. Tied values make them fewer. */
+function decileEdges(bins: Bin[]): number[] {
+  const size = countIn(bins);
+  const edges: number[] = [];
+  let seen = 0;
+  let decile = 1;
+  const hasReachedDecile = (): boolean => decile < 10 && seen >= (decile * size) / 10;
+  for (const [value, count] of bins) {
+    seen += count;
+    if (hasReachedDecile()) edges.push(value);
+    while (hasReachedDecile()) decile++;
+  }
+  return edges;
+}
+
+/** The count up to each edge, and then the count above the last. */
+function countsBetween(edges: number[], bins: Bin[]): number[] {
+  const counts: number[] = Array(edges.length + 1).fill(0);
+  for (const [value, count] of bins) {
+    const found = edges.findIndex((edge) => value <= edge);
+    const index = found === -1 ? edges.length : found;
+    counts[index] = (counts[index] ?? 0) + count;
+  }
+  return counts;
+}
+
+function numericTable(baseline: Bin[], current: Bin[]): LabelledTable {
+  const edges = decileEdges(baseline.length > 0 ? baseline : current);
+  const labels = [...edges.map((edge) => `≤ ${short(edge)}`), `> ${short(edges.at(-1) ?? 0)}`];
+  return { labels, baseline: countsBetween(edges, baseline), current: countsBetween(edges, current) };
+}
+
+function categoryTable(baseline: Distribution, current: Distribution): LabelledTable {
   const labels = [...new Set([...Object.keys(baseline.bins), ...Object.keys(current.bins)])].sort();
   const counts = ({ bins }: Distribution): number[] =>
     labels.map((label) => (Object.hasOwn(bins, label) ? (bins[label] ?? 0) : 0));
   return { labels, baseline: counts(baseline), current: counts(current) };
 }
 
-export function driftOf(field: string, before: Distribution | undefined, current: Distribution): FieldDrift {
-  const baseline = before?.kind === current.kind ? before : emptyDistribution(current.kind);
-  const isNumeric = current.kind === "number";
+/** A field's values on both sides, counted in the same bins. */
+interface Sides {
+  baseline: Distribution;
+  current: Distribution;
+  table: LabelledTable;
+  /** For numbers: each side's own bins, at one precision. */
+  sorted?: { baseline: Bin[]; current: Bin[] };
+}
+
+function sidesOf(baseline: Distribution, current: Distribution): Sides {
+  if (current.kind !== "number") return { baseline, current, table: categoryTable(baseline, current) };
   const precision = Math.min(baseline.precision, current.precision);
-  const bins = isNumeric ? ([sortedBins(baseline, precision), sortedBins(current, precision)] as const) : undefined;
-  const table = bins ? numericTable(...bins) : categoryTable(baseline, current);
-  const side = (distribution: Distribution, counts: number[]): FieldDrift["current"] => ({
-    count: sizeOf(distribution),
-    nullRate: nullRateOf(distribution),
-    shares: shares(counts),
-  });
-  const drift: FieldDrift = {
-    field,
-    status: "steady",
-    alerts: [],
-    bins: table.labels,
-    baseline: side(baseline, table.baseline),
-    current: side(current, table.current),
-  };
+  const sorted = { baseline: sortedBins(baseline, precision), current: sortedBins(current, precision) };
+  return { baseline, current, table: numericTable(sorted.baseline, sorted.current), sorted };
+}
 
-  const isComparable = Math.min(countOf(baseline), countOf(current)) >= MIN_VALUES;
-  let hasShifted = false;
-  if (isComparable && current.kind !== "presence") {
-    const ks = bins && ksTest(...bins);
-    [drift.psi, drift.ks] = [populationStability(table), ks?.distance];
-    hasShifted =
-      (drift.psi >= LEAST.psi && chiSquareIsSignificant(table)) ||
-      (ks?.isSignificant === true && ks.distance >= LEAST.ks);
-  }
-  if (countOf(current) >= MIN_VALUES) drift.alerts.push(...concentration(drift, current, isComparable, hasShifted));
-  if (hasShifted) drift.alerts.push("SHIFT");
+interface Shift {
+  measures: Pick<FieldDrift, "psi" | "ks">;
+  hasShifted: boolean;
+}
 
-  const hasBothSides = Math.min(sizeOf(baseline), sizeOf(current)) >= MIN_VALUES;
-  const nulls = { baseline: [baseline.nulls, countOf(baseline)], current: [current.nulls, countOf(current)] };
-  const nullRateChange = Math.abs(nullRateOf(current) - nullRateOf(baseline));
-  if (hasBothSides && nullRateChange >= LEAST.nullRateChange && chiSquareIsSignificant(nulls))
-    drift.alerts.push("NULL_RATE");
-  drift.status = drift.alerts.length > 0 ? "drifting" : hasBothSides ? "steady" : "not enough data";
-  return drift;
+/** How far the values moved, if both sides have enough of them to tell. */
+function shiftOf({ baseline, current, table, sorted }: Sides): Shift | undefined {
+  if (current.kind === "presence" || Math.min(countOf(baseline), countOf(current)) < MIN_VALUES) return undefined;
+  const psi = populationStability(table);
+  const ks = sorted && ksTest(sorted.baseline, sorted.current);
+  const isShownByPsi = psi >= MIN_PSI && chiSquareIsSignificant(table);
+  const isShownByKs = ks?.isSignificant === true && ks.distance >= MIN_KS_DISTANCE;
+  return { measures: { psi, ks: ks?.distance }, hasShifted: isShownByPsi || isShownByKs };
 }
 
 /** The alerts for values that pile up in one place. */
-function concentration(
-  drift: FieldDrift,
-  current: Distribution,
-  isComparable: boolean,
-  hasShifted: boolean,
-): FieldDrift["alerts"] {
-  const topShare = Math.max(...Object.values(current.bins)) / countOf(current);
-  if (drift.field.startsWith(MARGIN_PREFIX))
-    return (current.bins.edge ?? 0) / countOf(current) >= LEAST.edgeShare ? ["NEAR_TOLERANCE"] : [];
-  // A coarse bin holds many values, so it cannot show that they are the same.
-  if (current.kind === "number") return topShare >= LEAST.constantShare && current.precision >= 10 ? ["CONSTANT"] : [];
-  if (current.kind === "presence" || topShare < LEAST.collapseShare) return [];
-  const earlierShare = drift.baseline.shares[drift.current.shares.indexOf(Math.max(...drift.current.shares))] ?? 0;
-  return !isComparable || (hasShifted && topShare - earlierShare >= LEAST.collapseGain) ? ["COLLAPSE"] : [];
+function concentrationAlerts(field: string, { current, table }: Sides, shift: Shift | undefined): FieldDrift["alerts"] {
+  const count = countOf(current);
+  if (count < MIN_VALUES) return [];
+  if (field.startsWith(MARGIN_PREFIX)) {
+    const edgeShare = (current.bins.edge ?? 0) / count;
+    return edgeShare >= MIN_EDGE_SHARE ? ["NEAR_TOLERANCE"] : [];
+  }
+  const topCount = Math.max(...Object.values(current.bins));
+  const topShare = topCount / count;
+  if (current.kind === "number") {
+    return topShare >= MIN_CONSTANT_SHARE && current.precision >= MIN_CONSTANT_PRECISION ? ["CONSTANT"] : [];
+  }
+  if (current.kind === "presence" || topShare < MIN_COLLAPSE_SHARE) return [];
+  // With no baseline to excuse it, one category that takes nearly everything is a collapse.
+  if (!shift) return ["COLLAPSE"];
+  const earlierShare = shares(table.baseline)[table.current.indexOf(topCount)] ?? 0;
+  return shift.hasShifted && topShare - earlierShare >= MIN_COLLAPSE_GAIN ? ["COLLAPSE"] : [];
+}
+
+function hasNullRateMoved({ baseline, current }: Sides): boolean {
+  const change = Math.abs(nullRateOf(current) - nullRateOf(baseline));
+  const nulls = { baseline: [baseline.nulls, countOf(baseline)], current: [current.nulls, countOf(current)] };
+  return change >= MIN_NULL_RATE_CHANGE && chiSquareIsSignificant(nulls);
+}
+
+function describeSide(distribution: Distribution, counts: number[]): FieldDrift["current"] {
+  return { count: sizeOf(distribution), nullRate: nullRateOf(distribution), shares: shares(counts) };
+}
+
+export function driftOf(field: string, before: Distribution | undefined, current: Distribution): FieldDrift {
+  const baseline = before?.kind === current.kind ? before : emptyDistribution(current.kind);
+  const sides = sidesOf(baseline, current);
+  const shift = shiftOf(sides);
+  const hasEnoughData = Math.min(sizeOf(baseline), sizeOf(current)) >= MIN_VALUES;
+
+  const alerts = concentrationAlerts(field, sides, shift);
+  if (shift?.hasShifted) alerts.push("SHIFT");
+  if (hasEnoughData && hasNullRateMoved(sides)) alerts.push("NULL_RATE");
+  const quietStatus = hasEnoughData ? "steady" : "not enough data";
+  return {
+    field,
+    status: alerts.length > 0 ? "drifting" : quietStatus,
+    alerts,
+    bins: sides.table.labels,
+    baseline: describeSide(baseline, sides.table.baseline),
+    current: describeSide(current, sides.table.current),
+    ...shift?.measures,
+  };
 }
 
 export function driftBetween(baseline: Fields, current: Fields): FieldDrift[] {

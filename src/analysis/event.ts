@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { DECISIONS } from "../engine/verdict/verdict.ts";
+import { total } from "../values/collections.ts";
 import { distributionSchema } from "./distribution.ts";
 
 export const sampleSchema = z
@@ -46,22 +47,32 @@ export type RuleEvent = z.infer<typeof eventSchema>;
 export type Message = z.infer<typeof messageSchema>;
 
 /** Under the 128,000 bytes of a queue message, with room for its metadata. */
-const MESSAGE_BYTES = 120_000;
-const PARTS = ["counts", "fields", "history"] as const;
+const MAX_MESSAGE_BYTES = 120_000;
 
 const bytesOf = (value: unknown): number => Buffer.byteLength(JSON.stringify(value));
 
-/** Halves an event until each piece fits a message. */
+/** Every other entry of an event, from its first or from its second. */
+function halfOf(event: RuleEvent, start: 0 | 1): RuleEvent {
+  // The count runs on from part to part, so that parts of one entry each do not all land in the same half.
+  let entriesBefore = 0;
+  function everyOther<Entry>(entries: Entry[]): Entry[] {
+    const kept = entries.filter((_, index) => (entriesBefore + index) % 2 === start);
+    entriesBefore += entries.length;
+    return kept;
+  }
+  const counts = Object.fromEntries(everyOther(Object.entries(event.counts)));
+  const fields = Object.fromEntries(everyOther(Object.entries(event.fields)));
+  const history = Object.fromEntries(everyOther(Object.entries(event.history)));
+  const samples = everyOther(event.samples);
+  return { ...event, counts, fields, history, samples, id: crypto.randomUUID() };
+}
+
+/** Halves an event until each piece fits a message. An entry that is too large on its own is dropped. */
 function split(event: RuleEvent): RuleEvent[] {
-  if (bytesOf(event) <= MESSAGE_BYTES) return [event];
-  const half = (side: number): RuleEvent => {
-    let index = 0;
-    const isMine = (): boolean => index++ % 2 === side;
-    const parts = PARTS.map((part) => [part, Object.fromEntries(Object.entries(event[part]).filter(isMine))]);
-    return { ...event, ...Object.fromEntries(parts), samples: event.samples.filter(isMine), id: crypto.randomUUID() };
-  };
-  const pieces = PARTS.reduce((count, part) => count + Object.keys(event[part]).length, event.samples.length);
-  return pieces > 1 ? [...split(half(0)), ...split(half(1))] : [];
+  if (bytesOf(event) <= MAX_MESSAGE_BYTES) return [event];
+  const { counts, fields, history, samples } = event;
+  const entries = total([counts, fields, history, samples].map((part) => Object.keys(part).length));
+  return entries > 1 ? [...split(halfOf(event, 0)), ...split(halfOf(event, 1))] : [];
 }
 
 /** Packs events into as few messages as the size limit allows. */
@@ -72,7 +83,7 @@ export function packMessages(events: RuleEvent[]): Message[] {
     const bytes = bytesOf(event) + 1;
     if (bytes > room) {
       messages.push({ format: 1, events: [] });
-      room = MESSAGE_BYTES;
+      room = MAX_MESSAGE_BYTES;
     }
     messages.at(-1)?.events.push(event);
     room -= bytes;

@@ -15,31 +15,41 @@ const MAX_WAITING = 4_096;
 
 /** Free text may be personal, so of such a field only its presence is counted. */
 export function kindOf(shape: Shape): Distribution["kind"] {
-  return shape.choices ? "category" : shape.isNumeric ? "number" : "presence";
+  if (shape.choices) return "category";
+  return shape.isNumeric ? "number" : "presence";
+}
+
+interface RecordedField {
+  distribution: Distribution;
+  /** Numbers that are not in the distribution yet. Merging many at once is cheaper. */
+  waiting: number[];
+}
+
+function mergeWaiting(field: RecordedField): void {
+  if (field.waiting.length === 0) return;
+  field.distribution = mergeDistributions(field.distribution, distributionOf(field.waiting));
+  field.waiting = [];
+}
+
+function addNumber(field: RecordedField, value: number): void {
+  field.waiting.push(value);
+  if (field.waiting.length >= MAX_WAITING) mergeWaiting(field);
 }
 
 /** Collects the values of several fields, in bounded memory. */
 export class FieldRecorder {
-  readonly #fields = new Map<string, { distribution: Distribution; waiting: number[] }>();
+  readonly #fields = new Map<string, RecordedField>();
 
   record(name: string, kind: Distribution["kind"], value: unknown): void {
     const field = upsert(this.#fields, name, () => ({ distribution: emptyDistribution(kind), waiting: [] }));
     if (isAbsent(value)) field.distribution.nulls++;
-    else if (kind !== "number") addCount(field.distribution.bins, kind === "category" ? String(value) : "present");
-    else if (
-      isNumeric(value) &&
-      field.waiting.push(typeof value === "number" ? value : toDecimal(value).toNumber()) >= MAX_WAITING
-    )
-      this.#settle(field);
-  }
-
-  #settle(field: { distribution: Distribution; waiting: number[] }): Distribution {
-    if (field.waiting.length > 0)
-      field.distribution = mergeDistributions(field.distribution, distributionOf(field.waiting.splice(0)));
-    return field.distribution;
+    else if (kind === "presence") addCount(field.distribution.bins, "present");
+    else if (kind === "category") addCount(field.distribution.bins, String(value));
+    else if (isNumeric(value)) addNumber(field, typeof value === "number" ? value : toDecimal(value).toNumber());
   }
 
   toFields(): Fields {
-    return Object.fromEntries([...this.#fields].map(([name, field]) => [name, this.#settle(field)]));
+    for (const field of this.#fields.values()) mergeWaiting(field);
+    return Object.fromEntries([...this.#fields].map(([name, { distribution }]) => [name, distribution]));
   }
 }

@@ -26,10 +26,11 @@ export function* placesIn(
 ): Iterable<Place> {
   yield { field: fieldName(steps), steps, value, shape };
   const branch = shape.narrowedTo(value);
-  if (Array.isArray(value))
+  if (Array.isArray(value)) {
     for (const index of pick(value.length)) yield* placesIn(value[index], branch.child(index), pick, [...steps, index]);
-  else if (isObject(value)) {
-    for (const key of Object.keys(value))
+  } else if (isObject(value)) {
+    for (const key of Object.keys(value)) {
       if (branch.declares(key)) yield* placesIn(value[key], branch.child(key), pick, [...steps, key]);
+    }
   }
 }

@@ -30,39 +30,60 @@ const COUNTERS: Record<string, { name: string; help: string; labels: string[] }>
 
 const quote = (value: unknown): string => `"${String(value).replace(/[\\"]/g, "\\$&").replaceAll("\n", "\\n")}"`;
 
-/** The Prometheus text format, version 0.0.4. */
-export function toPrometheus(all: SeriesCounts[]): string {
-  const families = new Map<string, string[]>();
-  const family = (name: string, type: string, help: string): string[] =>
-    upsert(families, name, () => [`# HELP ${name} ${help}`, `# TYPE ${name} ${type}`]);
+type Labels = Record<string, unknown>;
 
-  for (const { contract, series, counts } of all) {
-    const { promptVersion, ...rest } = series;
-    const labels = (extra: [string, unknown][]): string =>
-      `{${[...Object.entries({ contract, ...rest, prompt_version: promptVersion }), ...extra].map(([name, value]) => `${name}=${quote(value)}`).join(",")}}`;
-    for (const [key, count] of Object.entries(counts)) {
-      const [type = "", ...parts] = key.split("|");
-      const counter = COUNTERS[type];
-      if (counter)
-        family(counter.name, "counter", counter.help).push(
-          `${counter.name}${labels(counter.labels.map((name, index) => [name, parts[index]]))} ${count}`,
-        );
-    }
-    for (const timed of ["request", "lookup"].filter((each) => `ms|${each}|sum` in counts)) {
-      const name = `assay_${timed}_duration_seconds`;
-      const lines = family(name, "histogram", `Time that a ${timed} spent waiting on I/O.`);
-      let running = 0;
-      for (const bound of [...DURATION_BUCKETS_MS, "+Inf"]) {
-        running += counts[`ms|${timed}|${bound}`] ?? 0;
-        lines.push(`${name}_bucket${labels([["le", typeof bound === "number" ? bound / 1000 : bound]])} ${running}`);
-      }
-      lines.push(
-        `${name}_sum${labels([])} ${(counts[`ms|${timed}|sum`] ?? 0) / 1000}`,
-        `${name}_count${labels([])} ${running}`,
-      );
-    }
+/** Lines of the metric that has this name. */
+interface Metric {
+  name: string;
+  type: "counter" | "histogram";
+  help: string;
+  lines: string[];
+}
+
+function metricLine(name: string, labels: Labels, value: number): string {
+  const pairs = Object.entries(labels).map(([label, text]) => `${label}=${quote(text)}`);
+  return `${name}{${pairs.join(",")}} ${value}`;
+}
+
+function countersIn(counts: Counts, seriesLabels: Labels): Metric[] {
+  return Object.entries(counts).flatMap(([key, count]): Metric[] => {
+    const [type = "", ...parts] = key.split("|");
+    const counter = COUNTERS[type];
+    if (!counter) return [];
+    const { name, help, labels } = counter;
+    const ownLabels = Object.fromEntries(labels.map((label, index) => [label, parts[index]]));
+    return [{ name, type: "counter", help, lines: [metricLine(name, { ...seriesLabels, ...ownLabels }, count)] }];
+  });
+}
+
+function histogramOf(timed: string, counts: Counts, labels: Labels): Metric {
+  const name = `assay_${timed}_duration_seconds`;
+  const lines: string[] = [];
+  let countSoFar = 0;
+  for (const boundMs of [...DURATION_BUCKETS_MS, "+Inf"]) {
+    countSoFar += counts[`ms|${timed}|${boundMs}`] ?? 0;
+    const le = typeof boundMs === "number" ? boundMs / 1000 : boundMs;
+    lines.push(metricLine(`${name}_bucket`, { ...labels, le }, countSoFar));
   }
-  return [...families.values()]
+  const sumMs = counts[`ms|${timed}|sum`] ?? 0;
+  lines.push(metricLine(`${name}_sum`, labels, sumMs / 1000), metricLine(`${name}_count`, labels, countSoFar));
+  return { name, type: "histogram", help: `Time that a ${timed} spent waiting on I/O.`, lines };
+}
+
+function metricsOf({ contract, series, counts }: SeriesCounts): Metric[] {
+  const { promptVersion, ...rest } = series;
+  const labels = { contract, ...rest, prompt_version: promptVersion };
+  const timed = ["request", "lookup"].filter((each) => `ms|${each}|sum` in counts);
+  return [...countersIn(counts, labels), ...timed.map((each) => histogramOf(each, counts, labels))];
+}
+
+/** The Prometheus text format, version 0.0.4, in which the lines of one metric stand together. */
+export function toPrometheus(all: SeriesCounts[]): string {
+  const linesByName = new Map<string, string[]>();
+  for (const { name, type, help, lines } of all.flatMap(metricsOf)) {
+    upsert(linesByName, name, () => [`# HELP ${name} ${help}`, `# TYPE ${name} ${type}`]).push(...lines);
+  }
+  return [...linesByName.values()]
     .flat()
     .map((line) => `${line}\n`)
     .join("");

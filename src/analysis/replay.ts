@@ -64,14 +64,15 @@ export function unmetExpectation(
 ): string | undefined {
   if (!expect) return undefined;
   const found = findings.map(({ rule, code }) => `${rule} ${code}`).join(", ") || "no findings";
-  if (!expect.decisions.includes(decision))
+  if (!expect.decisions.includes(decision)) {
     return `expected ${expect.decisions.join(" or ")}, got ${decision} (${found})`;
+  }
   if (expect.code && !findings.some(({ code }) => code === expect.code)) return `expected ${expect.code}, got ${found}`;
-  const [key, wanted] =
-    Object.entries(expect.value ?? {}).find(
-      ([name, each]) => canonicalJson(each) !== canonicalJson(getKey(value, name)),
-    ) ?? [];
-  return key === undefined
-    ? undefined
-    : `expected ${key} ${stringifyJson(wanted)}, got ${stringifyJson(getKey(value, key) ?? null)}`;
+  for (const [key, wanted] of Object.entries(expect.value ?? {})) {
+    const actual = getKey(value, key);
+    if (canonicalJson(wanted) !== canonicalJson(actual)) {
+      return `expected ${key} ${stringifyJson(wanted)}, got ${stringifyJson(actual ?? null)}`;
+    }
+  }
+  return undefined;
 }

@@ -20,7 +20,8 @@ function addToScore(score: Score, label: Label, isStopped: boolean): void {
   if (label) score[label]++;
   if (!isStopped) return;
   score.stopped++;
-  if (label) score[label === "wrong" ? "caught" : "wronglyStopped"]++;
+  if (label === "wrong") score.caught++;
+  if (label === "right") score.wronglyStopped++;
 }
 
 const MAX_GROUPS = 1_000;
@@ -30,8 +31,8 @@ export class Scores {
   readonly #scores = new Map<string, Score>();
 
   add(name: string, label: Label, isStopped: boolean): void {
-    const isRoom = this.#scores.size < MAX_GROUPS || this.#scores.has(name);
-    addToScore(upsert(this.#scores, isRoom ? name : "(other)", emptyScore), label, isStopped);
+    const hasRoom = this.#scores.size < MAX_GROUPS || this.#scores.has(name);
+    addToScore(upsert(this.#scores, hasRoom ? name : "(other)", emptyScore), label, isStopped);
   }
 
   toJSON(): Record<string, Score> {
@@ -41,6 +42,12 @@ export class Scores {
 
 export const stoppingFindings = ({ findings }: Verdict): Verdict["findings"] =>
   findings.filter(({ severity }) => severity !== "warn");
+
+export const stoppingRules = (verdict: Verdict): Set<string> =>
+  new Set(stoppingFindings(verdict).map(({ rule }) => rule));
+
+/** The group of the outputs whose model is not known. */
+export const NO_MODEL = "(none)";
 
 /** What a run of outputs came to. ESCALATE counts as stopped. */
 export class Scoreboard {
@@ -54,9 +61,8 @@ export class Scoreboard {
     const isStopped = !isAccepted(verdict);
     this.decisions[verdict.decision]++;
     addToScore(this.total, label, isStopped);
-    this.byModel.add(model ?? "(none)", label, isStopped);
-    if (isStopped)
-      for (const rule of new Set(stoppingFindings(verdict).map((finding) => finding.rule)))
-        this.byRule.add(rule, label, true);
+    this.byModel.add(model ?? NO_MODEL, label, isStopped);
+    if (!isStopped) return;
+    for (const rule of stoppingRules(verdict)) this.byRule.add(rule, label, true);
   }
 }

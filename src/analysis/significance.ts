@@ -1,5 +1,5 @@
 import { total } from "../values/collections.ts";
-import type { Bin } from "./distribution.ts";
+import { type Bin, byValue, countIn } from "./distribution.ts";
 
 /** Counts of the same bins on two sides. */
 export interface Table {
@@ -15,35 +15,45 @@ const Z_OF_ALPHA = 3.0902;
 export function populationStability({ baseline, current }: Table): number {
   const smoothed = (counts: number[]): number[] =>
     counts.map((count) => (count + 0.5) / (total(counts) + counts.length / 2));
-  const after = smoothed(current);
-  return total(
-    smoothed(baseline).map((share, bin) => ((after[bin] ?? 0) - share) * Math.log((after[bin] ?? 0) / share)),
-  );
+  const currentShares = smoothed(current);
+  const terms = smoothed(baseline).map((before, bin) => {
+    const after = currentShares[bin] ?? 0;
+    return (after - before) * Math.log(after / before);
+  });
+  return total(terms);
 }
 
 /** Pearson's test that both sides share one distribution, with the Wilson-Hilferty critical value. */
 export function chiSquareIsSignificant({ baseline, current }: Table): boolean {
-  const [n, m] = [total(baseline), total(current)];
+  const n = total(baseline);
+  const m = total(current);
   const terms = baseline.flatMap((a, bin) => {
     const b = current[bin] ?? 0;
     return a + b > 0 ? [(a * m - b * n) ** 2 / ((a + b) * n * m)] : [];
   });
   const freedom = terms.length - 1;
+  if (freedom <= 0) return false;
   const spread = 2 / (9 * freedom);
-  return freedom > 0 && total(terms) > freedom * (1 - spread + Z_OF_ALPHA * Math.sqrt(spread)) ** 3;
+  const critical = freedom * (1 - spread + Z_OF_ALPHA * Math.sqrt(spread)) ** 3;
+  return total(terms) > critical;
 }
 
 /** The two-sample Kolmogorov-Smirnov test. On binned values it errs on the quiet side. */
 export function ksTest(baseline: Bin[], current: Bin[]): { distance: number; isSignificant: boolean } {
-  const [n = 0, m = 0] = [baseline, current].map((bins) => total(bins.map(([, count]) => count)));
+  const n = countIn(baseline);
+  const m = countIn(current);
+  // Summed in order, these give the gap between the two cumulative shares.
   const steps = [
     ...baseline.map(([value, count]): Bin => [value, count / n]),
     ...current.map(([value, count]): Bin => [value, -count / m]),
-  ].sort(([a], [b]) => a - b);
-  let [gap, distance] = [0, 0];
-  steps.forEach(([value, step], index) => {
+  ].sort(byValue);
+  let gap = 0;
+  let distance = 0;
+  for (const [index, [value, step]] of steps.entries()) {
     gap += step;
-    if (steps[index + 1]?.[0] !== value) distance = Math.max(distance, Math.abs(gap));
-  });
-  return { distance, isSignificant: distance > Math.sqrt((-Math.log(ALPHA / 2) / 2) * ((n + m) / (n * m))) };
+    const isLastOfValue = steps[index + 1]?.[0] !== value;
+    if (isLastOfValue) distance = Math.max(distance, Math.abs(gap));
+  }
+  const critical = Math.sqrt((-Math.log(ALPHA / 2) / 2) * ((n + m) / (n * m)));
+  return { distance, isSignificant: distance > critical };
 }

@@ -43,46 +43,68 @@ export function decisionsIn(counts: Counts): Summary["decisions"] {
   ) as Summary["decisions"];
 }
 
+function emptyStats(rule: string, shadow: boolean): RuleStats {
+  return {
+    rule,
+    severity: "block",
+    shadow,
+    builtIn: false,
+    pass: 0,
+    fail: 0,
+    error: 0,
+    skip: 0,
+    exempt: 0,
+    repaired: 0,
+    failureRate: 0,
+    wouldStop: 0,
+    codes: {},
+  };
+}
+
+/** A rule that ran both in shadow and enforced has an entry for each. */
+function rulesIn(counts: Counts, verdicts: number): RuleStats[] {
+  const rules = new Map<string, RuleStats>();
+  const statsOf = (rule: string, mode: string): RuleStats =>
+    upsert(rules, `${rule}|${mode}`, () => emptyStats(rule, mode === "shadow"));
+
+  for (const [key, count] of Object.entries(counts)) {
+    const [type, rule = "", ...details] = key.split("|");
+    if (type === "rule") {
+      const [severity = "", mode = "", outcome] = details;
+      const stats = statsOf(rule, mode);
+      stats.severity = severity;
+      stats[outcome as Outcome] += count;
+    } else if (type === "code") {
+      const [mode = "", code = ""] = details;
+      addCount(statsOf(rule, mode).codes, code, count);
+    } else if (type === "wouldStop") {
+      statsOf(rule, "shadow").wouldStop = count;
+    } else if (type === "check") {
+      // Of a built-in check, only the failures are counted.
+      Object.assign(statsOf(rule, "enforced"), { builtIn: true, fail: count, pass: verdicts - count });
+    }
+  }
+  return [...rules.values()].map((stats) => ({ ...stats, failureRate: failureRate([stats]) }));
+}
+
+function durationIn(counts: Counts, timed: "request" | "lookup"): z.infer<typeof durationSchema> {
+  const prefix = `ms|${timed}|`;
+  const sumKey = `${prefix}sum`;
+  let count = 0;
+  for (const [key, inBucket] of Object.entries(counts)) {
+    if (key.startsWith(prefix) && key !== sumKey) count += inBucket;
+  }
+  return { count, meanMs: (counts[sumKey] ?? 0) / (count || 1) };
+}
+
 /** Reads the counts of a `Tally` back, with the rules that fail most first. */
 export function summarise(counts: Counts): Summary {
   const decisions = decisionsIn(counts);
   const total = decisions.PASS + decisions.REPAIR + decisions.BLOCK + decisions.ESCALATE;
-  const rules = new Map<string, RuleStats>();
-  const statsOf = (rule: string, mode: string): RuleStats =>
-    upsert(rules, `${rule}|${mode}`, () => ({
-      rule,
-      severity: "block",
-      shadow: mode === "shadow",
-      builtIn: false,
-      pass: 0,
-      fail: 0,
-      error: 0,
-      skip: 0,
-      exempt: 0,
-      repaired: 0,
-      failureRate: 0,
-      wouldStop: 0,
-      codes: {},
-    }));
-  const durations = { request: { count: 0, meanMs: 0 }, lookup: { count: 0, meanMs: 0 } };
-
-  for (const [key, count] of Object.entries(counts)) {
-    const [type, name = "", second = "", third = "", outcome] = key.split("|");
-    if (type === "rule") Object.assign(statsOf(name, third), { severity: second })[outcome as Outcome] += count;
-    else if (type === "code") addCount(statsOf(name, second).codes, third, count);
-    else if (type === "wouldStop") statsOf(name, "shadow").wouldStop = count;
-    else if (type === "check")
-      Object.assign(statsOf(name, "enforced"), { builtIn: true, fail: count, pass: total - count });
-    else if (type === "ms" && second !== "sum" && (name === "request" || name === "lookup"))
-      durations[name].count += count;
-  }
-  for (const [name, duration] of Object.entries(durations))
-    duration.meanMs = (counts[`ms|${name}|sum`] ?? 0) / (duration.count || 1);
-  for (const stats of rules.values()) stats.failureRate = failureRate([stats]);
   return {
     total,
     decisions,
-    durations,
-    rules: [...rules.values()].sort((a, b) => b.failureRate - a.failureRate || (a.rule < b.rule ? -1 : 1)),
+    durations: { request: durationIn(counts, "request"), lookup: durationIn(counts, "lookup") },
+    rules: rulesIn(counts, total).sort((a, b) => b.failureRate - a.failureRate || (a.rule < b.rule ? -1 : 1)),
   };
 }

@@ -45,8 +45,9 @@ export async function settingsFrom(
   { references: file, now, tenant }: JudgingOptions,
   catalog: Catalog,
 ): Promise<ReplaySettings> {
-  if (now !== undefined && !parseTime(now))
+  if (now !== undefined && !parseTime(now)) {
     throw new Misuse("--now must be YYYY-MM-DD, or a time with its offset such as 2027-01-02T09:00:00Z.");
+  }
   const references = await readReferences(file);
   for (const kind of Object.keys(references ?? {})) {
     const source = attempt(() => catalog.recordSource(kind));
@@ -55,11 +56,14 @@ export async function settingsFrom(
   return { references, now, tenant };
 }
 
+/** Parses an option that may be given several times. */
 export const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
+/** Parses a percentage: "5" and "5%" give 0.05. */
 export function shareOption(text: string): number {
   const share = Number(text.replace(/%$/, "")) / 100;
-  if (text.trim() === "" || !(share >= 0 && share <= 1))
+  if (text.trim() === "" || !(share >= 0 && share <= 1)) {
     throw new Misuse(`"${text}" is not a percentage from 0 to 100.`);
+  }
   return share;
 }

@@ -14,17 +14,19 @@ const BOOLEANS = new Map([
   ..."false no n 0 falsch nein faux non falso".split(" ").map((word) => [word, false] as const),
 ]);
 const SCIENTIFIC = /^-?\d(?:[.,]\d+)?e[+-]\d+$/i;
-const SPACES_GROUP = { decimalMark: ".", groupsWithSpaces: true, dayOrder: undefined, region: undefined };
+const GROUPED_BY_SPACES = { decimalMark: ".", groupsWithSpaces: true, dayOrder: undefined, region: undefined };
 
 /** The cell's one number, if it holds nothing else but a currency. */
 export function numberIn(cell: string): NumberToken | undefined {
   const plain = toPlain(cell);
-  const [token, other] = scanNumbers(plain, SPACES_GROUP);
-  const words = token && `${plain.slice(0, token.start)} ${plain.slice(token.end)}`.split(/[\s()+.-]+/).filter(Boolean);
-  return words?.every(isCurrencySign) && !other && !token?.guesses ? token : undefined;
+  const [token, other] = scanNumbers(plain, GROUPED_BY_SPACES);
+  if (!token || other || token.guesses) return undefined;
+  const words = `${plain.slice(0, token.start)} ${plain.slice(token.end)}`.split(/[\s()+.-]+/).filter(Boolean);
+  return words.every(isCurrencySign) ? token : undefined;
 }
 
-export interface Habits {
+/** What settles how a cell such as "1,234" or "03/04/2027" is read. */
+export interface CellFormat {
   locale: string | undefined;
   /** As the locale or the file's other numbers show it. */
   decimalMark: string | undefined;
@@ -32,53 +34,68 @@ export interface Habits {
   currency?: string;
 }
 
-function toNumber(cell: string, shape: Shape, { decimalMark, locale, currency }: Habits): unknown {
+function toNumber(cell: string, shape: Shape, { decimalMark, locale, currency }: CellFormat): unknown {
   const token = numberIn(cell);
   if (!token) throw new Misuse("is not a number");
-  if (currency && currenciesOf(new SourceText(cell, locale)).some(({ codes }) => !codes.includes(currency)))
+  if (currency && currenciesOf(new SourceText(cell, locale)).some(({ codes }) => !codes.includes(currency))) {
     throw new Misuse(`is not in ${currency}, which is the row's currency`);
-  if (token.ifDecimal && !decimalMark)
+  }
+  if (token.ifDecimal && !decimalMark) {
     throw new Misuse(`could be ${token.value} or ${token.ifDecimal}. Say which with --locale, such as en-US or de-DE`);
+  }
   const digits = token.ifDecimal && token.mark === decimalMark ? token.ifDecimal : token.value;
   return shape.isDecimal ? digits : parseJsonOrThrow(digits);
 }
 
-function toDate(cell: string, { locale }: Habits): string {
+function toDate(cell: string, { locale }: CellFormat): string {
   const [token, other] = datesOf(new SourceText(cell, locale));
   const [date, otherReading] = token?.values ?? [];
   if (!date || other || token?.isDamaged) throw new Misuse("is not a date. Write it as YYYY-MM-DD");
-  if (otherReading)
+  if (otherReading) {
     throw new Misuse(`could be ${date} or ${otherReading}. Say which with --locale, such as en-US or en-GB`);
+  }
   const order = conventionsOf(locale)?.dayOrder;
   const [first, second] = /^(\d\d?)\D(\d\d?)\D/.exec(cell)?.slice(1).map(Number) ?? [];
   // A lone cell can only be read against the locale if it is a mistake.
-  if ((order === "dmy" && Number(second) > 12) || (order === "mdy" && Number(first) > 12))
+  if ((order === "dmy" && Number(second) > 12) || (order === "mdy" && Number(first) > 12)) {
     throw new Misuse(`is not a date in ${locale}`);
+  }
   return date;
 }
 
-/** A cell as the type that its field has. Throws a `Misuse` whose message continues the sentence "The value ...". */
-export function readCell(cell: string, shape: Shape, habits: Habits): unknown {
-  if (SCIENTIFIC.test(cell))
-    throw new Misuse(
-      "is in scientific notation, so the spreadsheet may have dropped digits. Format the column as text",
-    );
-  if (shape.admits("object") || (shape.admits("array") && cell.startsWith("["))) {
-    try {
-      return parseJsonOrThrow(cell);
-    } catch {
-      throw new Misuse("is not JSON");
-    }
+function toJson(cell: string): unknown {
+  try {
+    return parseJsonOrThrow(cell);
+  } catch {
+    throw new Misuse("is not JSON");
   }
-  if (shape.admits("array")) {
-    const items = cell.split(shape.child(0).isNumeric ? /[;|\r\n]/ : /[;|,\r\n]/).map((item) => item.trim());
-    return items.filter(Boolean).map((item) => readCell(item, shape.child(0), habits));
-  }
-  if (shape.isNumeric) return toNumber(cell, shape, habits);
-  if (shape.keyword("format") === "date") return toDate(cell, habits);
-  if (!shape.admits("boolean"))
-    return shape.choices?.find((choice) => String(choice).toLowerCase() === cell.toLowerCase()) ?? cell;
+}
+
+function toItems(cell: string, itemShape: Shape, format: CellFormat): unknown[] {
+  // A comma may be part of a number.
+  const separator = itemShape.isNumeric ? /[;|\r\n]/ : /[;|,\r\n]/;
+  const items = cell.split(separator).map((item) => item.trim());
+  return items.filter(Boolean).map((item) => readCell(item, itemShape, format));
+}
+
+function toBoolean(cell: string): boolean {
   const truth = BOOLEANS.get(cell.toLowerCase());
   if (truth === undefined) throw new Misuse("is neither true nor false");
   return truth;
+}
+
+/** A cell as the type that its field has. Throws a `Misuse` whose message continues the sentence "The value ...". */
+export function readCell(cell: string, shape: Shape, format: CellFormat): unknown {
+  if (cell === "") return shape.admits("array") ? [] : null;
+  if (SCIENTIFIC.test(cell)) {
+    throw new Misuse(
+      "is in scientific notation, so the spreadsheet may have dropped digits. Format the column as text",
+    );
+  }
+  if (shape.admits("object") || (shape.admits("array") && cell.startsWith("["))) return toJson(cell);
+  if (shape.admits("array")) return toItems(cell, shape.child(0), format);
+  if (shape.isNumeric) return toNumber(cell, shape, format);
+  if (shape.keyword("format") === "date") return toDate(cell, format);
+  if (shape.admits("boolean")) return toBoolean(cell);
+  return shape.choices?.find((choice) => String(choice).toLowerCase() === cell.toLowerCase()) ?? cell;
 }

@@ -3,7 +3,7 @@ import * as z from "zod";
 import type { RecordSource } from "../contract/record-source.ts";
 import { conventionsOf } from "../grounding/vocabulary/locales.ts";
 import { Shape } from "../schema/shape.ts";
-import { numberIn, readCell } from "./csv-cells.ts";
+import { type CellFormat, numberIn, readCell } from "./csv-cells.ts";
 import { Misuse } from "./misuse.ts";
 import { warn } from "./terminal.ts";
 
@@ -13,6 +13,22 @@ export interface PlacedRecord {
   record: unknown;
 }
 
+interface Row {
+  line: number;
+  cells: string[];
+}
+
+interface Column {
+  /** As the header writes it. */
+  name: string;
+  /** The record's field that it fills, if there is one. */
+  key: string | undefined;
+  shape: Shape;
+  isRequired: boolean;
+}
+
+const MAX_HEADER_LINE = 50;
+
 const fold = (name: string): string =>
   name
     .normalize("NFKC")
@@ -21,14 +37,14 @@ const fold = (name: string): string =>
 
 /** The header is the first line with a cell "id". A title, or Excel's "sep=" line, may stand above it. */
 function findHeader(text: string, file: string): { delimiter: string; line: number } {
-  for (const [index, line] of text.split(/\r\n?|\n/, 50).entries()) {
+  for (const [index, line] of text.split(/\r\n?|\n/, MAX_HEADER_LINE).entries()) {
     const delimiter = [",", ";", "\t", "|"].find((each) => line.split(each).some((cell) => fold(cell) === "id"));
     if (delimiter) return { delimiter, line: index + 1 };
   }
   throw new Misuse(`${file} has no header with a column "id".`);
 }
 
-function rowsOf(text: string, file: string): { line: number; cells: string[] }[] {
+function rowsOf(text: string, file: string): Row[] {
   const { delimiter, line } = findHeader(text, file);
   try {
     const options = {
@@ -51,6 +67,66 @@ function rowsOf(text: string, file: string): { line: number; cells: string[] }[]
   }
 }
 
+/** Matches the header's names with the fields of the source's records. */
+function columnsOf(names: string[], file: string, source: RecordSource): Column[] {
+  const json = z.toJSONSchema(source.schema, { io: "input", unrepresentable: "any" });
+  const record = Shape.of({
+    ...json,
+    properties: { deleted: { type: "boolean" }, tenant: { type: "string" }, ...json.properties },
+  });
+  const fields = new Map(Object.keys(record.keyword("properties") as object).map((key) => [fold(key), key]));
+  const columns = names.map((name) => {
+    const key = fields.get(fold(name));
+    return { name, key, shape: record.child(key ?? ""), isRequired: key !== undefined && record.requires(key) };
+  });
+
+  const keys = columns.flatMap(({ key }) => key ?? []);
+  const repeated = keys.find((key, index) => keys.indexOf(key) !== index);
+  if (repeated) throw new Misuse(`${file} has two columns for "${repeated}".`);
+  const absent = [...fields.values()].filter((key) => record.requires(key) && !keys.includes(key));
+  if (absent.length > 0) throw new Misuse(`${file} has no column for ${absent.map((key) => `"${key}"`).join(", ")}.`);
+  for (const { name, key } of columns) {
+    if (name && !key) warn(`${file}: column "${name}" is no field of ${source.kind}, and is left out.`);
+  }
+  return columns;
+}
+
+/** The locale's decimal mark, or else the one that the file's numbers agree on. */
+function decimalMarkOf(rows: Row[], columns: Column[], file: string, locale: string | undefined): string | undefined {
+  const shown = new Set<string>();
+  for (const { cells } of rows) {
+    for (const [index, { shape }] of columns.entries()) {
+      const mark = shape.isNumeric ? numberIn(cells[index] ?? "")?.shows : undefined;
+      if (mark) shown.add(mark);
+    }
+  }
+  const marks = [...shown];
+  const decimalMark = conventionsOf(locale)?.decimalMark ?? (marks.length === 1 ? marks[0] : undefined);
+  if (locale && marks.some((mark) => mark !== decimalMark)) {
+    throw new Misuse(`${file} has numbers that are not written as in ${locale}.`);
+  }
+  return decimalMark;
+}
+
+function recordOf(cells: string[], columns: Column[], format: CellFormat, where: string): unknown {
+  if (cells.slice(columns.length).some(Boolean)) {
+    throw new Misuse(`${where}: it has more cells than the header. Is a value with a separator missing its quotes?`);
+  }
+  const currency = cells[columns.findIndex(({ key }) => key === "currency")]?.toUpperCase();
+  const entries: [string, unknown][] = [];
+  for (const [index, { name, key, shape, isRequired }] of columns.entries()) {
+    const cell = cells[index] ?? "";
+    if (!key || (cell === "" && !isRequired)) continue;
+    try {
+      entries.push([key, readCell(cell, shape, { ...format, currency })]);
+    } catch (error) {
+      if (!(error instanceof Misuse)) throw error;
+      throw new Misuse(`${where}, column "${name}": ${JSON.stringify(cell)} ${error.message}.`);
+    }
+  }
+  return Object.fromEntries(entries);
+}
+
 /** Reads CSV as spreadsheets save it. The source's schema says what each column is. */
 export function csvRecords(
   text: string,
@@ -58,56 +134,11 @@ export function csvRecords(
   source: RecordSource,
   locale: string | undefined,
 ): PlacedRecord[] {
-  const json = z.toJSONSchema(source.schema, { io: "input", unrepresentable: "any" });
-  const shape = Shape.of({
-    ...json,
-    properties: { deleted: { type: "boolean" }, tenant: { type: "string" }, ...json.properties },
-  });
-  const fields = new Map(Object.keys(shape.keyword("properties") as object).map((key) => [fold(key), key]));
   const [header, ...rows] = rowsOf(text, file);
-  const columns = (header?.cells ?? [])
-    .map((name) => ({ name, key: fields.get(fold(name)) }))
-    .map((column) => ({ ...column, field: shape.child(column.key ?? "") }));
-  const keys = columns.flatMap(({ key }) => key ?? []);
-  const repeated = keys.find((key, index) => keys.indexOf(key) !== index);
-  if (repeated) throw new Misuse(`${file} has two columns for "${repeated}".`);
-  const absent = [...fields.values()].filter((key) => shape.requires(key) && !keys.includes(key));
-  if (absent.length > 0) throw new Misuse(`${file} has no column for ${absent.map((key) => `"${key}"`).join(", ")}.`);
-  for (const { name, key } of columns)
-    if (name && !key) warn(`${file}: column "${name}" is no field of ${source.kind}, and is left out.`);
-
-  const shown = new Set(
-    rows.flatMap(({ cells }) =>
-      columns.flatMap(({ field }, index) => (field.isNumeric && numberIn(cells[index] ?? "")?.shows) || []),
-    ),
-  );
-  const habits = {
-    locale,
-    decimalMark: conventionsOf(locale)?.decimalMark ?? (shown.size === 1 ? [...shown][0] : undefined),
-  };
-  if (locale && [...shown].some((mark) => mark !== habits.decimalMark))
-    throw new Misuse(`${file} has numbers that are not written as in ${locale}.`);
-
+  const columns = columnsOf(header?.cells ?? [], file, source);
+  const format = { locale, decimalMark: decimalMarkOf(rows, columns, file, locale) };
   return rows.map(({ line, cells }) => {
     const place = `line ${line}`;
-    if (cells.slice(columns.length).some(Boolean))
-      throw new Misuse(
-        `${file}, ${place}: it has more cells than the header. Is a value with a separator missing its quotes?`,
-      );
-    const currency = cells[columns.findIndex(({ key }) => key === "currency")]?.toUpperCase();
-    const entries = columns.flatMap(({ name, key, field }, index) => {
-      const cell = cells[index] ?? "";
-      if (!key || (cell === "" && !shape.requires(key))) return [];
-      try {
-        return [
-          [key, cell !== "" ? readCell(cell, field, { ...habits, currency }) : field.admits("array") ? [] : null],
-        ];
-      } catch (error) {
-        throw error instanceof Misuse
-          ? new Misuse(`${file}, ${place}, column "${name}": ${JSON.stringify(cell)} ${error.message}.`)
-          : error;
-      }
-    });
-    return { place, record: Object.fromEntries(entries) };
+    return { place, record: recordOf(cells, columns, format, `${file}, ${place}`) };
   });
 }

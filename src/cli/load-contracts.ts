@@ -14,31 +14,33 @@ export const PACKAGE_ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 const isContract = (value: unknown): value is Contract =>
   typeof value === "object" && value !== null && "hash" in value && "rules" in value;
 
+const importOwn = (entry: string): Promise<unknown> => import(new URL(`../../${entry}`, import.meta.url).href);
+
+async function importDefault(file: string): Promise<unknown> {
+  const { createJiti } = await import("jiti");
+  // The contracts must use this very copy of the engine, or their decimals would not be ours.
+  const virtualModules = {
+    "assay-gate/contracts": await importOwn("contracts/index.js"),
+    "assay-gate": await importOwn("src/index.js"),
+    zod,
+  };
+  return createJiti(import.meta.url, { virtualModules })
+    .import(realpathSync(resolve(file)), { default: true })
+    .catch((error: Error) => {
+      throw error.name === "ContractError" ? error : new Misuse(`Cannot load ${file}: ${error.message}`);
+    });
+}
+
 /** The contracts at a path, or else those of the project in this folder, or else the shipped ones. */
 export async function loadCatalog(path: string | undefined, shipped: readonly Contract[]): Promise<Catalog> {
   const file = path ?? PROJECT_FILES.find((each) => existsSync(each));
   if (file === undefined) return new Catalog(shipped);
   if (!existsSync(file)) throw new Misuse(`There is no file ${file}.`);
 
-  const { createJiti } = await import("jiti");
-  // The contracts must use this very copy of the engine, or their decimals would not be ours.
-  const entries = { "assay-gate/contracts": "contracts/index.js", "assay-gate": "src/index.js" };
-  const virtualModules = Object.fromEntries(
-    await Promise.all(
-      Object.entries(entries).map(async ([name, entry]) => [
-        name,
-        await import(new URL(`../../${entry}`, import.meta.url).href),
-      ]),
-    ),
-  );
-  const exported = await createJiti(import.meta.url, { virtualModules: { ...virtualModules, zod } })
-    .import(realpathSync(resolve(file)), { default: true })
-    .catch((error: Error) => {
-      throw error.name === "ContractError" ? error : new Misuse(`Cannot load ${file}: ${error.message}`);
-    });
-  const contracts = [exported].flat();
-  if (!contracts.every(isContract))
+  const contracts = [await importDefault(file)].flat();
+  if (!contracts.every(isContract)) {
     throw new Misuse(`${file} must export a contract, or a list of them, as its default.`);
+  }
   const anyJson = shipped.filter(
     ({ name }) => name === "any-json" && !contracts.some((contract) => contract.name === name),
   );

@@ -9,13 +9,18 @@ import { progressBar, warn } from "./terminal.ts";
 
 const MAX_REPORTED = 20;
 
+const wordedForFile = ({ message }: Problem): string =>
+  message.replace("The body is not JSON", "It is not JSON. A replay file holds one object a line");
+
 /** Streams a replay file. A line that cannot be judged is reported and counted, and the rest still run. */
 export async function eachReplayLine(
   path: string,
   visit: (line: ReplayLine, id: string) => void,
 ): Promise<{ badLines: number }> {
-  const bar = progressBar(nameOf(path), path === "-" ? undefined : statSync(path, { throwIfNoEntry: false })?.size);
-  let [lines, badLines] = [0, 0];
+  const totalBytes = path === "-" ? undefined : statSync(path, { throwIfNoEntry: false })?.size;
+  const bar = progressBar(nameOf(path), totalBytes);
+  let lines = 0;
+  let badLines = 0;
   for await (const batch of linesOf(path, bar.advance)) {
     for (const { number, text } of batch) {
       lines++;
@@ -23,10 +28,9 @@ export async function eachReplayLine(
         const line = parseLine(text);
         visit(line, String(line.id ?? `line ${number}`));
       });
-      if (fault instanceof Problem && ++badLines <= MAX_REPORTED)
-        warn(
-          `${nameOf(path)}, line ${number}: ${fault.message.replace("The body is not JSON", "It is not JSON. A replay file holds one object a line")}`,
-        );
+      if (!(fault instanceof Problem)) continue;
+      badLines++;
+      if (badLines <= MAX_REPORTED) warn(`${nameOf(path)}, line ${number}: ${wordedForFile(fault)}`);
     }
   }
   bar.finish();

@@ -34,13 +34,13 @@ export function printTable(rows: (string | number)[][]): void {
     width: cells.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0),
     isFigure: column > 0 && cells.slice(1).every((row) => /^[-\d]|^$/.test(row[column] ?? "")),
   }));
-  for (const row of cells)
-    print(
-      columns
-        .map(({ width, isFigure }, column) => (row[column] ?? "")[isFigure ? "padStart" : "padEnd"](width))
-        .join("  ")
-        .trimEnd(),
-    );
+  for (const row of cells) {
+    const padded = columns.map(({ width, isFigure }, column) => {
+      const cell = row[column] ?? "";
+      return isFigure ? cell.padStart(width) : cell.padEnd(width);
+    });
+    print(padded.join("  ").trimEnd());
+  }
   print();
 }
 
@@ -49,22 +49,28 @@ export const ratio = (part: number, whole: number): string =>
   whole === 0 ? "-" : `${part}/${whole} ${percent(part / whole).padStart(7)}`;
 
 const BAR_WIDTH = 30;
+const REDRAW_MS = 100;
+
+function replaceLine(text: string): void {
+  if (process.stderr.isTTY) process.stderr.write(`\r\u001b[K${text}`);
+}
 
 /** A bar on standard error, if that is a terminal. */
 export function progressBar(
   label: string,
   totalBytes: number | undefined,
 ): { advance(bytes: number): void; finish(): void } {
-  let [done, drawnAt] = [0, 0];
-  const draw = (text: string): unknown => process.stderr.isTTY && process.stderr.write(`\r\u001b[K${text}`);
+  let doneBytes = 0;
+  let drawnAtMs = 0;
   return {
     advance(bytes) {
-      done += bytes;
-      if (Date.now() - drawnAt < 100) return;
-      drawnAt = Date.now();
-      const share = Math.min(1, done / (totalBytes || Infinity));
-      draw(`${printable(label)} ${"█".repeat(share * BAR_WIDTH).padEnd(BAR_WIDTH, "░")} ${(done / 1e6).toFixed(1)} MB`);
+      doneBytes += bytes;
+      if (Date.now() - drawnAtMs < REDRAW_MS) return;
+      drawnAtMs = Date.now();
+      const share = totalBytes ? Math.min(1, doneBytes / totalBytes) : 0;
+      const bar = "█".repeat(share * BAR_WIDTH).padEnd(BAR_WIDTH, "░");
+      replaceLine(`${printable(label)} ${bar} ${(doneBytes / 1e6).toFixed(1)} MB`);
     },
-    finish: () => void draw(""),
+    finish: () => replaceLine(""),
   };
 }

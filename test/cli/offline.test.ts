@@ -134,6 +134,9 @@ test("list shows the shipped contracts, and lint a contract's mistake", async ()
       export default defineContract({ name: "bad", version: 1, schema: z.object({ a: z.number() }), rules: (rule) => [rule.range("r", "b", { min: 1 })] });`,
   });
   expect((await command("list")).stdout).toMatch(/refund.*receipt|receipt.*refund/s);
+  expect((await command("list refund")).stdout).toMatch(
+    /^rule .* checks\n.*^amount-fits-currency .* refundAmount has no more decimal places than \S+$/ms,
+  );
   expect((await command("lint")).code).toBe(0);
   expect(await command("lint --contracts bad.ts")).toMatchObject({ code: 1, output: expect.stringContaining('"b"') });
 });

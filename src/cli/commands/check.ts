@@ -2,6 +2,7 @@ import { Option } from "commander";
 import { judgeLine } from "../../analysis/replay.ts";
 import { versionedName } from "../../contract/catalog.ts";
 import { parseRequest } from "../../engine/request/parse-body.ts";
+import type { CheckedRequest } from "../../engine/request/request.ts";
 import { isAccepted, type Verdict } from "../../engine/verdict/verdict.ts";
 import { resemblance } from "../../providers/resemblance.ts";
 import { stringifyJson } from "../../values/json.ts";
@@ -27,14 +28,38 @@ interface Options extends JudgingOptions {
 function modelPart(text: string, file: string, as: Options["as"]): string {
   const json = as === "output" ? undefined : parseJson(text.trim(), () => {}, LIMITS.nesting);
   const likeness = as === "response" ? "certain" : resemblance(json);
-  if (likeness === "possible")
+  if (likeness === "possible") {
     throw new Misuse(
       `${nameOf(file)} could be a model's JSON or a provider's response. Say which, with --as output or --as response.`,
     );
-  if (likeness === "certain" && json === undefined)
+  }
+  if (likeness === "certain" && json === undefined) {
     throw new Misuse(`${nameOf(file)} is not JSON, so it is not a provider's response.`);
+  }
   return likeness === "certain" ? `"response":${text.trim()}` : `"output":${JSON.stringify(text)}`;
 }
+
+async function readContext(jsonOrFile: string): Promise<unknown> {
+  return jsonOrFile.trimStart().startsWith("{") ? parseJsonIn(jsonOrFile, "--context") : readJson(jsonOrFile);
+}
+
+async function readRequest(file: string, options: Options): Promise<CheckedRequest> {
+  const { locale, httpStatus, toolCallId, toolCallIndex } = options;
+  const context = await readContext(options.context ?? "{}");
+  const source = options.source === undefined ? undefined : await readSource(options.source);
+  const otherParts = stringifyJson({
+    context: locale ? { ...(context as object), locale } : context,
+    source,
+    httpStatus,
+    toolCallId,
+    toolCallIndex,
+  }).slice(1, -1);
+  const text = await readText(file, LIMITS.requestBytes);
+  const kind = options.as ?? (httpStatus === undefined ? undefined : "response");
+  return parseRequest(`{${modelPart(text, file, kind)},${otherParts}}`);
+}
+
+const atPath = (path: string): string => (path ? `  at ${path}` : "");
 
 function printVerdict(verdict: Verdict): void {
   const { decision, contract, state, findings, repairs, shadow = [], notices = [], retry } = verdict;
@@ -45,11 +70,12 @@ function printVerdict(verdict: Verdict): void {
   );
   for (const finding of [...findings, ...shadow]) {
     const { severity, rule, code, path, message, expected, actual } = finding;
-    print(`\n  ${shadow.includes(finding) ? "shadow" : severity}  ${rule}  ${code}${path && `  at ${path}`}`);
+    print(`\n  ${shadow.includes(finding) ? "shadow" : severity}  ${rule}  ${code}${atPath(path)}`);
     print(`    ${message}\n    expected ${stringifyJson(expected)}\n    found    ${stringifyJson(actual)}`);
   }
-  for (const { rule, path, before, after } of repairs)
-    print(`\n  repaired  ${rule}${path && `  at ${path}`}\n    ${stringifyJson(before)} -> ${stringifyJson(after)}`);
+  for (const { rule, path, before, after } of repairs) {
+    print(`\n  repaired  ${rule}${atPath(path)}\n    ${stringifyJson(before)} -> ${stringifyJson(after)}`);
+  }
   for (const { rule, message } of notices) print(`\n  note  ${rule}\n    ${message}`);
   if (isAccepted(verdict)) print(`\n${stringifyJson(verdict.value)}`);
   else if (decision === "BLOCK") print(`\nRetry: ${retry.advice}`);
@@ -77,27 +103,8 @@ export function checkCommand({ program, loadCatalog, exit }: Cli): void {
     .action(async (name: string, file: string, options: Options) => {
       const catalog = await loadCatalog(options.contracts);
       const contract = catalog.find(name);
-      const { locale, httpStatus, toolCallId, toolCallIndex } = options;
-      const given = options.context ?? "{}";
-      const context = given.trimStart().startsWith("{") ? parseJsonIn(given, "--context") : await readJson(given);
-      const source = options.source === undefined ? undefined : await readSource(options.source);
-      const rest = stringifyJson({
-        context: locale ? { ...(context as object), locale } : context,
-        source,
-        httpStatus,
-        toolCallId,
-        toolCallIndex,
-      });
-      const part = modelPart(
-        await readText(file, LIMITS.requestBytes),
-        file,
-        options.as ?? (httpStatus === undefined ? undefined : "response"),
-      );
-      const { verdict } = judgeLine(
-        contract,
-        { request: parseRequest(`{${part},${rest.slice(1)}`) },
-        await settingsFrom(options, catalog),
-      );
+      const request = await readRequest(file, options);
+      const { verdict } = judgeLine(contract, { request }, await settingsFrom(options, catalog));
       if (options.json) printJson(verdict);
       else printVerdict(verdict);
       exit(isAccepted(verdict) ? 0 : 1);

@@ -1,28 +1,60 @@
 import { type Change, type Comparison, compareRuns, Run } from "../../analysis/compare-runs.ts";
-import { judgeLine } from "../../analysis/replay.ts";
+import { judgeLine, type ReplaySettings } from "../../analysis/replay.ts";
+import type { Catalog } from "../../contract/catalog.ts";
 import { type Cli, type JudgingOptions, settingsFrom, shareOption, withJudgingOptions } from "../command.ts";
-import { Misuse } from "../misuse.ts";
+import { exitCodeOf, Misuse } from "../misuse.ts";
 import { contractFor, eachReplayLine } from "../replay-file.ts";
 import { percent, printHeadline, printJson, printTable } from "../terminal.ts";
 
 type Side = "before" | "after";
-type Options = JudgingOptions &
-  Partial<Record<`${Side}${"Model" | "Prompt" | "Contract"}`, string>> & { tolerance: number };
+
+/** Such as `beforeModel`, for --before-model. */
+type SideOptions = Partial<Record<`${Side}${"Model" | "Prompt" | "Contract"}`, string>>;
+
+interface Options extends JudgingOptions, SideOptions {
+  tolerance?: number;
+}
+
+const DEFAULT_TOLERANCE = 0.01;
+
+async function judgeSide(
+  side: Side,
+  file: string,
+  options: Options,
+  catalog: Catalog,
+  settings: ReplaySettings,
+): Promise<{ run: Run; badLines: number }> {
+  const model = options[`${side}Model`];
+  const prompt = options[`${side}Prompt`];
+  const run = new Run();
+  const { badLines } = await eachReplayLine(file, (line) => {
+    const { meta } = line.request;
+    if (prompt && meta?.promptVersion !== prompt) return;
+    if (model && meta?.model && meta.model !== model) return;
+    const judgement = judgeLine(contractFor(catalog, line, options[`${side}Contract`]), line, settings);
+    // Without `meta.model`, only the provider's response names the model.
+    if (!model || judgement.model === model) run.add(judgement, line.label);
+  });
+  if (run.scores.total.outputs === 0) throw new Misuse(`No line of ${file} counts as ${side}.`);
+  return { run, badLines };
+}
+
+function printChanges(heading: string, changes: Change[]): void {
+  printTable([
+    [heading, "before", "after", ""],
+    ...changes.map(({ name, before, after, isRegression }) => [
+      name,
+      percent(before),
+      percent(after),
+      isRegression ? "worse" : "",
+    ]),
+  ]);
+}
 
 function printComparison({ outputs, overall, rules, fields, drift, hasRegressed }: Comparison): void {
-  const table = (heading: string, changes: Change[]): void =>
-    printTable([
-      [heading, "before", "after", ""],
-      ...changes.map(({ name, before, after, isRegression }) => [
-        name,
-        percent(before),
-        percent(after),
-        isRegression ? "worse" : "",
-      ]),
-    ]);
-  table("outputs", overall);
-  table("stopped by rule", rules);
-  table("stopped at field", fields);
+  printChanges("outputs", overall);
+  printChanges("stopped by rule", rules);
+  printChanges("stopped at field", fields);
   printTable([
     ["field", "null before", "null after", "PSI", "KS", "drift", ""],
     ...drift.map(({ field, baseline, current, psi, ks, alerts, status, isRegression }) => [
@@ -58,31 +90,17 @@ export function compareCommand({ program, loadCatalog, exit }: Cli): void {
       .option(`--${side}-contract <name>`, `judge the lines of ${side} with this contract`);
   }
   command.action(async (beforeFile: string, afterFile: string | undefined, options: Options) => {
-    if (!afterFile && !Object.keys(options).some((name) => /^(before|after)/.test(name)))
+    const hasSideOption = Object.keys(options).some((name) => /^(before|after)/.test(name));
+    if (!afterFile && !hasSideOption) {
       throw new Misuse("Give two files, or options such as --before-model and --after-model.");
+    }
     const catalog = await loadCatalog(options.contracts);
     const settings = await settingsFrom(options, catalog);
-    let badLines = 0;
-    const runOf = async (side: Side, file: string): Promise<Run> => {
-      const run = new Run();
-      const [model, prompt] = [options[`${side}Model`], options[`${side}Prompt`]];
-      const result = await eachReplayLine(file, (line) => {
-        const { meta } = line.request;
-        if ((prompt && meta?.promptVersion !== prompt) || (model && meta?.model && meta.model !== model)) return;
-        const judgement = judgeLine(contractFor(catalog, line, options[`${side}Contract`]), line, settings);
-        if (!model || judgement.model === model) run.add(judgement, line.label);
-      });
-      badLines += result.badLines;
-      if (run.scores.total.outputs === 0) throw new Misuse(`No line of ${file} counts as ${side}.`);
-      return run;
-    };
-    const comparison = compareRuns(
-      await runOf("before", beforeFile),
-      await runOf("after", afterFile ?? beforeFile),
-      options.tolerance ?? 0.01,
-    );
+    const before = await judgeSide("before", beforeFile, options, catalog, settings);
+    const after = await judgeSide("after", afterFile ?? beforeFile, options, catalog, settings);
+    const comparison = compareRuns(before.run, after.run, options.tolerance ?? DEFAULT_TOLERANCE);
     if (options.json) printJson(comparison);
     else printComparison(comparison);
-    exit(badLines > 0 ? 2 : comparison.hasRegressed ? 1 : 0);
+    exit(exitCodeOf({ badLines: before.badLines + after.badLines, hasFailed: comparison.hasRegressed }));
   });
 }

@@ -1,11 +1,50 @@
 import { Option } from "commander";
-import { versionedName } from "../../contract/catalog.ts";
+import { type Catalog, versionedName } from "../../contract/catalog.ts";
 import { ContractError } from "../../contract/contract.ts";
-import { describeContracts } from "../../contract/describe.ts";
+import { type ContractInfo, describeContracts } from "../../contract/describe.ts";
 import { PROVIDERS, type SchemaProvider } from "../../schema/dialects.ts";
 import { exportSchema } from "../../schema/export.ts";
 import { type Cli, type ContractOptions, withContractOptions } from "../command.ts";
 import { print, printJson, printTable } from "../terminal.ts";
+
+function printContracts(contracts: ContractInfo[]): void {
+  printTable([
+    ["contract", "rules", "description"],
+    ...contracts.map((each) => [versionedName(each), each.rules.length, each.description ?? ""]),
+  ]);
+}
+
+function printRules({ rules }: ContractInfo): void {
+  printTable([
+    ["rule", "kind", "severity", "owner", "expires", "checks"],
+    ...rules.map(({ id, kind, severity, shadow, owner = "", expires = "", description }) => [
+      id,
+      kind,
+      shadow ? `${severity} (shadow)` : severity,
+      owner,
+      expires,
+      description,
+    ]),
+  ]);
+}
+
+interface LintResult {
+  mistakes: ContractError["mistakes"];
+  warnings: string[];
+  text: string;
+}
+
+async function lint(loading: Promise<Catalog>): Promise<LintResult> {
+  try {
+    const contracts = describeContracts(await loading, Date.now());
+    const warnings = contracts.flatMap((each) => each.warnings.map((warning) => `${versionedName(each)}: ${warning}`));
+    const summary = `Contracts loaded: ${contracts.length}. Warnings: ${warnings.length}.`;
+    return { mistakes: [], warnings, text: [...warnings, summary].join("\n") };
+  } catch (error) {
+    if (!(error instanceof ContractError)) throw error;
+    return { mistakes: error.mistakes, warnings: [], text: error.message };
+  }
+}
 
 export function contractCommands({ program, loadCatalog, exit }: Cli): void {
   withContractOptions(program.command("list"))
@@ -16,22 +55,8 @@ export function contractCommands({ program, loadCatalog, exit }: Cli): void {
       const all = describeContracts(catalog, Date.now());
       const one = name === undefined ? undefined : all[catalog.contracts.indexOf(catalog.find(name))];
       if (options.json) printJson(one ?? all);
-      else if (one)
-        printTable([
-          ["rule", "kind", "severity", "owner", "expires"],
-          ...one.rules.map(({ id, kind, severity, shadow, owner = "", expires = "" }) => [
-            id,
-            kind,
-            shadow ? `${severity} (shadow)` : severity,
-            owner,
-            expires,
-          ]),
-        ]);
-      else
-        printTable([
-          ["contract", "rules", "description"],
-          ...all.map((each) => [versionedName(each), each.rules.length, each.description ?? ""]),
-        ]);
+      else if (one) printRules(one);
+      else printContracts(all);
     });
 
   withContractOptions(program.command("lint"))
@@ -39,22 +64,11 @@ export function contractCommands({ program, loadCatalog, exit }: Cli): void {
     .description("Load the contracts. Exit code 1 if one has a mistake or, with --strict, a warning.")
     .option("--strict", "fail on warnings too, such as an expired rule")
     .action(async (options: ContractOptions & { strict?: boolean }) => {
-      const catalog = await loadCatalog(options.contracts).catch((error) =>
-        error instanceof ContractError ? error : Promise.reject(error),
-      );
-      const contracts = catalog instanceof ContractError ? [] : describeContracts(catalog, Date.now());
-      const mistakes = catalog instanceof ContractError ? catalog.mistakes : [];
-      const warnings = contracts.flatMap((each) =>
-        each.warnings.map((warning) => `${versionedName(each)}: ${warning}`),
-      );
+      const { mistakes, warnings, text } = await lint(loadCatalog(options.contracts));
       if (options.json) printJson({ mistakes, warnings });
-      else
-        print(
-          catalog instanceof ContractError
-            ? catalog.message
-            : [...warnings, `Contracts loaded: ${contracts.length}. Warnings: ${warnings.length}.`].join("\n"),
-        );
-      exit(mistakes.length > 0 || (options.strict && warnings.length > 0) ? 1 : 0);
+      else print(text);
+      const hasFailed = mistakes.length > 0 || (options.strict && warnings.length > 0);
+      exit(hasFailed ? 1 : 0);
     });
 
   withContractOptions(program.command("schema"))

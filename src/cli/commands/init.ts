@@ -8,6 +8,8 @@ import { Misuse } from "../misuse.ts";
 import { print } from "../terminal.ts";
 
 const TEMPLATE = join(PACKAGE_ROOT, "scripts", "template");
+const MAX_NAME_LENGTH = 40;
+
 const readOwn = (file: string): string => readFileSync(join(PACKAGE_ROOT, file), "utf8");
 
 /** This very copy, packed into the project, so that it installs the same wherever this one came from. */
@@ -40,6 +42,27 @@ function manifest(name: string, assay: string): object {
   };
 }
 
+function projectName(directory: string): string {
+  const dashed = basename(directory)
+    .toLowerCase()
+    .replace(/[^a-z\d]+/g, "-");
+  return dashed.slice(0, MAX_NAME_LENGTH).replace(/^-|-$/g, "") || "assay";
+}
+
+function printNextSteps(path: string, key: string): void {
+  print(`Made a project in ${path}. Next:
+
+  cd ${path}
+  npm install
+  npm test
+  npm start
+
+Then, from another terminal:
+
+  curl http://localhost:8787/v1/contracts/expense/validate -H 'Authorization: Bearer ${key}' \\
+    -d '{"output": {"total": "19.00", "currency": "EUR"}, "source": "Total 19,00 EUR", "context": {"receiptId": "r-1"}}'`);
+}
+
 export function initCommand({ program }: Cli): void {
   program
     .command("init")
@@ -48,14 +71,10 @@ export function initCommand({ program }: Cli): void {
     .option("--from <spec>", "where the project installs assay-gate from (default: a packed copy of this one)")
     .action((path: string, { from }: { from?: string }) => {
       const directory = resolve(path);
-      const name =
-        basename(directory)
-          .toLowerCase()
-          .replace(/[^a-z\d]+/g, "-")
-          .slice(0, 40)
-          .replace(/^-|-$/g, "") || "assay";
+      const name = projectName(directory);
       const key = newKey();
       const keys = JSON.stringify([entryFor(key, { tenant: "demo", role: "admin", name: "local" })]);
+      // Functions, so that nothing is packed into a folder that turns out to be taken.
       const files: Record<string, () => string> = {
         "package.json": () => `${JSON.stringify(manifest(name, from ?? packInto(directory)), null, 2)}\n`,
         "wrangler.toml": () => readOwn("wrangler.toml").replace(/"assay(?=["-])/g, `"${name}`),
@@ -69,12 +88,6 @@ export function initCommand({ program }: Cli): void {
 
       cpSync(TEMPLATE, directory, { recursive: true });
       for (const [file, content] of Object.entries(files)) writeFileSync(join(directory, file), content());
-      print(
-        `Made a project in ${path}. Next:\n\n  cd ${path}\n  npm install\n  npm test\n  npm start\n\nThen, from another terminal:\n`,
-      );
-      print(`  curl http://localhost:8787/v1/contracts/expense/validate -H 'Authorization: Bearer ${key}' \\`);
-      print(
-        `    -d '{"output": {"total": "19.00", "currency": "EUR"}, "source": "Total 19,00 EUR", "context": {"receiptId": "r-1"}}'`,
-      );
+      printNextSteps(path, key);
     });
 }

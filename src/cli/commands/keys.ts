@@ -10,7 +10,16 @@ import { print, printTable, warn } from "../terminal.ts";
 
 export const KEY_FILE = "assay-keys.json";
 
-type FileOption = { file: string };
+interface FileOption {
+  file: string;
+}
+
+interface AddOptions extends FileOption, Pick<KeyEntry, "role" | "region" | "expires"> {}
+
+interface RotateOptions extends FileOption {
+  overlap: Duration;
+  expires?: string;
+}
 
 function checked(entries: unknown, file: string): KeyEntry[] {
   const { data, error } = keyListSchema.safeParse(entries);
@@ -41,6 +50,47 @@ function heldBy(entries: KeyEntry[], tenant: string, name: string): KeyEntry[] {
   return held;
 }
 
+const expiryMs = (expires: string | undefined): number => parseTime(expires ?? "")?.epochMs ?? Infinity;
+
+async function addKey(tenant: string, name: string, { file, ...options }: AddOptions): Promise<void> {
+  const entries = await readKeys(file);
+  const siblings = entries.filter((entry) => entry.tenant === tenant);
+  if (siblings.some((entry) => entry.name === name)) {
+    throw new Misuse(`Tenant "${tenant}" has a key named "${name}". Rotate it, or pick another name.`);
+  }
+  issue(file, entries, { tenant, name, region: siblings[0]?.region, ...options });
+}
+
+async function rotateKey(tenant: string, name: string, { file, overlap, ...options }: RotateOptions): Promise<void> {
+  const entries = await readKeys(file);
+  const held = heldBy(entries, tenant, name);
+  const latest = held.at(-1) as KeyEntry;
+  const expires = options.expires ?? latest.expires;
+  if (expiryMs(expires) <= Date.now()) {
+    throw new Misuse(`The new key would have expired on ${expires}. Give a later date with --expires.`);
+  }
+  const overlapEndMs = Date.now() + durationMs(overlap);
+  for (const entry of held) entry.expires = isoTime(Math.min(overlapEndMs, expiryMs(entry.expires)));
+  issue(file, entries, { tenant, name, role: latest.role, region: latest.region, expires });
+}
+
+async function revokeKey(tenant: string, name: string, { file }: FileOption): Promise<void> {
+  const entries = await readKeys(file);
+  const held = heldBy(entries, tenant, name);
+  const remaining = entries.filter((entry) => !held.includes(entry));
+  writeKeys(file, remaining);
+  warn(`Removed from ${file}. It stops working once that list is deployed.`);
+}
+
+async function listKeys({ file }: FileOption): Promise<void> {
+  const entries = await readKeys(file);
+  if (entries.length === 0) print(`There are no keys in ${file}.`);
+  printTable([
+    ["tenant", "name", "role", "region", "expires"],
+    ...entries.map(({ tenant, name, role, region = "", expires = "" }) => [tenant, name, role, region, expires]),
+  ]);
+}
+
 export function keyCommands({ program }: Cli): void {
   const keys = program.command("keys").description("make, rotate and revoke API keys");
   const command = (name: string, description: string) =>
@@ -50,59 +100,11 @@ export function keyCommands({ program }: Cli): void {
     .addOption(new Option("--role <role>", "what it may do").choices(KEY_ROLES).default("caller"))
     .option("--region <name>", "the tenant's one region, such as eu (default: that of its other keys)")
     .option("--expires <date>", "when it stops working")
-    .action(
-      async (
-        tenant: string,
-        name: string,
-        { file, ...options }: FileOption & Pick<KeyEntry, "role" | "region" | "expires">,
-      ) => {
-        const entries = await readKeys(file);
-        const siblings = entries.filter((entry) => entry.tenant === tenant);
-        if (siblings.some((entry) => entry.name === name))
-          throw new Misuse(`Tenant "${tenant}" has a key named "${name}". Rotate it, or pick another name.`);
-        issue(file, entries, { tenant, name, region: siblings[0]?.region, ...options });
-      },
-    );
-
+    .action(addKey);
   command("rotate <tenant> <name>", "make a new key, and let the old one run out")
     .option("--overlap <duration>", "how long the old key keeps working", "7d")
     .option("--expires <date>", "when the new key stops working (default: when the old one would have)")
-    .action(
-      async (
-        tenant: string,
-        name: string,
-        { file, overlap, ...options }: FileOption & { overlap: Duration; expires?: string },
-      ) => {
-        const entries = await readKeys(file);
-        const held = heldBy(entries, tenant, name);
-        const { role, region, expires } = { ...(held.at(-1) as KeyEntry), ...options };
-        if ((parseTime(expires ?? "")?.epochMs ?? Infinity) <= Date.now())
-          throw new Misuse(`The new key would have expired on ${expires}. Give a later date with --expires.`);
-        const end = Date.now() + durationMs(overlap);
-        for (const entry of held)
-          entry.expires = isoTime(Math.min(end, parseTime(entry.expires ?? "")?.epochMs ?? end));
-        issue(file, entries, { tenant, name, role, region, expires });
-      },
-    );
-
-  command("revoke <tenant> <name>", "remove every key of this name").action(
-    async (tenant: string, name: string, { file }: FileOption) => {
-      const entries = await readKeys(file);
-      const held = heldBy(entries, tenant, name);
-      writeKeys(
-        file,
-        entries.filter((entry) => !held.includes(entry)),
-      );
-      warn(`Removed from ${file}. It stops working once that list is deployed.`);
-    },
-  );
-
-  command("list", "show the keys, without their secrets").action(async ({ file }: FileOption) => {
-    const entries = await readKeys(file);
-    if (entries.length === 0) print(`There are no keys in ${file}.`);
-    printTable([
-      ["tenant", "name", "role", "region", "expires"],
-      ...entries.map(({ tenant, name, role, region = "", expires = "" }) => [tenant, name, role, region, expires]),
-    ]);
-  });
+    .action(rotateKey);
+  command("revoke <tenant> <name>", "remove every key of this name").action(revokeKey);
+  command("list", "show the keys, without their secrets").action(listKeys);
 }

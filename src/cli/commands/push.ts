@@ -1,4 +1,4 @@
-import { send } from "../../client/transport.ts";
+import { type Connection, send } from "../../client/transport.ts";
 import { type RecordSource, readRecord } from "../../contract/record-source.ts";
 import { conventionsOf } from "../../grounding/vocabulary/locales.ts";
 import { getKey, stringifyJson } from "../../values/json.ts";
@@ -7,7 +7,7 @@ import { parseJson } from "../../values/parse-json.ts";
 import { attempt, Problem } from "../../values/problem.ts";
 import { type Cli, type ContractOptions, withContractOptions } from "../command.ts";
 import { csvRecords, type PlacedRecord } from "../csv-records.ts";
-import { nameOf, parseJsonIn, readText } from "../files.ts";
+import { nameOf, parseJsonIn, readText, startsLikeJson } from "../files.ts";
 import { Misuse } from "../misuse.ts";
 import { print, printJson } from "../terminal.ts";
 
@@ -17,20 +17,23 @@ interface Options extends ContractOptions {
   dryRun?: boolean;
 }
 
+/** A JSON file holds one record, a list, or an object with the list under "records" or under the kind. */
+function listIn(json: unknown, kind: string): unknown[] {
+  const isOneRecord = getKey(json, "id") !== undefined;
+  if (isOneRecord) return [json];
+  return [json, getKey(json, "records"), getKey(json, kind)].find(Array.isArray) ?? [json];
+}
+
 function recordsIn(text: string, file: string, source: RecordSource, locale: string | undefined): PlacedRecord[] {
-  if (!/^\s*[[{]/.test(text)) return csvRecords(text, file, source, locale);
+  if (!startsLikeJson(text)) return csvRecords(text, file, source, locale);
   const lines = text
     .split(/\r\n?|\n/)
     .map((line, index) => ({ line: line.trim(), place: `line ${index + 1}` }))
     .filter(({ line }) => line);
   const isJsonLines = lines.length > 1 && parseJson(lines[0]?.line ?? "", () => {}) !== undefined;
   if (isJsonLines) return lines.map(({ line, place }) => ({ place, record: parseJsonIn(line, `${file}, ${place},`) }));
-  const json = parseJsonIn(text, file);
-  const list = [json, getKey(json, "records"), getKey(json, source.kind)].find(Array.isArray);
-  return ((getKey(json, "id") === undefined && list) || [json]).map((record: unknown, index: number) => ({
-    place: `record ${index + 1}`,
-    record,
-  }));
+  const records = listIn(parseJsonIn(text, file), source.kind);
+  return records.map((record, index) => ({ place: `record ${index + 1}`, record }));
 }
 
 /** Checks the whole file before any of it is sent. */
@@ -52,12 +55,28 @@ function inParts(records: unknown[]): unknown[][] {
   let room = 0;
   for (const record of records) {
     const bytes = Buffer.byteLength(stringifyJson(record)) + 1;
-    if (bytes > room || parts.at(-1)?.length === LIMITS.recordsPerPush)
-      [parts[parts.length], room] = [[], LIMITS.batchBytes / 2];
+    const isFull = bytes > room || parts.at(-1)?.length === LIMITS.recordsPerPush;
+    if (isFull) {
+      parts.push([]);
+      room = LIMITS.batchBytes / 2;
+    }
     parts.at(-1)?.push(record);
     room -= bytes;
   }
   return parts;
+}
+
+async function storeRecords(connection: Connection, kind: string, records: unknown[]): Promise<number> {
+  let stored = 0;
+  for (const part of inParts(records)) {
+    await send(connection, "PUT", `/v1/references/${kind}`, { body: { records: part } }).catch((error: Error) => {
+      throw new Misuse(
+        `${error.message} ${stored} of ${records.length} records were stored; pushing the file again is safe.`,
+      );
+    });
+    stored += part.length;
+  }
+  return stored;
 }
 
 export function pushCommand({ program, loadCatalog }: Cli): void {
@@ -70,8 +89,9 @@ export function pushCommand({ program, loadCatalog }: Cli): void {
     .option("--locale <tag>", "how a CSV file writes numbers and dates, where it leaves that open")
     .option("--dry-run", "print the records as they were read, and send nothing")
     .action(async (kind: string, path: string, { url, locale, dryRun, contracts, json }: Options) => {
-      if (locale !== undefined && !conventionsOf(locale))
+      if (locale !== undefined && !conventionsOf(locale)) {
         throw new Misuse(`"${locale}" is not a known locale, such as en-US or de-DE.`);
+      }
       const source = (await loadCatalog(contracts)).recordSource(kind);
       const placed = recordsIn(await readText(path), nameOf(path), source, locale);
       checkRecords(placed, nameOf(path), source);
@@ -80,15 +100,7 @@ export function pushCommand({ program, loadCatalog }: Cli): void {
 
       const key = process.env.ASSAY_KEY;
       if (!key) throw new Misuse("Set ASSAY_KEY to an admin key.");
-      let stored = 0;
-      for (const part of inParts(records)) {
-        await send({ url, key }, "PUT", `/v1/references/${kind}`, { body: { records: part } }).catch((error: Error) => {
-          throw new Misuse(
-            `${error.message} ${stored} of ${records.length} records were stored; pushing the file again is safe.`,
-          );
-        });
-        stored += part.length;
-      }
+      const stored = await storeRecords({ url, key }, kind, records);
       if (json) printJson({ stored });
       else print(`Stored ${stored} ${kind} records.`);
     });

@@ -13,7 +13,7 @@ const result = z.object({
 });
 
 /**
- * Takes the body of a finished analysis, or its `analyzeResult`.
+ * Takes the body of a finished Azure Document Intelligence analysis, or its `analyzeResult`.
  *
  * @example
  * const source = fromAzure((await poller.pollUntilDone()).body);

@@ -54,13 +54,11 @@ function boxOfCell(
  * const source = fromDocling(JSON.parse(await readFile("invoice.json", "utf8")));
  */
 export function fromDocling(output: unknown): PositionedText {
-  const { texts, tables, pages } = parseOutput(
-    MAKER,
-    document,
-    getKey(getKey(output, "document"), "json_content") ?? output,
-  );
-  if (Object.keys(pages).length === 0)
+  const content = getKey(getKey(output, "document"), "json_content") ?? output;
+  const { texts, tables, pages } = parseOutput(MAKER, document, content);
+  if (Object.keys(pages).length === 0) {
     throw unreadable(MAKER, "It has no pages. Export it as Markdown, and send that.");
+  }
 
   function placed(text: string, page: number, { l, t, r, b, coord_origin }: Box): PlacedText {
     const size = pages[page]?.size;
@@ -76,9 +74,8 @@ export function fromDocling(output: unknown): PositionedText {
   );
   const cells = tables.flatMap((each) => {
     const [place] = each.prov;
-    return place
-      ? each.data.table_cells.map((one) => placed(one.text, place.page_no, boxOfCell(one, place.bbox, each)))
-      : [];
+    if (!place) return [];
+    return each.data.table_cells.map((one) => placed(one.text, place.page_no, boxOfCell(one, place.bbox, each)));
   });
   return positioned(MAKER, [...paragraphs, ...cells]);
 }

@@ -19,7 +19,7 @@ const document = z.object({
 });
 
 /**
- * Takes a `Document` or the response that holds it, with its keys as in the REST API.
+ * Takes a `Document` of Google Document AI or the response that holds it, with its keys as in the REST API.
  *
  * @example
  * const [response] = await client.processDocument(request);

@@ -27,7 +27,9 @@ function textOf({ markdown, header, footer, tables }: z.infer<typeof page>): str
  * const source = fromMistral(await mistral.ocr.process({ model: "mistral-ocr-latest", document }));
  */
 export function fromMistral(output: unknown): string {
+  const { pages } = parseOutput("Mistral OCR", response, output);
+  // A page that was left out stays empty, so that the others keep their numbers.
   const texts: string[] = [];
-  for (const each of parseOutput("Mistral OCR", response, output).pages) texts[each.index] = `${textOf(each)}\n`;
+  for (const each of pages) texts[each.index] = `${textOf(each)}\n`;
   return texts.join("\f");
 }

@@ -16,18 +16,29 @@ interface Run {
 
 /** A smaller gap, in heights of the letters, is kerning. A PDF may break a word or a number there. */
 const MAX_KERNING = 0.12;
+/** How far a box reaches above and below the baseline, in heights of the letters. */
+const ASCENT = 0.8;
+const DESCENT = -0.2;
+
+function touches({ end }: Run, { start, up }: Run): boolean {
+  const gap = Math.hypot(start[0] - end[0], start[1] - end[1]);
+  return gap < MAX_KERNING * Math.hypot(...up);
+}
 
 async function runsOf(page: Awaited<ReturnType<Pdf["getPage"]>>): Promise<Run[]> {
   const runs: Run[] = [];
   for (const item of (await page.getTextContent()).items) {
     if (!("str" in item) || item.str.trim() === "") continue;
-    const [a, b, c, d, x, y] = item.transform as [number, number, number, number, number, number];
-    const scale = item.width / (Math.hypot(a, b) || 1);
-    const run: Run = { text: item.str, start: [x, y], end: [x + a * scale, y + b * scale], up: [c, d] };
+    const [alongX, alongY, upX, upY, x, y] = item.transform as [number, number, number, number, number, number];
+    const scale = item.width / (Math.hypot(alongX, alongY) || 1);
+    const run: Run = { text: item.str, start: [x, y], end: [x + alongX * scale, y + alongY * scale], up: [upX, upY] };
     const last = runs.at(-1);
-    const touches = last && Math.hypot(x - last.end[0], y - last.end[1]) < MAX_KERNING * Math.hypot(c, d);
-    if (last && touches && item.dir !== "rtl") Object.assign(last, { text: last.text + run.text, end: run.end });
-    else runs.push(run);
+    if (last && touches(last, run) && item.dir !== "rtl") {
+      last.text += run.text;
+      last.end = run.end;
+    } else {
+      runs.push(run);
+    }
   }
   return runs;
 }
@@ -43,7 +54,7 @@ async function textsOf(pdf: Pdf, number: number): Promise<PlacedText[]> {
     return {
       text,
       page: number,
-      corners: [corner(start, 0.8), corner(end, 0.8), corner(end, -0.2), corner(start, -0.2)],
+      corners: [corner(start, ASCENT), corner(end, ASCENT), corner(end, DESCENT), corner(start, DESCENT)],
     };
   });
 }
@@ -62,8 +73,9 @@ export async function fromPdf(bytes: Uint8Array | ArrayBuffer): Promise<Position
   try {
     const pages: PlacedText[][] = [];
     for (let number = 1; number <= pdf.numPages; number++) pages.push(await textsOf(pdf, number));
-    if (pages.every(({ length }) => length === 0))
+    if (pages.every(({ length }) => length === 0)) {
       throw new Problem("INVALID_REQUEST", "The PDF holds no text of its own. If it is a scan, run OCR on it first.");
+    }
     return positioned("PDF.js", pages.flat());
   } finally {
     await pdf.loadingTask.destroy();

@@ -41,20 +41,28 @@ const TURNS: ((point: Point) => Point)[] = [
   ([x, y]) => [1 - y, x],
 ];
 
-function quarterTurns({ corners: [[x0, y0] = [0, 0], [x1, y1] = [0, 0]] }: PlacedText): number {
-  return (Math.round(Math.atan2(y1 - y0, x1 - x0) / (Math.PI / 2)) + 4) % 4;
+/** Which way a text runs, as an index of `TURNS`. */
+function quarterTurns({ corners }: PlacedText): number {
+  const [startX, startY] = corners[0] ?? [0, 0];
+  const [endX, endY] = corners[1] ?? [0, 0];
+  const angle = Math.atan2(endY - startY, endX - startX);
+  return (Math.round(angle / (Math.PI / 2)) + 4) % 4;
 }
 
-const tidy = (share: number): number => Math.round(Math.min(1, Math.max(0, share)) * 10_000) / 10_000;
+/** From 0 to 1, with four decimal places. */
+const toShare = (value: number): number => Math.round(Math.min(1, Math.max(0, value)) * 10_000) / 10_000;
 
+/** The texts of one page, turned so that most of them run to the right. */
 function uprightSpans(texts: PlacedText[]): SourceSpan[] {
-  const [usual] = [...groupBy(texts, quarterTurns)].sort(([, a], [, b]) => b.length - a.length);
-  const turn = TURNS[usual?.[0] ?? 0] as (point: Point) => Point;
+  const byCount = [...groupBy(texts, quarterTurns)].sort(([, a], [, b]) => b.length - a.length);
+  const [commonestTurns = 0] = byCount[0] ?? [];
+  const turn = TURNS[commonestTurns] as (point: Point) => Point;
   return texts.map(({ text, corners, page, confidence }) => {
-    const xs = corners.map((corner) => tidy(turn(corner)[0]));
-    const ys = corners.map((corner) => tidy(turn(corner)[1]));
+    const upright = corners.map(turn);
+    const xs = upright.map(([x]) => toShare(x));
+    const ys = upright.map(([, y]) => toShare(y));
     const box: SourceSpan["box"] = [Math.min(...xs), Math.min(...ys), Math.max(...xs), Math.max(...ys)];
-    return typeof confidence === "number" ? { text, box, page, confidence: tidy(confidence) } : { text, box, page };
+    return typeof confidence === "number" ? { text, box, page, confidence: toShare(confidence) } : { text, box, page };
   });
 }
 

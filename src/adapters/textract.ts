@@ -33,15 +33,17 @@ function lineOf({ BlockType, Text, Confidence, Page, Geometry }: z.infer<typeof 
 }
 
 /**
- * Takes a response of `DetectDocumentText`, `AnalyzeDocument` or `AnalyzeExpense`, or the list of a job's responses.
+ * Takes a response of Amazon Textract's `DetectDocumentText`, `AnalyzeDocument` or `AnalyzeExpense`, or the list of a
+ * job's responses.
  *
  * @example
  * const source = fromTextract(await textract.send(new DetectDocumentTextCommand({ Document })));
  */
 export function fromTextract(output: unknown): PositionedText {
   const responses = toList(output).map((each) => parseOutput(MAKER, response, each));
-  if (responses.at(-1)?.NextToken)
+  if (responses.at(-1)?.NextToken) {
     throw unreadable(MAKER, "It has a NextToken. Give all the job's responses, as a list.");
+  }
   const all = responses.flatMap(
     ({ Blocks, ExpenseDocuments }) => Blocks ?? ExpenseDocuments?.flatMap((each) => each.Blocks ?? []) ?? [],
   );

@@ -12,7 +12,17 @@ type Result = Awaited<ReturnType<Wrapping["doGenerate"]>>;
 type Prompt = Wrapping["params"]["prompt"];
 type ToolCall = Extract<Result["content"][number], { type: "tool-call" }>;
 
-/** The gate stopped the model's last answer. */
+/**
+ * The gate stopped the model's last answer.
+ *
+ * @example
+ * try {
+ *   await generateText({ model, prompt });
+ * } catch (error) {
+ *   if (error instanceof OutputStoppedError) console.error(error.verdict.findings);
+ *   throw error;
+ * }
+ */
 export class OutputStoppedError extends Error {
   override readonly name = "OutputStoppedError";
   readonly verdict: Stopped;
@@ -20,17 +30,23 @@ export class OutputStoppedError extends Error {
   readonly attempts: Verdict[];
 
   constructor(verdict: Stopped, attempts: Verdict[]) {
-    super(
-      `Assay answered ${verdict.decision}: ${verdict.findings.find(({ severity }) => severity !== "warn")?.message}`,
-    );
+    const cause = verdict.findings.find(({ severity }) => severity !== "warn");
+    super(`Assay answered ${verdict.decision}: ${cause?.message}`);
     this.verdict = verdict;
     this.attempts = attempts;
   }
 }
 
+/**
+ * What `assayMiddleware` judges each answer with.
+ *
+ * @example
+ * const options: MiddlewareOptions = { context: { receiptId: "r-3" }, maxAttempts: 2 };
+ */
 export interface MiddlewareOptions extends Pick<ValidationRequest, "context" | "meta" | "dryRun"> {
   /** The default is the text of the last user message. */
   source?: string;
+  /** The default is 3. */
   maxAttempts?: number;
 }
 
@@ -49,7 +65,8 @@ function asResponse(result: Result, model: string): object {
     function: { name: toolName, arguments: input },
   }));
   // The SDK drops OpenAI's `refusal`, which would leave an empty answer that is worth asking again.
-  const refusal = readResponse(result.response?.body).choices[0].ending.state === "refused" ? "refused" : null;
+  const { ending } = readResponse(result.response?.body).choices[0];
+  const refusal = ending.state === "refused" ? "refused" : null;
   return {
     model,
     choices: [
@@ -58,8 +75,10 @@ function asResponse(result: Result, model: string): object {
   };
 }
 
+/** The messages that show the model its answer, and what was wrong with it. */
 function followUp(result: Result, feedback: string): Prompt {
-  const [calls, text] = [callsIn(result), textIn(result)];
+  const calls = callsIn(result);
+  const text = textIn(result);
   const reasoning = result.content.flatMap((part) =>
     part.type === "reasoning" ? [{ type: part.type, text: part.text, providerOptions: part.providerMetadata }] : [],
   );
@@ -87,7 +106,31 @@ function followUp(result: Result, feedback: string): Prompt {
   return answer.length > 0 ? [{ role: "assistant", content: answer }, reply] : [reply];
 }
 
-/** Vercel AI SDK middleware: a model's answers go through a contract, are asked for again if need be, and come back canonical. */
+/** The model's result, with the verdict's canonical value in place of what the model wrote. */
+function acceptedResult(result: Result, verdict: Verdict, attempts: number): Result {
+  const { structuredOutputText: _unjudged, ...accepted } = result;
+  const json = stringifyJson(verdict.value);
+  // Other calls were not judged, and must not run.
+  const call = callsIn(accepted).find(({ toolCallId }) => toolCallId === verdict.toolCallId);
+  const assay = { verdictId: verdict.id, decision: verdict.decision, claim: verdict.claim, attempts };
+  return {
+    ...accepted,
+    content: [
+      ...accepted.content.filter(({ type }) => type === "reasoning"),
+      call ? { ...call, input: json } : { type: "text", text: json },
+    ],
+    providerMetadata: { ...accepted.providerMetadata, assay },
+  };
+}
+
+/**
+ * Vercel AI SDK middleware: a model's answers go through a contract, are asked for again if need be, and come back
+ * canonical. The call throws an `OutputStoppedError` if the last answer is stopped.
+ *
+ * @example
+ * const middleware = assayMiddleware(gate.contract("expense"), { context: { receiptId: "r-3" } });
+ * const model = wrapLanguageModel({ model: openai("your-model"), middleware });
+ */
 export function assayMiddleware(
   contract: ContractClient<unknown>,
   options: MiddlewareOptions = {},
@@ -98,37 +141,16 @@ export function assayMiddleware(
       source: sourceOf(params.prompt),
       ...options,
       async generate({ feedback }) {
-        result = await model.doGenerate({
-          ...params,
-          prompt: [...params.prompt, ...(result && feedback ? followUp(result, feedback) : [])],
-        });
+        const correction = result && feedback ? followUp(result, feedback) : [];
+        result = await model.doGenerate({ ...params, prompt: [...params.prompt, ...correction] });
         return asResponse(result, result.response?.modelId ?? model.modelId);
       },
     });
-    if (verdict.decision === "BLOCK" || verdict.decision === "ESCALATE")
-      throw new OutputStoppedError(
-        verdict,
-        attempts.map((each) => each.verdict),
-      );
-
-    const { structuredOutputText: _unjudged, ...accepted } = result as Result;
-    const json = stringifyJson(verdict.value);
-    // Other calls were not judged, and must not run.
-    const call = callsIn(accepted).find(({ toolCallId }) => toolCallId === verdict.toolCallId);
-    const assay = {
-      verdictId: verdict.id,
-      decision: verdict.decision,
-      claim: verdict.claim,
-      attempts: attempts.length,
-    };
-    return {
-      ...accepted,
-      content: [
-        ...accepted.content.filter(({ type }) => type === "reasoning"),
-        call ? { ...call, input: json } : { type: "text", text: json },
-      ],
-      providerMetadata: { ...accepted.providerMetadata, assay },
-    };
+    if (verdict.decision === "BLOCK" || verdict.decision === "ESCALATE") {
+      const verdicts = attempts.map((each) => each.verdict);
+      throw new OutputStoppedError(verdict, verdicts);
+    }
+    return acceptedResult(result as Result, verdict, attempts.length);
   }
 
   return {

@@ -4,6 +4,16 @@ import type { Verdict } from "../engine/verdict/verdict.ts";
 import type { ProblemBody } from "../values/problem.ts";
 import { type Connection, GateError, mayRetry, pause, send } from "./transport.ts";
 
+/**
+ * What `ask` takes: how to call your model, and what its answers are judged with.
+ *
+ * @example
+ * const options: AskOptions<string, never> = {
+ *   source: receiptText,
+ *   generate: ({ feedback }) => callModel(receiptText, feedback),
+ *   maxAttempts: 2,
+ * };
+ */
 export interface AskOptions<Answer, Message> extends Pick<ValidationRequest, "source" | "context" | "meta" | "dryRun"> {
   /** Calls your model, and gives its text or the provider's whole response. */
   generate(prompting: Prompting<Message>): Answer | PromiseLike<Answer>;
@@ -11,6 +21,14 @@ export interface AskOptions<Answer, Message> extends Pick<ValidationRequest, "so
   maxAttempts?: number;
 }
 
+/**
+ * Judges outputs with one of the gate's contracts.
+ *
+ * @example
+ * const refunds = gate.contract<typeof refund>("refund");
+ * const verdict = await refunds.validate({ output, context: { actor: "ada", requestId: "r-1" } });
+ * if (verdict.decision === "PASS" || verdict.decision === "REPAIR") console.log(verdict.value.refundAmount);
+ */
 export interface ContractClient<Value> {
   /** Throws a `GateError` if there is no verdict. */
   validate(request: ValidationRequest): Promise<Verdict<Value>>;
@@ -27,16 +45,30 @@ function withKey(request: ValidationRequest): ValidationRequest {
   return request.dryRun || request.idempotencyKey ? request : { ...request, idempotencyKey: crypto.randomUUID() };
 }
 
-function asVerdict<Value>(answer: unknown): Verdict<Value> | GateError {
-  const { decision, value, code } = (answer ?? {}) as { decision?: string; value?: unknown; code?: string };
-  const isVerdict =
-    decision === "PASS" || decision === "REPAIR"
-      ? value !== undefined
-      : decision === "BLOCK" || decision === "ESCALATE";
-  if (isVerdict) return answer as Verdict<Value>;
-  return new GateError(
-    code ? (answer as ProblemBody) : { code: "UNREACHABLE", detail: "The answer is not a verdict." },
-  );
+type Result<Value> = Verdict<Value> | GateError;
+
+function isVerdict(answer: unknown): boolean {
+  const { decision, value } = (answer ?? {}) as { decision?: string; value?: unknown };
+  if (decision === "PASS" || decision === "REPAIR") return value !== undefined;
+  return decision === "BLOCK" || decision === "ESCALATE";
+}
+
+function asResult<Value>(answer: unknown): Result<Value> {
+  if (isVerdict(answer)) return answer as Verdict<Value>;
+  const problem = answer as ProblemBody | undefined;
+  return new GateError(problem?.code ? problem : { code: "UNREACHABLE", detail: "The answer is not a verdict." });
+}
+
+/** Sends a batch once. If it fails as a whole, each item gets an error of its own, to carry that item's key. */
+async function sendBatch<Value>(
+  connection: Connection,
+  path: string,
+  items: ValidationRequest[],
+): Promise<Result<Value>[]> {
+  const sending = send<{ results?: unknown[] }>(connection, "POST", path, { body: { items } });
+  const answer = await sending.catch((error: GateError) => error);
+  if (answer instanceof Error) return items.map(() => new GateError({ ...answer, detail: answer.message }));
+  return items.map((_, position) => asResult(answer.results?.[position]));
 }
 
 export function contractClient<Value>(connection: Connection, name: string): ContractClient<Value> {
@@ -45,33 +77,28 @@ export function contractClient<Value>(connection: Connection, name: string): Con
   async function validate(request: ValidationRequest): Promise<Verdict<Value>> {
     const { idempotencyKey, ...body } = withKey(request);
     const headers = idempotencyKey ? { "idempotency-key": JSON.stringify(idempotencyKey) } : undefined;
-    const verdict = await send(connection, "POST", path, { body, headers, isRepeatable: true }).then(
-      asVerdict<Value>,
-      (error: GateError) => error,
-    );
-    if (verdict instanceof Error) throw Object.assign(verdict, { idempotencyKey });
-    return verdict;
+    const sending = send(connection, "POST", path, { body, headers, isRepeatable: true });
+    const result = await sending.then(asResult<Value>, (error: GateError) => error);
+    if (result instanceof Error) throw Object.assign(result, { idempotencyKey });
+    return result;
   }
 
-  async function validateBatch(requests: readonly ValidationRequest[]): Promise<(Verdict<Value> | GateError)[]> {
-    const results: (Verdict<Value> | GateError)[] = [];
-    let waiting = [...requests.map(withKey).entries()];
-    for (let tries = 0; waiting.length > 0; tries++) {
-      if (tries > 0) await pause(tries - 1);
-      const sending = send<{ results?: unknown[] }>(connection, "POST", `${path}/batch`, {
-        body: { items: waiting.map(([, item]) => item) },
-      });
-      const answer = await sending.catch((error: GateError) => error);
-      waiting = waiting.filter(([index, { idempotencyKey }], position) => {
-        const result =
-          answer instanceof Error
-            ? new GateError({ ...answer, detail: answer.message })
-            : asVerdict<Value>(answer.results?.[position]);
-        results[index] = result;
-        if (!(result instanceof GateError)) return false;
-        result.idempotencyKey = idempotencyKey ?? undefined;
-        return mayRetry(result, tries, connection);
-      });
+  async function validateBatch(requests: readonly ValidationRequest[]): Promise<Result<Value>[]> {
+    const results: Result<Value>[] = [];
+    let waiting = requests.map((request, index) => ({ index, request: withKey(request) }));
+    for (let retriesSoFar = 0; waiting.length > 0; retriesSoFar++) {
+      if (retriesSoFar > 0) await pause(retriesSoFar - 1);
+      const sent = waiting;
+      const items = sent.map(({ request }) => request);
+      const answers = await sendBatch<Value>(connection, `${path}/batch`, items);
+      waiting = [];
+      for (const [position, item] of sent.entries()) {
+        const result = answers[position] as Result<Value>;
+        results[item.index] = result;
+        if (!(result instanceof GateError)) continue;
+        result.idempotencyKey = item.request.idempotencyKey ?? undefined;
+        if (mayRetry(result, retriesSoFar, connection)) waiting.push(item);
+      }
     }
     return results;
   }

@@ -15,6 +15,15 @@ export type { Claim, Review };
 /** A verdict, or the `assay` field of a proxied response. */
 type Claimed = Pick<Verdict, "claim" | "decision">;
 
+/**
+ * A gate's routes as methods. `createClient` makes one.
+ *
+ * @example
+ * async function payOut(gate: Client, verdict: Accepted<unknown>) {
+ *   const paymentId = await pay(verdict.value);
+ *   await gate.complete(verdict, { outcome: { paymentId } });
+ * }
+ */
 export interface Client {
   /** `contract<typeof refund>("refund")` types the value without putting the contract in your bundle. */
   contract<C extends Contract = Contract>(contract: C | string): ContractClient<ValueOf<C>>;
@@ -28,25 +37,34 @@ export interface Client {
   send<Answer = unknown>(method: string, path: string, sending?: Sending): Promise<Answer>;
 }
 
+async function settle(
+  connection: Connection,
+  action: "complete" | "release",
+  { claim, decision }: Claimed,
+  details: object | undefined,
+): Promise<Claim> {
+  // A DUPLICATE names the first verdict's claim, which is not this caller's to settle.
+  if (!claim || (decision !== "PASS" && decision !== "REPAIR")) {
+    throw new TypeError("Only an accepted verdict with a claim can be completed or released.");
+  }
+  const path = `/v1/claims/${encodeURIComponent(claim.key)}/${action}`;
+  return send(connection, "POST", path, { body: { ...details, verdictId: claim.verdictId }, isRepeatable: true });
+}
+
+/**
+ * Makes a client for a running gate. It tries again where that is safe.
+ *
+ * @example
+ * const gate = createClient({ url: "https://gate.example.com", key: env.ASSAY_KEY });
+ * const verdict = await gate.contract("any-json").validate({ output: '{"total": 19}' });
+ */
 export function createClient(connection: Connection): Client {
-  const settle =
-    (action: string) =>
-    async ({ claim, decision }: Claimed, details: object = {}): Promise<Claim> => {
-      // A DUPLICATE names the first verdict's claim, which is not this caller's to settle.
-      if (!claim || (decision !== "PASS" && decision !== "REPAIR"))
-        throw new TypeError("Only an accepted verdict with a claim can be completed or released.");
-      const body = { ...details, verdictId: claim.verdictId };
-      return send(connection, "POST", `/v1/claims/${encodeURIComponent(claim.key)}/${action}`, {
-        body,
-        isRepeatable: true,
-      });
-    };
   return {
     contract: (contract) =>
       contractClient(connection, typeof contract === "string" ? contract : `${contract.name}@${contract.version}`),
     getClaim: (key) => send(connection, "GET", `/v1/claims/${encodeURIComponent(key)}`),
-    complete: settle("complete"),
-    release: settle("release"),
+    complete: (verdict, details) => settle(connection, "complete", verdict, details),
+    release: (verdict, details) => settle(connection, "release", verdict, details),
     getReview: (id) => send(connection, "GET", `/v1/reviews/${encodeURIComponent(id)}`),
     send: (method, path, sending) => send(connection, method, path, sending),
   };

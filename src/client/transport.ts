@@ -2,6 +2,12 @@ import { isObject, stringifyJson } from "../values/json.ts";
 import { parseJsonOrThrow } from "../values/parse-json.ts";
 import type { ProblemBody } from "../values/problem.ts";
 
+/**
+ * How a client reaches a gate.
+ *
+ * @example
+ * const connection: Connection = { url: "https://gate.example.com", key: env.ASSAY_KEY, retries: 5 };
+ */
 export interface Connection {
   /** Where the gate is served or mounted. */
   url: string;
@@ -14,7 +20,17 @@ export interface Connection {
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
 }
 
-/** The gate gave no verdict. Nothing may be acted on. */
+/**
+ * The gate gave no verdict. Nothing may be acted on.
+ *
+ * @example
+ * try {
+ *   await refunds.validate(request);
+ * } catch (error) {
+ *   if (error instanceof GateError) console.error(error.code, error.idempotencyKey);
+ *   throw error;
+ * }
+ */
 export class GateError extends Error {
   override readonly name = "GateError";
   readonly code: ProblemBody["code"] | "UNREACHABLE";
@@ -37,15 +53,19 @@ export interface Sending {
 }
 
 /** With the pauses between them, these outlast the 30 seconds for which a dead request keeps its key. */
-const TRIES_WHILE_IN_FLIGHT = 16;
+const MAX_RETRIES_IN_FLIGHT = 16;
+const FIRST_PAUSE_MS = 250;
+const MAX_PAUSE_MS = 5_000;
 
-export function mayRetry({ code, status }: GateError, tries: number, { retries = 3 }: Connection): boolean {
-  if (code === "IN_FLIGHT") return retries > 0 && tries < TRIES_WHILE_IN_FLIGHT;
-  return (code === "UNREACHABLE" || status === 503) && tries < retries;
+export function mayRetry({ code, status }: GateError, retriesSoFar: number, { retries = 3 }: Connection): boolean {
+  if (code === "IN_FLIGHT") return retries > 0 && retriesSoFar < MAX_RETRIES_IN_FLIGHT;
+  return (code === "UNREACHABLE" || status === 503) && retriesSoFar < retries;
 }
 
-export function pause(tries: number): Promise<void> {
-  return new Promise((resolve) => setTimeout(resolve, Math.min(5_000, 250 * 2 ** tries) * (0.5 + Math.random())));
+/** Waits twice as long after each try, give or take half, so that clients do not all come back at once. */
+export function pause(retriesSoFar: number): Promise<void> {
+  const meanMs = Math.min(MAX_PAUSE_MS, FIRST_PAUSE_MS * 2 ** retriesSoFar);
+  return new Promise((resolve) => setTimeout(resolve, meanMs * (0.5 + Math.random())));
 }
 
 /** Calls any route of the gate, and gives its JSON with every digit. */
@@ -57,31 +77,32 @@ export async function send<Answer>(
 ): Promise<Answer> {
   const { isRepeatable = method !== "POST" } = sending;
   const body = sending.body === undefined ? undefined : stringifyJson(sending.body);
-  for (let tries = 0; ; tries++) {
+  for (let retriesSoFar = 0; ; retriesSoFar++) {
     const answer = await sendOnce(connection, path, { method, body }, sending.headers);
     if (!(answer instanceof GateError)) return answer as Answer;
-    if (!isRepeatable || !mayRetry(answer, tries, connection)) throw answer;
-    await pause(tries);
+    if (!isRepeatable || !mayRetry(answer, retriesSoFar, connection)) throw answer;
+    await pause(retriesSoFar);
   }
 }
 
 async function sendOnce(
-  { url, key, timeoutMs = 30_000, fetch: post = fetch }: Connection,
+  { url, key, timeoutMs = 30_000, fetch: sendRequest = fetch }: Connection,
   path: string,
   init: RequestInit,
-  extra: Sending["headers"],
+  extraHeaders: Sending["headers"],
 ): Promise<unknown> {
   const unreachable = (detail: string, cause?: unknown): GateError =>
     new GateError({ code: "UNREACHABLE", detail }, { cause });
   try {
-    const headers = { authorization: `Bearer ${key}`, "content-type": "application/json", ...extra };
-    const response = await post(url.replace(/\/$/, "") + path, {
+    const headers = { authorization: `Bearer ${key}`, "content-type": "application/json", ...extraHeaders };
+    const response = await sendRequest(url.replace(/\/$/, "") + path, {
       ...init,
       headers,
       redirect: "manual",
       signal: AbortSignal.timeout(timeoutMs),
     });
-    const [type, text] = [response.headers.get("content-type") ?? "", await response.text()];
+    const type = response.headers.get("content-type") ?? "";
+    const text = await response.text();
     const body = type.includes("json") ? parseJsonOrThrow(text) : undefined;
     if (isObject(body) && response.status === 200) return body;
     if (isObject(body) && type.startsWith("application/problem+json")) return new GateError(body as ProblemBody);

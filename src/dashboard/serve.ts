@@ -13,6 +13,12 @@ const PAGE = `<!doctype html>
 <body></body>
 </html>`;
 
+const FILES = [
+  { path: "/dashboard", type: "text/html", text: PAGE },
+  { path: "/dashboard.css", type: "text/css", text: STYLES },
+  { path: "/dashboard.js", type: "text/javascript", text: SCRIPT },
+];
+
 // Model output is shown here, so the page may load and reach nothing but this gate.
 const HEADERS = {
   "content-security-policy":
@@ -24,11 +30,7 @@ const HEADERS = {
 
 /** The shell is public and holds no data. What it shows comes from the API, with the user's key. */
 export function serveDashboard(app: Hono<{ Bindings: Env }>): void {
-  const files = [
-    ["dashboard", "html", PAGE],
-    ["dashboard.css", "css", STYLES],
-    ["dashboard.js", "javascript", SCRIPT],
-  ] as const;
-  for (const [path, type, text] of files)
-    app.get(`/${path}`, (c) => c.body(text, 200, { ...HEADERS, "content-type": `text/${type}; charset=utf-8` }));
+  for (const { path, type, text } of FILES) {
+    app.get(path, (c) => c.body(text, 200, { ...HEADERS, "content-type": `${type}; charset=utf-8` }));
+  }
 }

@@ -7,8 +7,9 @@ import { Badge } from "./parts.tsx";
 
 export type Note = Pick<Finding, "rule" | "code" | "path"> & Partial<Finding>;
 
-const MAX_LINES = 600;
-const LONGEST_INLINE = 70;
+const MAX_ENTRIES = 600;
+const MAX_MARKS = 600;
+const MAX_INLINE_LENGTH = 70;
 
 interface Line {
   pointer?: string;
@@ -16,25 +17,25 @@ interface Line {
   text: string;
 }
 
+function entriesOf(value: unknown): [string | number, unknown][] {
+  if (Array.isArray(value)) return [...value.entries()];
+  return isObject(value) ? Object.entries(value) : [];
+}
+
 /** A short list or object takes one line, unless a note points into it. */
 function linesOf(value: unknown, notes: Note[], pointer: string, label: string, depth: number): Line[] {
-  const entries = Array.isArray(value) ? [...value.entries()] : isObject(value) ? Object.entries(value) : [];
+  const entries = entriesOf(value);
   const text = stringifyJson(value ?? null);
-  const isInline = text.length <= LONGEST_INLINE && !notes.some(({ path }) => path.startsWith(`${pointer}/`));
+  const isInline = text.length <= MAX_INLINE_LENGTH && !notes.some(({ path }) => path.startsWith(`${pointer}/`));
   if (entries.length === 0 || isInline) return [{ pointer, depth, text: label + text }];
-  const [open, close = ""] = Array.isArray(value) ? "[]" : "{}";
-  const inner = entries
-    .slice(0, MAX_LINES)
-    .flatMap(([key, child]) =>
-      linesOf(
-        child,
-        notes,
-        pointer + toPointer([key]),
-        typeof key === "string" ? `${JSON.stringify(key)}: ` : "",
-        depth + 1,
-      ),
-    );
-  const rest = entries.length > MAX_LINES ? [{ depth: depth + 1, text: `… ${entries.length - MAX_LINES} more` }] : [];
+  const open = Array.isArray(value) ? "[" : "{";
+  const close = Array.isArray(value) ? "]" : "}";
+  const inner = entries.slice(0, MAX_ENTRIES).flatMap(([key, child]) => {
+    const childLabel = typeof key === "string" ? `${JSON.stringify(key)}: ` : "";
+    return linesOf(child, notes, pointer + toPointer([key]), childLabel, depth + 1);
+  });
+  const rest =
+    entries.length > MAX_ENTRIES ? [{ depth: depth + 1, text: `… ${entries.length - MAX_ENTRIES} more` }] : [];
   return [{ pointer, depth, text: label + open }, ...inner, ...rest, { depth, text: close }];
 }
 
@@ -56,7 +57,7 @@ export function AnnotatedValue({ value, notes }: { value: unknown; notes: Note[]
     <div class="annotated">
       <Notes notes={byPath.get("") ?? []} />
       {lines.map(({ pointer, depth, text }, index) => {
-        const own = (pointer && byPath.get(pointer)) || [];
+        const own = pointer ? (byPath.get(pointer) ?? []) : [];
         return (
           <div
             key={pointer ?? index}
@@ -73,12 +74,13 @@ export function AnnotatedValue({ value, notes }: { value: unknown; notes: Note[]
   );
 }
 
+const lengthOf = ({ start, end }: Evidence): number => end - start;
+
 /** The source, with the evidence marked. Where spans nest, the innermost names the field. */
 export function MarkedSource({ source, evidence }: { source: string; evidence: Evidence[] }): JSX.Element {
-  const spans = evidence.slice(0, MAX_LINES).sort((a, b) => a.end - a.start - (b.end - b.start));
-  const cuts = [...new Set([0, source.length, ...spans.flatMap(({ start, end }) => [start, end])])].sort(
-    (a, b) => a - b,
-  );
+  const spans = evidence.slice(0, MAX_MARKS).sort((a, b) => lengthOf(a) - lengthOf(b));
+  const edges = spans.flatMap(({ start, end }) => [start, end]);
+  const cuts = [...new Set([0, source.length, ...edges])].sort((a, b) => a - b);
   return (
     <pre class="source">
       {cuts.slice(1).map((end, index) => {

@@ -12,13 +12,13 @@ export interface View {
   role: Overview["caller"]["role"];
 }
 
-const KEY = "assay-key";
+const STORAGE_NAME = "assay-key";
 const REFRESH_MS = 3_000;
 
 /** For this tab only, and never in a URL. */
 export const storedKey = {
-  get: (): string => sessionStorage.getItem(KEY) ?? "",
-  set: (key: string): void => sessionStorage.setItem(KEY, key),
+  get: (): string => sessionStorage.getItem(STORAGE_NAME) ?? "",
+  set: (key: string): void => sessionStorage.setItem(STORAGE_NAME, key),
 };
 
 export function call<Answer>(method: string, path: string, body?: unknown): Promise<Answer> {
@@ -36,23 +36,29 @@ export interface Loaded<Data> {
 /** Loads a route, and keeps it fresh while the page is in view. */
 export function useApi<Data>(path: string | undefined): Loaded<Data> {
   const [state, setState] = useState<{ path?: string; data?: Data; error?: string }>({});
-  const [turn, setTurn] = useState(0);
+  const [reloads, setReloads] = useState(0);
   useEffect(() => {
     if (path === undefined) return;
     let isCurrent = true;
-    const load = (): Promise<unknown> =>
-      call<Data>("GET", path).then(
-        (data) => isCurrent && setState({ path, data }),
-        (error: Error) => isCurrent && setState({ path, error: error.message }),
+    const load = async (): Promise<void> => {
+      const outcome = await call<Data>("GET", path).then(
+        (data) => ({ data }),
+        (error: Error) => ({ error: error.message }),
       );
+      if (isCurrent) setState({ path, ...outcome });
+    };
     load();
-    const timer = setInterval(() => document.hidden || load(), REFRESH_MS);
+    const timer = setInterval(() => {
+      if (!document.hidden) load();
+    }, REFRESH_MS);
     return () => {
       isCurrent = false;
       clearInterval(timer);
     };
-  }, [path, turn]);
-  return { ...(state.path === path && state), reload: () => setTurn((last) => last + 1) };
+  }, [path, reloads]);
+  // What was loaded for an earlier path must not show under this one.
+  const current = state.path === path ? state : {};
+  return { ...current, reload: () => setReloads((last) => last + 1) };
 }
 
 /** Runs what a button does, once at a time, and keeps its error for display. */

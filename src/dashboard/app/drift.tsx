@@ -73,11 +73,11 @@ export function DriftView({ base, window }: View): JSX.Element {
   const [chosen, choose] = useState<{ baseline?: string; current?: string }>({});
   const series = new Map(stats?.series.map((each) => [seriesName(each), each]));
   const names = [...series.keys()].sort();
-  const {
-    baseline = names.length > 1 ? (names.at(-2) ?? "") : "",
-    current = names.length > 1 ? (names.at(-1) ?? "") : "",
-  } = chosen;
-  const [before, after] = [series.get(baseline), series.get(current)];
+  const [defaultBaseline = "", defaultCurrent = ""] = names.length > 1 ? names.slice(-2) : [];
+  const baseline = chosen.baseline ?? defaultBaseline;
+  const current = chosen.current ?? defaultCurrent;
+  const before = series.get(baseline);
+  const after = series.get(current);
   const query = new URLSearchParams({
     window,
     ...(after && { model: after.model, promptVersion: after.promptVersion }),

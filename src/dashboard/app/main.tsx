@@ -18,6 +18,7 @@ const VIEWS = {
   Reviews: ReviewsView,
   Playground: PlaygroundView,
 };
+const VIEW_NAMES = Object.keys(VIEWS) as (keyof typeof VIEWS)[];
 const WINDOWS: [string, string][] = [
   ["15m", "15 minutes"],
   ["1h", "1 hour"],
@@ -27,27 +28,25 @@ const WINDOWS: [string, string][] = [
 ];
 
 /** The view, contract and window live in the address, so that a link shows a colleague the same page. */
-function usePlace(): [URLSearchParams, (name: string, value: string) => string] {
+function usePlace(): { place: URLSearchParams; linkTo(name: string, value: string): string } {
   const [hash, setHash] = useState(location.hash);
   useEffect(() => addEventListener("hashchange", () => setHash(location.hash)), []);
   const place = new URLSearchParams(hash.slice(1));
-  return [place, (name, value) => `#${new URLSearchParams({ ...Object.fromEntries(place), [name]: value })}`];
+  return { place, linkTo: (name, value) => `#${new URLSearchParams({ ...Object.fromEntries(place), [name]: value })}` };
 }
 
 function Shell({ overview: { caller, contracts }, onSignOut }: { overview: Overview; onSignOut(): void }): JSX.Element {
-  const [place, linkTo] = usePlace();
+  const { place, linkTo } = usePlace();
   const served = contracts.filter((each) => each.default);
   const contract = served.find(({ name }) => name === place.get("contract")) ?? served[0];
-  const [title, Current] = Object.entries(VIEWS).find(([name]) => name === place.get("view")) ?? [
-    "Overview",
-    OverviewView,
-  ];
+  const title = VIEW_NAMES.find((name) => name === place.get("view")) ?? "Overview";
+  const Current = VIEWS[title];
   const window = WINDOWS.find(([value]) => value === place.get("window"))?.[0] ?? "24h";
   return (
     <div class="shell">
       <nav>
         <div class="brand">Assay</div>
-        {Object.keys(VIEWS).map((name) => (
+        {VIEW_NAMES.map((name) => (
           <a key={name} href={linkTo("view", name)} aria-current={name === title}>
             {name}
           </a>
@@ -100,17 +99,34 @@ function Shell({ overview: { caller, contracts }, onSignOut }: { overview: Overv
 }
 
 function App(): JSX.Element {
-  const [[overview, setOverview], [key, setKey]] = [useState<Overview>(), useState("")];
+  const [overview, setOverview] = useState<Overview>();
+  const [key, setKey] = useState("");
   const { run, error, isBusy } = useAction();
-  const signIn = (given: string): void => {
+
+  function signIn(given: string): void {
     storedKey.set(given.trim());
     run(() => call<Overview>("GET", "/v1/contracts").then(setOverview));
-  };
-  useEffect(() => void (storedKey.get() && signIn(storedKey.get())), []);
-  if (overview)
-    return <Shell overview={overview} onSignOut={() => [storedKey.set(""), setKey(""), setOverview(undefined)]} />;
+  }
+
+  function signOut(): void {
+    storedKey.set("");
+    setKey("");
+    setOverview(undefined);
+  }
+
+  function submit(event: Event): void {
+    event.preventDefault();
+    signIn(key);
+  }
+
+  useEffect(() => {
+    const stored = storedKey.get();
+    if (stored) signIn(stored);
+  }, []);
+
+  if (overview) return <Shell overview={overview} onSignOut={signOut} />;
   return (
-    <form class="card form sign-in" onSubmit={(event) => [event.preventDefault(), signIn(key)]}>
+    <form class="card form sign-in" onSubmit={submit}>
       <div class="brand">Assay</div>
       <label class="field">
         API key

@@ -9,15 +9,15 @@ import { Await, Badge, Card, count, Empty, percent, seriesName, Table, when } fr
 
 const DECISIONS: Decision[] = ["PASS", "REPAIR", "ESCALATE", "BLOCK"];
 const MAX_SERIES = 4;
+const MAX_COLUMNS = 400;
 
 function Timeline({ stats: { from, to, stepSeconds, timeline } }: { stats: Stats }): JSX.Element {
-  const step = stepSeconds * 1000;
-  const first = Math.floor(Date.parse(from) / step) * step;
+  const stepMs = stepSeconds * 1000;
+  const firstMs = Math.floor(Date.parse(from) / stepMs) * stepMs;
+  const columns = Math.min(MAX_COLUMNS, Math.ceil((Date.parse(to) - firstMs) / stepMs));
+  const starts = Array.from({ length: columns }, (_, index) => firstMs + index * stepMs);
   const byStart = new Map(timeline.map(({ start, decisions }) => [Date.parse(start), decisions]));
-  const starts = Array.from(
-    { length: Math.min(400, Math.ceil((Date.parse(to) - first) / step)) },
-    (_, index) => first + index * step,
-  );
+  const countAt = (start: number, decision: Decision): number => byStart.get(start)?.[decision] ?? 0;
   const highest = Math.max(1, ...timeline.map(({ decisions }) => total(Object.values(decisions))));
   return (
     <figure class="timeline" aria-label="Decisions over time">
@@ -27,13 +27,13 @@ function Timeline({ stats: { from, to, stepSeconds, timeline } }: { stats: Stats
           <div
             key={start}
             class="column"
-            title={[when(start), ...DECISIONS.map((each) => `${each} ${byStart.get(start)?.[each] ?? 0}`)].join("\n")}
+            title={[when(start), ...DECISIONS.map((each) => `${each} ${countAt(start, each)}`)].join("\n")}
           >
             {DECISIONS.map((each) => (
               <i
                 key={each}
                 class={each.toLowerCase()}
-                style={{ height: `${(100 * (byStart.get(start)?.[each] ?? 0)) / highest}%` }}
+                style={{ height: `${(100 * countAt(start, each)) / highest}%` }}
               />
             ))}
           </div>

@@ -9,24 +9,24 @@ import { Alert, Badge, Card, Empty, TextField } from "./parts.tsx";
 import { VerdictDetails } from "./verdict.tsx";
 
 export function PlaygroundView({ contract }: View): JSX.Element {
-  const [[output, setOutput], [source, setSource], [context, setContext]] = [useState(""), useState(""), useState("")];
+  const [output, setOutput] = useState("");
+  const [source, setSource] = useState("");
+  const [context, setContext] = useState("");
   const [result, setResult] = useState<{ request: ValidationRequest; verdict: Verdict }>();
   const { run, error, isBusy } = useAction();
 
   async function check(): Promise<void> {
     setResult(undefined);
-    const answer =
-      resemblance(parseJson(output, () => {})) === "certain" ? { response: parseJsonOrThrow(output) } : { output };
+    const isResponse = resemblance(parseJson(output, () => {})) === "certain";
+    const answer = isResponse ? { response: parseJsonOrThrow(output) } : { output };
     const request = {
       ...answer,
       source: source || undefined,
       context: parseJsonOrThrow(context.trim() || "{}") as ValidationRequest["context"],
       dryRun: true,
     };
-    setResult({
-      request,
-      verdict: await call("POST", `/v1/contracts/${contract.name}@${contract.version}/validate`, request),
-    });
+    const verdict = await call<Verdict>("POST", `/v1/contracts/${contract.name}@${contract.version}/validate`, request);
+    setResult({ request, verdict });
   }
 
   return (

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import type { ContractInfo } from "../../contract/describe.ts";
 import type { OverrideInfo } from "../../server/overrides/routes.ts";
 import type { Stats } from "../../server/statistics/routes.ts";
 import { stringifyJson } from "../../values/json.ts";
@@ -8,6 +9,8 @@ import { DAY, isoTime } from "../../values/time.ts";
 import { call, useAction, useApi, type View } from "./api.ts";
 import { Alert, Await, Badge, Card, count, Empty, Select, Table, TextField, when } from "./parts.tsx";
 
+type RuleInfo = ContractInfo["rules"][number];
+
 interface Change {
   rule: string;
   action: OverrideInfo["action"];
@@ -15,24 +18,24 @@ interface Change {
 
 const TITLES = { enforce: "Enforce", shadow: "Move to shadow", exempt: "Exempt", limit: "Set limit" };
 
+/** What an action needs besides its rule, from the text that was typed for it. */
+function detailsOf(action: Change["action"], text: string): object {
+  if (action === "exempt") return { match: parseJsonOrThrow(text) };
+  return action === "limit" ? { limit: text } : {};
+}
+
 function ChangeForm({ base, change, onDone }: { base: string; change: Change; onDone(): void }): JSX.Element {
-  const [[reason, setReason], [days, setDays], [detail, setDetail]] = [useState(""), useState("7"), useState("")];
+  const [reason, setReason] = useState("");
+  const [days, setDays] = useState("7");
+  const [detail, setDetail] = useState("");
   const { run, error, isBusy } = useAction();
-  const submit = async (): Promise<void> => {
-    const extra =
-      change.action === "exempt"
-        ? { match: parseJsonOrThrow(detail) }
-        : change.action === "limit"
-          ? { limit: detail }
-          : {};
-    await call("POST", `${base}/overrides`, {
-      ...change,
-      ...extra,
-      reason,
-      expires: isoTime(Date.now() + Number(days) * DAY),
-    });
+
+  async function submit(): Promise<void> {
+    const expires = isoTime(Date.now() + Number(days) * DAY);
+    await call("POST", `${base}/overrides`, { ...change, ...detailsOf(change.action, detail), reason, expires });
     onDone();
-  };
+  }
+
   return (
     <Card
       title={
@@ -111,77 +114,95 @@ function Audit({
   );
 }
 
+/** An active override comes before what the contract says. */
+function isInShadow(rule: RuleInfo, overrides: OverrideInfo[]): boolean {
+  const override = overrides.find(
+    (each) => each.rule === rule.id && each.active && (each.action === "shadow" || each.action === "enforce"),
+  );
+  return override ? override.action === "shadow" : rule.shadow;
+}
+
+/** The rules in their present modes, with those in shadow first. */
+function rulesNow(rules: RuleInfo[], overrides: OverrideInfo[]): RuleInfo[] {
+  const current = rules.map((rule) => ({ ...rule, shadow: isInShadow(rule, overrides) }));
+  return [...current.filter(({ shadow }) => shadow), ...current.filter(({ shadow }) => !shadow)];
+}
+
+function actionsFor({ kind, shadow }: RuleInfo): Change["action"][] {
+  if (shadow) return ["enforce"];
+  if (kind === "authorize") return [];
+  return kind === "usual" ? ["limit", "exempt", "shadow"] : ["exempt", "shadow"];
+}
+
+function RuleRow({
+  rule,
+  stats,
+  onChange,
+}: {
+  rule: RuleInfo;
+  stats: Stats | undefined;
+  onChange: ((change: Change) => void) | undefined;
+}): JSX.Element {
+  const { id, severity, shadow } = rule;
+  const seen = stats?.rules.find((each) => each.rule === id && each.shadow);
+  return (
+    <tr data-rule={id}>
+      <td>
+        <code>{id}</code>
+      </td>
+      <td>{severity}</td>
+      <td>
+        <Badge tone={shadow ? "shadow" : "pass"}>{shadow ? "shadow" : "enforced"}</Badge>
+      </td>
+      <td>{seen && `${count(seen.wouldStop)} of ${count(seen.pass + seen.fail + seen.error + seen.skip)}`}</td>
+      <td class="actions">
+        {onChange &&
+          actionsFor(rule).map((action) => (
+            <button key={action} type="button" onClick={() => onChange({ rule: id, action })}>
+              {TITLES[action]}
+            </button>
+          ))}
+      </td>
+    </tr>
+  );
+}
+
 export function RolloutView({ base, window, contract, role }: View): JSX.Element {
   const { data: stats } = useApi<Stats>(`${base}/stats?window=${window}`);
   const audit = useApi<{ overrides: OverrideInfo[] }>(`${base}/overrides`);
   const [change, setChange] = useState<Change>();
   const { run, error } = useAction();
-  const modeOf = (id: string, overrides: OverrideInfo[]): string | undefined =>
-    overrides.find(({ rule, active, action }) => rule === id && active && (action === "shadow" || action === "enforce"))
-      ?.action;
+  const isAdmin = role === "admin";
+
+  function openForm(chosen: Change): void {
+    setChange(chosen);
+    scrollTo(0, 0);
+  }
+
+  function closeForm(): void {
+    setChange(undefined);
+    audit.reload();
+  }
+
+  function endOverride(id: string): void {
+    run(() => call("DELETE", `${base}/overrides/${id}`).then(audit.reload));
+  }
+
   return (
     <Await loaded={audit}>
       {({ overrides }) => (
         <>
-          {change && (
-            <ChangeForm
-              key={change.rule + change.action}
-              base={base}
-              change={change}
-              onDone={() => [setChange(undefined), audit.reload()]}
-            />
-          )}
+          {change && <ChangeForm key={change.rule + change.action} base={base} change={change} onDone={closeForm} />}
           <Card title="Rules" aside="A rule in shadow runs, is counted, and changes no verdict">
             <Table head={["Rule", "Severity", "Mode", "Would have stopped", ""]}>
-              {contract.rules
-                .map((rule) => ({
-                  ...rule,
-                  shadow: (modeOf(rule.id, overrides) ?? (rule.shadow ? "shadow" : "enforce")) === "shadow",
-                }))
-                .sort((a, b) => Number(b.shadow) - Number(a.shadow))
-                .map(({ id, kind, severity, shadow }) => {
-                  const seen = stats?.rules.find((each) => each.rule === id && each.shadow);
-                  const changeable: Change["action"][] =
-                    kind === "authorize" ? [] : kind === "usual" ? ["limit", "exempt", "shadow"] : ["exempt", "shadow"];
-                  const actions: Change["action"][] = role !== "admin" ? [] : shadow ? ["enforce"] : changeable;
-                  return (
-                    <tr key={id} data-rule={id}>
-                      <td>
-                        <code>{id}</code>
-                      </td>
-                      <td>{severity}</td>
-                      <td>
-                        <Badge tone={shadow ? "shadow" : "pass"}>{shadow ? "shadow" : "enforced"}</Badge>
-                      </td>
-                      <td>
-                        {seen && `${count(seen.wouldStop)} of ${count(seen.pass + seen.fail + seen.error + seen.skip)}`}
-                      </td>
-                      <td class="actions">
-                        {actions.map((action) => (
-                          <button
-                            key={action}
-                            type="button"
-                            onClick={() => [setChange({ rule: id, action }), scrollTo(0, 0)]}
-                          >
-                            {TITLES[action]}
-                          </button>
-                        ))}
-                      </td>
-                    </tr>
-                  );
-                })}
+              {rulesNow(contract.rules, overrides).map((rule) => (
+                <RuleRow key={rule.id} rule={rule} stats={stats} onChange={isAdmin ? openForm : undefined} />
+              ))}
             </Table>
           </Card>
           <Card title="Audit trail">
             <Alert text={error} />
-            <Audit
-              overrides={overrides}
-              onEnd={
-                role === "admin"
-                  ? (id) => run(() => call("DELETE", `${base}/overrides/${id}`).then(audit.reload))
-                  : undefined
-              }
-            />
+            <Audit overrides={overrides} onEnd={isAdmin ? endOverride : undefined} />
           </Card>
         </>
       )}

@@ -11,10 +11,12 @@ Exact.DP = 40;
 
 const NUMBER_TEXT = /^-?(\d+)(?:\.(\d+))?(?:[eE]([+-]?\d+))?$/;
 
-// Nearly all amounts are a whole number of ticks with at most 15 digits. Floats add and compare those exactly.
+// A tick is 0.0001, so 19.99 is 199,900 ticks. Nearly every amount is a whole number of ticks with at most 15 digits.
+// Floats add and compare such numbers exactly, and far faster than big.js, which does everything else.
 const TICKS_IN_ONE = 10_000;
-const TOO_MANY_TICKS = 1e15;
-const SHORT_TEXT = /^(?:0|[1-9]\d{0,10})(?:\.\d{1,4})?$/;
+const MAX_TICKS = 999_999_999_999_999;
+/** Text that is read as ticks: no sign, at most 11 digits before the point and 4 after it. */
+const FITS_TICKS = /^(?:0|[1-9]\d{0,10})(?:\.\d{1,4})?$/;
 
 function withoutTrailingZeros(text: string): string {
   if (!text.includes(".")) return text;
@@ -23,31 +25,54 @@ function withoutTrailingZeros(text: string): string {
   return text.slice(0, text[end - 1] === "." ? end - 1 : end);
 }
 
-/** Whether the text is a plain number within the stated limits on digits and exponent. */
-export function isDecimalText(text: string): boolean {
-  if (SHORT_TEXT.test(text)) return true;
-  const parts = NUMBER_TEXT.exec(text);
-  if (!parts) return false;
-  const digits = (parts[1]?.length ?? 0) + (parts[2]?.length ?? 0);
-  if (digits > LIMITS.numberDigits || Math.abs(Number(parts[3] ?? 0)) > LIMITS.numberExponent) return false;
-  // 99e100 would be written back as 9.9e101, which we could then not read.
-  return parts[3] === undefined || Math.abs(new Exact(text).e) <= LIMITS.numberExponent;
+function placesIn(text: string): number {
+  const point = text.indexOf(".");
+  return point === -1 ? 0 : text.length - point - 1;
 }
 
-/** An exact decimal. `<`, `>` and `+` throw, so it is never compared as a string or a float by accident. */
+function padPlaces(text: string, minPlaces: number): string {
+  const places = placesIn(text);
+  if (places >= minPlaces) return text;
+  const point = places === 0 ? "." : "";
+  return text + point + "0".repeat(minPlaces - places);
+}
+
+/** Whether the text is a plain number within the stated limits on digits and exponent. */
+export function isDecimalText(text: string): boolean {
+  if (FITS_TICKS.test(text)) return true;
+  const parts = NUMBER_TEXT.exec(text);
+  if (!parts) return false;
+  const [, whole = "", fraction = "", exponent] = parts;
+  if (whole.length + fraction.length > LIMITS.numberDigits) return false;
+  if (exponent === undefined) return true;
+  if (Math.abs(Number(exponent)) > LIMITS.numberExponent) return false;
+  // 99e100 would be written back as 9.9e101, which we could then not read.
+  return Math.abs(new Exact(text).e) <= LIMITS.numberExponent;
+}
+
+/**
+ * An exact decimal. `<`, `>` and `+` throw, so it is never compared as a string or a float by accident.
+ *
+ * @example
+ * Decimal.of("0.1").plus("0.2").eq("0.3"); // true
+ * Decimal.of("19.99").times(3).toString(); // "59.97"
+ */
 export class Decimal {
-  /** NaN if the value is not short. NaN fails every test of a result, and big.js then does the work. */
-  readonly #ticks: number;
+  /** Undefined if only big.js holds the value. */
+  readonly #ticks: number | undefined;
   // Each is worked out when it is first needed.
-  #parsed: Big | undefined;
-  #text: string | undefined;
+  #cachedBig: Big | undefined;
+  #cachedText: string | undefined;
   /** Money is written with its currency's decimal places in a verdict. */
   readonly isMoney: boolean;
 
-  private constructor(ticks: number, parsed?: Big, isMoney = false) {
-    // Adding zero turns -0 into 0.
-    this.#ticks = ticks + 0;
-    this.#parsed = parsed;
+  private constructor(ticksOrBig: number | Big, isMoney = false) {
+    if (typeof ticksOrBig === "number") {
+      // Adding zero turns -0 into 0.
+      this.#ticks = ticksOrBig + 0;
+    } else {
+      this.#cachedBig = ticksOrBig;
+    }
     this.isMoney = isMoney;
   }
 
@@ -55,14 +80,11 @@ export class Decimal {
 
   static #read(value: number | string, isMoney: boolean): Decimal {
     const text = String(value);
-    if (!SHORT_TEXT.test(text)) return new Decimal(Number.NaN, new Exact(text), isMoney);
-    const short = new Decimal(Math.round(Number(value) * TICKS_IN_ONE), undefined, isMoney);
-    short.#text = withoutTrailingZeros(text);
-    return short;
-  }
-
-  static #long(value: Big): Decimal {
-    return new Decimal(Number.NaN, value);
+    if (!FITS_TICKS.test(text)) return new Decimal(new Exact(text), isMoney);
+    const ticks = Math.round(Number(value) * TICKS_IN_ONE);
+    const decimal = new Decimal(ticks, isMoney);
+    decimal.#cachedText = withoutTrailingZeros(text);
+    return decimal;
   }
 
   static of(value: DecimalLike): Decimal {
@@ -74,8 +96,8 @@ export class Decimal {
   }
 
   get #big(): Big {
-    this.#parsed ??= new Exact(this.toString());
-    return this.#parsed;
+    this.#cachedBig ??= new Exact(this.toString());
+    return this.#cachedBig;
   }
 
   static sum(values: Iterable<DecimalLike>): Decimal {
@@ -88,8 +110,11 @@ export class Decimal {
     const term = Decimal.of(other);
     if (term.isZero()) return this;
     if (this.isZero()) return term;
-    const ticks = this.#ticks + term.#ticks;
-    return Math.abs(ticks) < TOO_MANY_TICKS ? new Decimal(ticks) : Decimal.#long(this.#big.plus(term.#big));
+    if (this.#ticks !== undefined && term.#ticks !== undefined) {
+      const ticks = this.#ticks + term.#ticks;
+      if (Math.abs(ticks) <= MAX_TICKS) return new Decimal(ticks);
+    }
+    return new Decimal(this.#big.plus(term.#big));
   }
 
   minus(other: DecimalLike): Decimal {
@@ -97,12 +122,12 @@ export class Decimal {
   }
 
   times(other: DecimalLike): Decimal {
-    return Decimal.#long(this.#big.times(Decimal.of(other).#big));
+    return new Decimal(this.#big.times(Decimal.of(other).#big));
   }
 
   /** Exact to 40 decimal places. */
   div(other: DecimalLike): Decimal {
-    return Decimal.#long(this.#big.div(Decimal.of(other).#big));
+    return new Decimal(this.#big.div(Decimal.of(other).#big));
   }
 
   abs(): Decimal {
@@ -110,17 +135,18 @@ export class Decimal {
   }
 
   neg(): Decimal {
-    return Number.isNaN(this.#ticks) ? Decimal.#long(this.#big.neg()) : new Decimal(-this.#ticks);
+    if (this.#ticks !== undefined) return new Decimal(-this.#ticks);
+    return new Decimal(this.#big.neg());
   }
 
   round(places: number, mode: Rounding = "half-up"): Decimal {
-    return Decimal.#long(this.#big.round(places, mode === "half-up" ? Big.roundHalfUp : Big.roundHalfEven));
+    return new Decimal(this.#big.round(places, mode === "half-up" ? Big.roundHalfUp : Big.roundHalfEven));
   }
 
   cmp(other: DecimalLike): number {
     const that = Decimal.of(other);
-    const gap = this.#ticks - that.#ticks;
-    return Number.isNaN(gap) ? this.#big.cmp(that.#big) : Math.sign(gap);
+    if (this.#ticks !== undefined && that.#ticks !== undefined) return Math.sign(this.#ticks - that.#ticks);
+    return this.#big.cmp(that.#big);
   }
 
   eq(other: DecimalLike): boolean {
@@ -153,21 +179,19 @@ export class Decimal {
 
   /** Decimal places, trailing zeros aside. */
   get places(): number {
-    const text = this.toString();
-    const point = text.indexOf(".");
-    return point === -1 ? 0 : text.length - point - 1;
+    return placesIn(this.toString());
   }
 
   /** The nearest float: for statistics, never for a decision about money. */
   toNumber(): number {
-    return Number.isNaN(this.#ticks) ? Number(this.toString()) : this.#ticks / TICKS_IN_ONE;
+    if (this.#ticks !== undefined) return this.#ticks / TICKS_IN_ONE;
+    return Number(this.toString());
   }
 
   /** Every digit, without an exponent, padded to at least `minPlaces`. */
   toString(minPlaces = 0): string {
-    this.#text ??= Number.isNaN(this.#ticks) ? this.#big.toFixed() : String(this.toNumber());
-    const places = minPlaces > 0 ? this.places : 0;
-    return minPlaces > places ? `${this.#text}${places === 0 ? "." : ""}${"0".repeat(minPlaces - places)}` : this.#text;
+    this.#cachedText ??= this.#ticks === undefined ? this.#big.toFixed() : String(this.toNumber());
+    return minPlaces > 0 ? padPlaces(this.#cachedText, minPlaces) : this.#cachedText;
   }
 
   toJSON(): string {

@@ -2,12 +2,10 @@ import { sha256 as digest } from "@noble/hashes/sha2.js";
 import { bytesToHex } from "@noble/hashes/utils.js";
 
 const utf8 = new TextEncoder();
-const scratch = new Uint8Array(1_024);
 
 /** In workerd, `node:crypto` takes twice as long for a short text, since each call builds native objects. */
 export function sha256(text: string): string {
-  const fits = 3 * text.length <= scratch.length;
-  return bytesToHex(digest(fits ? scratch.subarray(0, utf8.encodeInto(text, scratch).written) : utf8.encode(text)));
+  return bytesToHex(digest(utf8.encode(text)));
 }
 
 /** Hashes a list of texts. Quoting keeps ["ab", "c"] apart from ["a", "bc"]. */

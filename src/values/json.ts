@@ -5,7 +5,13 @@ export type JsonObject = { [key: string]: Json };
 
 class ExactNumberError extends TypeError {}
 
-/** A JSON number with more digits than a float can hold, such as 9007199254740993. */
+/**
+ * A JSON number with more digits than a float can hold. `JSON.stringify` throws on one: use `stringifyJson`.
+ *
+ * @example
+ * const id = new ExactNumber("9007199254740993");
+ * id.digits; // "9007199254740993", where a float would end in 2
+ */
 export class ExactNumber {
   readonly digits: string;
 
@@ -45,10 +51,11 @@ export function getKey(target: unknown, key: string | number): unknown {
   if (typeof target !== "object" || target === null) return undefined;
   const value = (target as Record<string, unknown>)[key];
   // All that plain data inherits is methods and `__proto__`.
-  return typeof value === "function" || (key === "__proto__" && !Object.hasOwn(target, key)) ? undefined : value;
+  const isInherited = typeof value === "function" || (key === "__proto__" && !Object.hasOwn(target, key));
+  return isInherited ? undefined : value;
 }
 
-/** A copy of a list or object with each child mapped. Anything else is returned as it is. */
+/** A copy of a list or object with each child mapped, less the keys mapped to undefined. Anything else stays as it is. */
 export function mapChildren(value: unknown, map: (child: unknown, key: string | number) => unknown): unknown {
   if (Array.isArray(value)) return value.map(map);
   if (!isObject(value)) return value;
@@ -64,7 +71,12 @@ export function frozenCopy(value: unknown): unknown {
   return Array.isArray(value) || isObject(value) ? Object.freeze(mapChildren(value, frozenCopy)) : value;
 }
 
-/** `JSON.stringify` that writes every digit of an `ExactNumber`. */
+/**
+ * `JSON.stringify` that writes every digit of an `ExactNumber`.
+ *
+ * @example
+ * stringifyJson({ id: new ExactNumber("9007199254740993") }); // '{"id":9007199254740993}'
+ */
 export function stringifyJson(value: unknown): string {
   try {
     return JSON.stringify(value);
@@ -74,7 +86,7 @@ export function stringifyJson(value: unknown): string {
   }
 }
 
-/** One text for all spellings of a value: keys sorted, and numbers by value. */
+/** One text for all spellings of a value: keys sorted, and numbers by value. Stored keys depend on it. */
 export function canonicalJson(value: unknown): string {
   return writeJson(value, true);
 }

@@ -14,10 +14,8 @@ export function checkOptions<Options extends object>(
   if (mistake) throw new TypeError(`${owner}: ${mistake}`);
 }
 
+/** The mistake, or false if the value is left out or is one of the choices. */
 export function unknownChoice(name: string, value: unknown, choices: readonly unknown[]): string | false {
-  return (
-    value !== undefined &&
-    !choices.includes(value) &&
-    `${name} is ${JSON.stringify(value)}, and must be one of ${choices.join(", ")}.`
-  );
+  if (value === undefined || choices.includes(value)) return false;
+  return `${name} is ${JSON.stringify(value)}, and must be one of ${choices.join(", ")}.`;
 }

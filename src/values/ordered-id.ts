@@ -2,5 +2,8 @@ const hex = (value: number, digits: number): string => (value >>> 0).toString(16
 
 /** A version 7 UUID. It starts with the time, so rows that are filed under such ids together share their pages. */
 export function orderedId(nowMs: number): string {
-  return `${hex(nowMs / 0x10000, 8)}-${hex(nowMs & 0xffff, 4)}-7${crypto.randomUUID().slice(15)}`;
+  const time = `${hex(nowMs / 0x10000, 8)}-${hex(nowMs & 0xffff, 4)}`;
+  // All that follows the version digit of a random UUID.
+  const random = crypto.randomUUID().slice(15);
+  return `${time}-7${random}`;
 }

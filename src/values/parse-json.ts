@@ -1,5 +1,6 @@
 import { Decimal, isDecimalText } from "./decimal.ts";
 import { ExactNumber, getKey, type Json, setKey } from "./json.ts";
+import { closingBracket, closingQuote } from "./json-text.ts";
 import { LIMITS } from "./limits.ts";
 import type { Step } from "./pointer.ts";
 
@@ -20,14 +21,12 @@ export const FLAW_MESSAGES: Record<FlawCode, string> = {
 /** `steps` is only valid during the call. */
 export type FlawListener = (code: FlawCode, steps: readonly Step[]) => void;
 
-const [QUOTE, COMMA, COLON, BACKSLASH] = [34, 44, 58, 92];
-const [OPEN_LIST, CLOSE_LIST, OPEN_OBJECT, CLOSE_OBJECT] = [91, 93, 123, 125];
-const FLOAT_DIGITS = 15;
+/** A float holds any number that is written in this many characters without an exponent. */
+const MAX_SAFE_NUMBER_LENGTH = 15;
 
 /**
  * Parses JSON without losing anything, or returns undefined if the text is not JSON.
- * The native parser builds the value. It rounds long numbers and keeps the last of two equal keys,
- * so a quick count tells whether either can have happened, and only then does the audit run.
+ * The native parser builds the value. It rounds long numbers and keeps the last of two equal keys, so an audit follows.
  */
 export function parseJson(text: string, onFlaw: FlawListener, maxDepth: number = LIMITS.nesting): Json | undefined {
   let value: Json;
@@ -36,8 +35,7 @@ export function parseJson(text: string, onFlaw: FlawListener, maxDepth: number =
   } catch {
     return undefined;
   }
-  const written = countWrittenKeys(text, maxDepth);
-  return written !== undefined && written === countKeys(value) ? value : audit(text, value, onFlaw, maxDepth);
+  return new Audit(text, value, onFlaw, maxDepth).run();
 }
 
 /** Parses JSON that must be flawless, such as a file or our own stored text. Throws a `SyntaxError` otherwise. */
@@ -50,106 +48,130 @@ export function parseJsonOrThrow(text: string): Json {
   return value === undefined ? JSON.parse(text) : value;
 }
 
-/** The index of the quote that closes the string opened at `start`, or the text's length if none does. */
-export function stringEnd(text: string, start: number): number {
-  for (let end = text.indexOf('"', start + 1); end !== -1; end = text.indexOf('"', end + 1)) {
-    let before = end - 1;
-    while (text.charCodeAt(before) === BACKSLASH) before--;
-    if ((end - before) % 2 === 1) return end;
-  }
-  return text.length;
+/** A list or object that the audit is inside. */
+interface Level {
+  /** Its parsed value. Under a duplicate key the text and the value differ, so there may be none. */
+  parsed: unknown;
+  /** The keys met so far. Undefined for a list. */
+  keys: Set<string> | undefined;
 }
 
-const isDigit = (char: number): boolean => char >= 48 && char <= 57;
+/** Walks well-formed text beside its parsed value: reports flaws, restores long numbers and cuts off what is too deep. */
+class Audit {
+  readonly #text: string;
+  readonly #onFlaw: FlawListener;
+  readonly #maxDepth: number;
+  /** Holds the value as its only item, so that the root can be replaced like any child. */
+  readonly #holder: Json[];
+  readonly #outerLevels: Level[] = [];
+  readonly #steps: Step[] = [];
+  #level: Level;
+  #expectsKey = false;
 
-/** Undefined if the text needs the audit whatever the count: too deep, or a number that may not fit a float. */
-function countWrittenKeys(text: string, maxDepth: number): number | undefined {
-  let keys = 0;
-  let depth = 0;
-  let digits = 0;
-  for (let at = 0; at < text.length; at++) {
-    const char = text.charCodeAt(at);
-    if (isDigit(char) || char === 46) {
-      if (++digits > FLOAT_DIGITS) return undefined;
-      continue;
+  constructor(text: string, value: Json, onFlaw: FlawListener, maxDepth: number) {
+    this.#text = text;
+    this.#onFlaw = onFlaw;
+    this.#maxDepth = maxDepth;
+    this.#holder = [value];
+    this.#level = { parsed: this.#holder, keys: undefined };
+  }
+
+  run(): Json {
+    let at = 0;
+    while (at < this.#text.length) at = this.#readToken(at);
+    return this.#holder[0] ?? null;
+  }
+
+  /** Each `read` method takes the index at which its token starts, and returns the index after it. */
+  #readToken(start: number): number {
+    const char = this.#text.charAt(start);
+    if (char === '"') return this.#readString(start);
+    if (char === "{" || char === "[") return this.#readOpeningBracket(start);
+    if (isDigit(char) || char === "-") return this.#readNumber(start);
+    if (char === ",") this.#moveToNextChild();
+    if (char === "}" || char === "]") this.#leaveLevel();
+    return start + 1;
+  }
+
+  #readString(start: number): number {
+    const quote = closingQuote(this.#text, start);
+    if (this.#expectsKey) {
+      const written = this.#text.slice(start + 1, quote);
+      this.#noteKey(written.includes("\\") ? JSON.parse(`"${written}"`) : written);
     }
-    if (char === QUOTE) at = stringEnd(text, at);
-    else if (char === COLON) keys++;
-    else if (char === CLOSE_LIST || char === CLOSE_OBJECT) depth--;
-    else if ((char === OPEN_LIST || char === OPEN_OBJECT) && ++depth > maxDepth) return undefined;
-    else if (digits > 0 && (char === 101 || char === 69)) return undefined;
-    digits = 0;
+    return quote + 1;
   }
-  return keys;
-}
 
-function countKeys(value: unknown): number {
-  if (typeof value !== "object" || value === null) return 0;
-  let keys = 0;
-  if (Array.isArray(value)) for (const item of value) keys += countKeys(item);
-  else for (const key in value) keys += 1 + countKeys((value as Record<string, unknown>)[key]);
-  return keys;
-}
-
-/** Walks the text beside the parsed value: reports flaws, restores long numbers and cuts off what is too deep. */
-function audit(text: string, value: Json, onFlaw: FlawListener, maxDepth: number): Json {
-  const root = [value];
-  const steps: Step[] = [];
-  const open: { container: unknown; keys: Set<string> | undefined }[] = [];
-  const numberToken = /[-+.\deE]+/y;
-  let expectsKey = false;
-  let skippedDepth = 0;
-
-  const container = (): unknown => (open.length > 0 ? open.at(-1)?.container : root);
-  const step = (): Step => steps.at(-1) ?? 0;
-  // Under a duplicate key the text and the value differ, so the place may not exist.
-  const replace = (replacement: Json): void => {
-    if (getKey(container(), step()) !== undefined) setKey(container() as object, step(), replacement);
-  };
-
-  for (let at = 0; at < text.length; at++) {
-    const char = text.charCodeAt(at);
-    const opens = char === OPEN_LIST || char === OPEN_OBJECT;
-    const closes = char === CLOSE_LIST || char === CLOSE_OBJECT;
-    if (char === QUOTE) {
-      const start = at;
-      at = stringEnd(text, at);
-      if (!expectsKey) continue;
-      expectsKey = false;
-      const key: string = JSON.parse(text.slice(start, at + 1));
-      const keys = open.at(-1)?.keys;
-      steps[steps.length - 1] = key;
-      if (keys?.has(key)) onFlaw("DUPLICATE_KEY", steps);
-      keys?.add(key);
-    } else if (skippedDepth > 0) {
-      skippedDepth += Number(opens) - Number(closes);
-    } else if (opens && open.length >= maxDepth) {
-      onFlaw("TOO_DEEP", steps);
-      replace(null);
-      skippedDepth = 1;
-    } else if (opens) {
-      expectsKey = char === OPEN_OBJECT;
-      const child = getKey(container(), step());
-      const isSameKind = Array.isArray(child) !== expectsKey;
-      open.push({ container: isSameKind ? child : undefined, keys: expectsKey ? new Set() : undefined });
-      steps.push(0);
-    } else if (closes) {
-      expectsKey = false;
-      open.pop();
-      steps.pop();
-    } else if (char === COMMA) {
-      expectsKey = open.at(-1)?.keys !== undefined;
-      if (!expectsKey) steps[steps.length - 1] = Number(step()) + 1;
-    } else if (isDigit(char) || char === 45) {
-      numberToken.lastIndex = at;
-      const token = numberToken.exec(text)?.[0] ?? "0";
-      at += token.length - 1;
-      if (!isDecimalText(token)) onFlaw("NUMBER_TOO_LARGE", steps);
-      else if (!fitsFloat(token)) replace(new ExactNumber(token));
+  #readOpeningBracket(start: number): number {
+    if (this.#steps.length >= this.#maxDepth) {
+      this.#onFlaw("TOO_DEEP", this.#steps);
+      this.#replaceChild(null);
+      return closingBracket(this.#text, start) + 1;
     }
+    this.#enterLevel(this.#text[start] === "[");
+    return start + 1;
   }
-  return root[0] ?? null;
+
+  #readNumber(start: number): number {
+    let end = start + 1;
+    let hasExponent = false;
+    for (; end < this.#text.length; end++) {
+      const char = this.#text.charAt(end);
+      if (char === "e" || char === "E") hasExponent = true;
+      else if (!isDigit(char) && char !== "." && char !== "+" && char !== "-") break;
+    }
+    if (hasExponent || end - start > MAX_SAFE_NUMBER_LENGTH) this.#checkNumber(this.#text.slice(start, end));
+    return end;
+  }
+
+  #checkNumber(token: string): void {
+    if (!isDecimalText(token)) this.#onFlaw("NUMBER_TOO_LARGE", this.#steps);
+    else if (!fitsFloat(token)) this.#replaceChild(new ExactNumber(token));
+  }
+
+  #noteKey(key: string): void {
+    this.#expectsKey = false;
+    this.#step = key;
+    if (this.#level.keys?.has(key)) this.#onFlaw("DUPLICATE_KEY", this.#steps);
+    this.#level.keys?.add(key);
+  }
+
+  #enterLevel(isList: boolean): void {
+    const child = getKey(this.#level.parsed, this.#step);
+    const isSameKind = isList ? Array.isArray(child) : !Array.isArray(child);
+    this.#outerLevels.push(this.#level);
+    this.#level = { parsed: isSameKind ? child : undefined, keys: isList ? undefined : new Set() };
+    this.#steps.push(0);
+    this.#expectsKey = !isList;
+  }
+
+  #leaveLevel(): void {
+    this.#level = this.#outerLevels.pop() as Level;
+    this.#steps.pop();
+    this.#expectsKey = false;
+  }
+
+  #moveToNextChild(): void {
+    if (this.#level.keys) this.#expectsKey = true;
+    else this.#step = Number(this.#step) + 1;
+  }
+
+  #replaceChild(replacement: Json): void {
+    const { parsed } = this.#level;
+    if (getKey(parsed, this.#step) !== undefined) setKey(parsed as object, this.#step, replacement);
+  }
+
+  /** The key or index of the child that is being read. */
+  get #step(): Step {
+    return this.#steps.at(-1) ?? 0;
+  }
+
+  set #step(step: Step) {
+    this.#steps[this.#steps.length - 1] = step;
+  }
 }
+
+const isDigit = (char: string): boolean => char >= "0" && char <= "9";
 
 function fitsFloat(token: string): boolean {
   const float = String(Number(token));

@@ -11,6 +11,7 @@ export interface Path {
   text: string;
   root: PathRoot;
   steps: PathStep[];
+  /** The name of each list that the path runs through, outermost first. */
   lists: string[];
 }
 
@@ -22,22 +23,22 @@ export interface Field {
   at: Position;
 }
 
-/** A string that has been a property name is compared, and looked up, by its address. */
-const interned = (text: string): string => Object.keys({ [text]: 0 })[0] ?? text;
-
 export function parsePath(text: string): Path {
   const tokens = text.match(/\[\]|[^.[\]]+/g) ?? [];
   const [first] = tokens;
   const root = tokens.length > 1 && (first === "context" || first === "refs") ? first : "value";
   // `$.` reaches an output's own field named context or refs.
   const isRooted = root !== "value" || first === "$";
-  const path: Path = { text: interned(text), root, steps: [], lists: [] };
+  const path: Path = { text, root, steps: [], lists: [] };
   let prefix: string = root;
   for (const token of isRooted ? tokens.slice(1) : tokens) {
     prefix += `.${token}`;
-    const step = interned(token === "[]" ? prefix : token);
-    path.steps.push(token === "[]" ? { list: step } : step);
-    if (token === "[]") path.lists.push(step);
+    if (token === "[]") {
+      path.steps.push({ list: prefix });
+      path.lists.push(prefix);
+    } else {
+      path.steps.push(token);
+    }
   }
   return path;
 }
@@ -46,13 +47,17 @@ export function parsePath(text: string): Path {
 export const NO_ITEM = -1;
 
 export function indexIn(at: Position, list: string): number | undefined {
-  for (let position = at; position; position = position.outer) if (position.list === list) return position.index;
+  for (let position = at; position; position = position.outer) {
+    if (position.list === list) return position.index;
+  }
   return undefined;
 }
 
 /** Whether `at` has a position in each of the path's lists, so that it names one field. */
 export function isSingle({ lists }: Path, at: Position): boolean {
-  for (const list of lists) if (indexIn(at, list) === undefined) return false;
+  for (const list of lists) {
+    if (indexIn(at, list) === undefined) return false;
+  }
   return true;
 }
 
@@ -63,8 +68,10 @@ export function namesNoItem({ lists }: Path, at: Position): boolean {
 /** The value of a path that is single at this position. */
 export function readField({ steps }: Path, root: unknown, at: Position): unknown {
   let value = root;
-  for (const step of steps)
-    value = getKey(value, typeof step === "string" ? step : (indexIn(at, step.list) ?? NO_ITEM));
+  for (const step of steps) {
+    const key = typeof step === "string" ? step : indexIn(at, step.list);
+    value = getKey(value, key ?? NO_ITEM);
+  }
   return value;
 }
 
@@ -85,14 +92,14 @@ function collect(steps: PathStep[], from: number, start: unknown, at: Position, 
       continue;
     }
     if (!Array.isArray(value)) return;
-    const bound = indexIn(at, step.list);
-    if (bound === undefined) {
+    const chosenIndex = indexIn(at, step.list);
+    if (chosenIndex === undefined) {
       for (let index = 0; index < value.length; index++) {
         collect(steps, depth + 1, value[index], { list: step.list, index, outer: at }, fields);
       }
       return;
     }
-    value = value[bound];
+    value = value[chosenIndex];
   }
   fields.push({ value, at });
 }
@@ -104,14 +111,13 @@ export function deepestFirst(paths: Path[]): Path[] {
 /** The path of the innermost list that this path runs through. */
 export function innermostList(path: Path): Path {
   const end = path.steps.findLastIndex((step) => typeof step !== "string");
-  return end === -1
-    ? path
-    : {
-        text: path.text.slice(0, path.text.lastIndexOf("[]")),
-        root: path.root,
-        steps: path.steps.slice(0, end),
-        lists: path.lists.slice(0, -1),
-      };
+  if (end === -1) return path;
+  return {
+    text: path.text.slice(0, path.text.lastIndexOf("[]")),
+    root: path.root,
+    steps: path.steps.slice(0, end),
+    lists: path.lists.slice(0, -1),
+  };
 }
 
 /** The steps to the field, or to the first list in which `at` has no position. */

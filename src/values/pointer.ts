@@ -40,7 +40,8 @@ export function findInJson(
   if (test(value, steps)) return steps;
   if (typeof value !== "object" || value === null) return undefined;
   const keys = Array.isArray(value) ? undefined : Object.keys(value);
-  for (let index = 0; index < (keys ?? (value as unknown[])).length; index++) {
+  const count = keys ? keys.length : (value as unknown[]).length;
+  for (let index = 0; index < count; index++) {
     const key = keys?.[index] ?? index;
     steps.push(key);
     if (findInJson((value as Record<Step, unknown>)[key], test, steps)) return steps;
@@ -52,7 +53,6 @@ export function findInJson(
 /** Whether lists and objects are nested more than this many levels. */
 export function isDeeperThan(value: unknown, levels: number): boolean {
   if (!Array.isArray(value) && !isObject(value)) return false;
-  return (
-    levels === 0 || Object.values(value).some((child) => typeof child === "object" && isDeeperThan(child, levels - 1))
-  );
+  if (levels === 0) return true;
+  return Object.values(value).some((child) => typeof child === "object" && isDeeperThan(child, levels - 1));
 }

@@ -20,6 +20,12 @@ const STATUSES = {
   UPSTREAM_UNAVAILABLE: 503,
 } as const;
 
+/**
+ * What kind of `Problem` it is. Each code has one HTTP status.
+ *
+ * @example
+ * const WORTH_RETRYING: ProblemCode[] = ["IN_FLIGHT", "STORE_UNAVAILABLE"];
+ */
 export type ProblemCode = keyof typeof STATUSES;
 
 export const problemSchema = z
@@ -32,9 +38,27 @@ export const problemSchema = z
   })
   .meta({ id: "Problem" });
 
+/**
+ * The body of an error response (RFC 9457).
+ *
+ * @example
+ * if (!response.ok) {
+ *   const { code, detail } = (await response.json()) as ProblemBody;
+ *   console.error(code, detail);
+ * }
+ */
 export type ProblemBody = z.infer<typeof problemSchema>;
 
-/** A fault of the request or the service. A rejected output is never one: that is a verdict. */
+/**
+ * A fault of the request or the service. A rejected output is never one: that is a verdict.
+ *
+ * @example
+ * try {
+ *   judge(contract, {});
+ * } catch (error) {
+ *   if (error instanceof Problem) console.error(error.status, error.code); // 400 INVALID_REQUEST
+ * }
+ */
 export class Problem extends Error {
   override readonly name = "Problem";
   readonly code: ProblemCode;
@@ -75,6 +99,7 @@ export function asProblem(error: unknown): Problem {
 }
 
 export function orThrow<Result>(result: Result | Problem | undefined): Result {
-  if (result === undefined || result instanceof Problem) throw result ?? new Error("A job has no result.");
+  if (result === undefined) throw new Error("A job has no result.");
+  if (result instanceof Problem) throw result;
   return result;
 }

@@ -23,26 +23,38 @@ export interface Time {
 
 const ISO_TIME = /^(\d{4})-(\d\d)-(\d\d)(?:T(\d\d):(\d\d)(?::(\d\d(?:\.\d{1,9})?))?(?:Z|([+-])(\d\d):(\d\d)))?$/;
 
+/** The calendar repeats itself every 400 years. */
+const FOUR_CENTURIES_MS = 146_097 * DAY;
+
 /** Midnight UTC of a day of the calendar, or undefined if there is no such day. */
 export function calendarDay(year: number, month: number, day: number): number | undefined {
-  // Date.UTC takes years below 100 for the 1900s. The calendar repeats itself every 400 years.
-  const midnight = Date.UTC(year + 400, month - 1, day);
-  const isReal = month >= 1 && month <= 12 && day >= 1 && (day <= 28 || midnight < Date.UTC(year + 400, month, 1));
-  return isReal ? midnight - 146_097 * DAY : undefined;
+  // Date.UTC takes years below 100 for the 1900s, so the day is worked out four centuries later.
+  const laterYear = year + 400;
+  const midnight = Date.UTC(laterYear, month - 1, day);
+  const endsWithinMonth = day <= 28 || midnight < Date.UTC(laterYear, month, 1);
+  const isReal = month >= 1 && month <= 12 && day >= 1 && endsWithinMonth;
+  return isReal ? midnight - FOUR_CENTURIES_MS : undefined;
 }
 
 /** Reads an ISO 8601 date, or a date and time with its offset. The host's time zone plays no part. */
 export function parseTime(text: string): Time | undefined {
   const parts = text[4] === "-" ? ISO_TIME.exec(text) : null;
   if (!parts) return undefined;
-  const midnight = calendarDay(Number(parts[1]), Number(parts[2]), Number(parts[3]));
+  const [, year, month, day, hour, minute, second = "0", offsetSign, offsetHour = "0", offsetMinute = "0"] = parts;
+  const midnight = calendarDay(Number(year), Number(month), Number(day));
   if (midnight === undefined) return undefined;
-  if (parts[4] === undefined) return { epochMs: midnight, offsetMinutes: undefined };
-  const part = (index: number): number => Number(parts[index] ?? 0);
-  if (part(4) > 23 || part(5) > 59 || part(6) >= 60 || part(8) > 23 || part(9) > 59) return undefined;
-  const offsetMinutes = (parts[7] === "-" ? -1 : 1) * (part(8) * 60 + part(9));
-  const epochMs = midnight + part(4) * HOUR + (part(5) - offsetMinutes) * MINUTE + part(6) * SECOND;
-  return { epochMs, offsetMinutes };
+  if (hour === undefined) return { epochMs: midnight, offsetMinutes: undefined };
+
+  const clock = minutesOnClock(Number(hour), Number(minute));
+  const offset = minutesOnClock(Number(offsetHour), Number(offsetMinute));
+  if (clock === undefined || offset === undefined || Number(second) >= 60) return undefined;
+  const offsetMinutes = offsetSign === "-" ? -offset : offset;
+  return { epochMs: midnight + (clock - offsetMinutes) * MINUTE + Number(second) * SECOND, offsetMinutes };
+}
+
+/** Minutes since 00:00, or undefined if no clock shows this time. */
+function minutesOnClock(hour: number, minute: number): number | undefined {
+  return hour <= 23 && minute <= 59 ? hour * 60 + minute : undefined;
 }
 
 /** Negative, zero or positive. Against a date, a time counts as the day that its own clock shows. */

@@ -1,4 +1,4 @@
-import { stringEnd } from "./parse-json.ts";
+import { closingBracket } from "./json-text.ts";
 
 export type Wrapper = "think block" | "code fence" | "prose";
 export type UnwrapProblem = "NO_JSON" | "CUT_OFF" | "INVALID_JSON" | "SEVERAL_VALUES";
@@ -7,6 +7,14 @@ export type Unwrapped = { json: string; wrappers: Wrapper[] } | { problem: Unwra
 interface Span {
   start: number;
   end: number;
+}
+
+/** What a text holds after any leading reasoning. */
+interface Scan {
+  answerStart: number;
+  /** The outermost pairs of brackets. */
+  candidates: Span[];
+  hasStrayBracket: boolean;
 }
 
 const FENCE = /`{3,}|~{3,}/g;
@@ -18,40 +26,47 @@ const BRACKETED_WORDS = /[[{](?!true|false|null|NaN|Infinity|True|False|None)\p{
  * Only outermost brackets count, so a whole object inside a cut-off one is never taken for the answer.
  */
 export function unwrap(text: string): Unwrapped {
-  const landmark = /[[\]{}]|<(\/?)(think(?:ing)?)>/gi;
-  let candidates: Span[] = [];
-  let answerStart = 0;
-  let hasSeenTag = false;
-  let hasStrayBracket = false;
-
-  for (let match = landmark.exec(text); match; match = landmark.exec(text)) {
-    const [token, slash, tag] = match;
-    if (tag) {
-      const close = slash ? match : findFrom(new RegExp(`</${tag}>`, "gi"), text, match.index);
-      if (!close) return { problem: "CUT_OFF" };
-      landmark.lastIndex = close.index + close[0].length;
-      // Some models leave out the opening tag; then all before the closing one is reasoning.
-      const isLeading = !hasSeenTag && (slash || text.slice(0, match.index).trim() === "");
-      if (isLeading) [candidates, answerStart, hasStrayBracket] = [[], landmark.lastIndex, false];
-      hasSeenTag = true;
-    } else if (token === "]" || token === "}") {
-      hasStrayBracket = true;
-    } else if (findFrom(BRACKETED_WORDS, text, match.index)) {
-      landmark.lastIndex = BRACKETED_WORDS.lastIndex;
-    } else {
-      const end = balancedEnd(text, match.index);
-      if (end === undefined) return { problem: "CUT_OFF" };
-      candidates.push({ start: match.index, end });
-      landmark.lastIndex = end;
-    }
-  }
-
+  const found = scan(text);
+  if (!found) return { problem: "CUT_OFF" };
+  const { answerStart, candidates, hasStrayBracket } = found;
   const [only] = candidates;
   if (hasStrayBracket) return { problem: "INVALID_JSON" };
   if (!only) return { problem: "NO_JSON" };
   if (candidates.length > 1) return { problem: "SEVERAL_VALUES" };
   const json = text.slice(only.start, only.end);
-  return describe(text.slice(answerStart, only.start), json, text.slice(only.end), answerStart > 0);
+  return readSurroundings(text.slice(answerStart, only.start), json, text.slice(only.end), answerStart > 0);
+}
+
+/** Undefined if a bracket or a think tag is never closed. */
+function scan(text: string): Scan | undefined {
+  const bracketOrTag = /[[\]{}]|<(\/?)(think(?:ing)?)>/gi;
+  let found: Scan = { answerStart: 0, candidates: [], hasStrayBracket: false };
+  let hasSeenTag = false;
+
+  for (let match = bracketOrTag.exec(text); match; match = bracketOrTag.exec(text)) {
+    const [token, slash, tag] = match;
+    if (tag) {
+      const isClosingTag = slash === "/";
+      const closingTag = isClosingTag ? match : findFrom(new RegExp(`</${tag}>`, "gi"), text, match.index);
+      if (!closingTag) return undefined;
+      const reasoningEnd = closingTag.index + closingTag[0].length;
+      // Some models leave out the opening tag; then all before the closing one is reasoning.
+      const isLeading = !hasSeenTag && (isClosingTag || text.slice(0, match.index).trim() === "");
+      if (isLeading) found = { answerStart: reasoningEnd, candidates: [], hasStrayBracket: false };
+      hasSeenTag = true;
+      bracketOrTag.lastIndex = reasoningEnd;
+    } else if (token === "]" || token === "}") {
+      found.hasStrayBracket = true;
+    } else if (findFrom(BRACKETED_WORDS, text, match.index)) {
+      bracketOrTag.lastIndex = BRACKETED_WORDS.lastIndex;
+    } else {
+      const bracket = closingBracket(text, match.index);
+      if (bracket === text.length) return undefined;
+      found.candidates.push({ start: match.index, end: bracket + 1 });
+      bracketOrTag.lastIndex = bracket + 1;
+    }
+  }
+  return found;
 }
 
 function findFrom(pattern: RegExp, text: string, start: number): RegExpExecArray | null {
@@ -59,37 +74,43 @@ function findFrom(pattern: RegExp, text: string, start: number): RegExpExecArray
   return pattern.exec(text);
 }
 
-function balancedEnd(text: string, start: number): number | undefined {
-  let depth = 0;
-  for (let at = start; at < text.length; at++) {
-    const char = text[at];
-    if (char === '"') at = stringEnd(text, at);
-    else if (char === "{" || char === "[") depth++;
-    else if ((char === "}" || char === "]") && --depth === 0) return at + 1;
-  }
-  return undefined;
-}
+/** Names what is wrapped around the JSON, or says why that makes it no answer. */
+function readSurroundings(before: string, json: string, after: string, followsReasoning: boolean): Unwrapped {
+  const head = before.trim();
+  const tail = after.trim();
+  const hasUnclosedFence = (countFences(head) + countFences(tail)) % 2 === 1;
+  if (hasUnclosedFence) return { problem: "CUT_OFF" };
+  if (isFragment(head, tail)) return { problem: "INVALID_JSON" };
 
-function describe(before: string, json: string, after: string, followsThought: boolean): Unwrapped {
-  const [head, tail] = [before.trim(), after.trim()];
-  const fences = (text: string): number => text.match(FENCE)?.length ?? 0;
-  if ((fences(head) + fences(tail)) % 2 === 1) return { problem: "CUT_OFF" };
-  // Bits of JSON beside the value mean that it is a fragment of something larger.
-  if (/^,\s*(?:"|$|[-\d])/.test(tail) || /(?:^|,\s*)"[^"]*"\s*:$/.test(head.slice(-200))) {
-    return { problem: "INVALID_JSON" };
-  }
-  const isFenced = fences(head) % 2 === 1;
-  const isBare = isFenced
-    ? /^(?:`{3,}|~{3,}) ?[\w-]*$/.test(head) && /^(?:`{3,}|~{3,})$/.test(tail)
-    : head === "" && tail === "";
-  const standsAlone =
-    isFenced || head === "" || head.endsWith(":") || before.slice(before.trimEnd().length).includes("\n");
-  const isFootnoteMark = !isBare && /^\[[\d\s,]{0,12}\]$/.test(json) && !standsAlone;
-  if (isFootnoteMark) return { problem: "NO_JSON" };
+  const isFenced = countFences(head) % 2 === 1;
+  if (!isFenced && isFootnoteMark(before, json)) return { problem: "NO_JSON" };
+  const hasProse = isFenced ? !areOnlyFences(head, tail) : head !== "" || tail !== "";
 
   const wrappers: Wrapper[] = [];
-  if (followsThought) wrappers.push("think block");
+  if (followsReasoning) wrappers.push("think block");
   if (isFenced) wrappers.push("code fence");
-  if (!isBare) wrappers.push("prose");
+  if (hasProse) wrappers.push("prose");
   return { json, wrappers };
+}
+
+function countFences(text: string): number {
+  return text.match(FENCE)?.length ?? 0;
+}
+
+function areOnlyFences(head: string, tail: string): boolean {
+  return /^(?:`{3,}|~{3,}) ?[\w-]*$/.test(head) && /^(?:`{3,}|~{3,})$/.test(tail);
+}
+
+/** Bits of JSON beside the value mean that it is part of something larger. */
+function isFragment(head: string, tail: string): boolean {
+  const followsKey = /(?:^|,\s*)"[^"]*"\s*:$/.test(head.slice(-200));
+  const precedesItem = /^,\s*(?:"|$|[-\d])/.test(tail);
+  return followsKey || precedesItem;
+}
+
+/** A short list of numbers within a sentence: "as shown in [1, 2]". */
+function isFootnoteMark(before: string, json: string): boolean {
+  const head = before.trimEnd();
+  const startsLine = head === "" || before.slice(head.length).includes("\n");
+  return !startsLine && !head.endsWith(":") && /^\[[\d\s,]{0,12}\]$/.test(json);
 }

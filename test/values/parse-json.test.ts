@@ -47,7 +47,7 @@ test("__proto__ is an ordinary key", () => {
 
 const smallJson = fc.jsonValue().filter((value) => !/e[+-]\d{3}/.test(JSON.stringify(value)));
 
-test("any JSON is read as the native parser reads it, with or without the audit", () => {
+test("any JSON is read as the native parser reads it, also beside a long number", () => {
   fc.assert(
     fc.property(smallJson, fc.constantFrom(0, 2), (value, indent) => {
       const text = JSON.stringify(value, null, indent);

@@ -3,6 +3,7 @@ export type SchemaProvider = (typeof PROVIDERS)[number];
 
 /** What a provider's structured output takes of JSON Schema, beside types, properties, items, unions and references. */
 export interface Dialect {
+  /** The keywords that it takes, each with a test of the keyword's value. */
   keeps: Record<string, (value: unknown) => boolean>;
   /** Every object must list its keys, every value must have a type, and the root must be an object. */
   isClosed: boolean;
@@ -13,18 +14,29 @@ export interface Dialect {
   limits: Partial<Record<"properties" | "levels" | "enum values" | "characters" | "optional keys" | "unions", number>>;
 }
 
-const always = (): boolean => true;
-const keep = (keywords: string): Dialect["keeps"] =>
-  Object.fromEntries(keywords.split(" ").map((keyword) => [keyword, always]));
-const FORMATS = ["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"];
-const hasNoLookaround = (pattern: unknown): boolean => !/\(\?<?[=!]|\\[1-9k]/.test(String(pattern));
+const alwaysKeep = (...keywords: string[]): Dialect["keeps"] =>
+  Object.fromEntries(keywords.map((keyword) => [keyword, () => true]));
+
+const COMMON_FORMATS = ["date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid"];
+const LOOKAROUND_OR_BACKREFERENCE = /\(\?<?[=!]|\\[1-9k]/;
+const WORD_BOUNDARY_OR_LONG_REPEAT = /\\[bB]|\{\d*,?\d{2,}\}/;
 
 export const DIALECTS: Record<SchemaProvider, Dialect> = {
   openai: {
     keeps: {
-      ...keep("title description minimum maximum exclusiveMinimum exclusiveMaximum multipleOf minItems maxItems"),
-      pattern: hasNoLookaround,
-      format: (format) => FORMATS.includes(String(format)),
+      ...alwaysKeep(
+        "title",
+        "description",
+        "minimum",
+        "maximum",
+        "exclusiveMinimum",
+        "exclusiveMaximum",
+        "multipleOf",
+        "minItems",
+        "maxItems",
+      ),
+      pattern: (pattern) => !LOOKAROUND_OR_BACKREFERENCE.test(String(pattern)),
+      format: (format) => COMMON_FORMATS.includes(String(format)),
     },
     isClosed: true,
     hasOptionalKeys: false,
@@ -35,10 +47,11 @@ export const DIALECTS: Record<SchemaProvider, Dialect> = {
   },
   anthropic: {
     keeps: {
-      ...keep("title description"),
+      ...alwaysKeep("title", "description"),
       minItems: (count) => Number(count) <= 1,
-      pattern: (pattern) => hasNoLookaround(pattern) && !/\\[bB]|\{\d*,?\d{2,}\}/.test(String(pattern)),
-      format: (format) => [...FORMATS, "uri"].includes(String(format)),
+      pattern: (pattern) =>
+        !LOOKAROUND_OR_BACKREFERENCE.test(String(pattern)) && !WORD_BOUNDARY_OR_LONG_REPEAT.test(String(pattern)),
+      format: (format) => [...COMMON_FORMATS, "uri"].includes(String(format)),
     },
     isClosed: true,
     hasOptionalKeys: true,
@@ -49,7 +62,7 @@ export const DIALECTS: Record<SchemaProvider, Dialect> = {
   },
   gemini: {
     keeps: {
-      ...keep("title description minimum maximum minItems maxItems"),
+      ...alwaysKeep("title", "description", "minimum", "maximum", "minItems", "maxItems"),
       format: (format) => ["date-time", "date", "time"].includes(String(format)),
     },
     isClosed: false,

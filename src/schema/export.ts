@@ -1,4 +1,4 @@
-import { isObject } from "../values/json.ts";
+import { isAbsent, isObject } from "../values/json.ts";
 import { fromPointer, getAt } from "../values/pointer.ts";
 import { DIALECTS, type Dialect, type SchemaProvider } from "./dialects.ts";
 import type { Schema } from "./schema.ts";
@@ -8,19 +8,27 @@ export class NotExpressibleError extends Error {
   override readonly name = "NotExpressibleError";
 }
 
+type Limit = keyof Dialect["limits"];
+
 interface Place {
   /** For messages. */
   path: string;
   level: number;
   /** The references being followed, and whether an optional key lies between each and here. */
-  open: Map<string, boolean>;
+  openReferences: Map<string, boolean>;
 }
 
 const DECIMAL_PATTERN = "^-?[0-9]+(\\.[0-9]+)?$";
 const typeOf = (value: unknown): string => (value === null ? "null" : typeof value);
 const oneOrList = (items: unknown[]): unknown => (items.length === 1 ? items[0] : items);
 
-/** A contract's schema as a provider's structured output takes it. What is left out here, the gate still enforces. */
+/**
+ * A contract's schema as a provider's structured output takes it. What is left out here, the gate still enforces.
+ * Throws if the provider cannot express the schema.
+ *
+ * @example
+ * const json_schema = { name: "refund", strict: true, schema: exportSchema(refund, "openai") };
+ */
 export function exportSchema({ schema }: { schema: Schema }, provider: SchemaProvider): SchemaNode {
   return new Exporter(schema.json, provider).export();
 }
@@ -30,7 +38,7 @@ class Exporter {
   readonly #provider: SchemaProvider;
   readonly #dialect: Dialect;
   readonly #definitions = new Map<string, { name: string; node: SchemaNode }>();
-  readonly #used: Dialect["limits"] = {};
+  readonly #totals: Dialect["limits"] = {};
 
   constructor(root: SchemaNode, provider: SchemaProvider) {
     this.#root = root;
@@ -39,7 +47,7 @@ class Exporter {
   }
 
   export(): SchemaNode {
-    const place = { path: "", level: 0, open: new Map([["#", false]]) };
+    const place = { path: "", level: 0, openReferences: new Map([["#", false]]) };
     const result = this.#convert(this.#root, place);
     if (this.#dialect.isClosed && result.type !== "object") this.#refuse(place, "the root must be one object");
     const definitions = [...this.#definitions.values()].map(({ name, node }) => [name, node]);
@@ -52,41 +60,45 @@ class Exporter {
     );
   }
 
-  #spend(what: keyof Dialect["limits"], amount: number, place: Place): void {
-    const used = what === "levels" ? amount : (this.#used[what] ?? 0) + amount;
-    this.#used[what] = used;
-    if (used > (this.#dialect.limits[what] ?? Infinity))
-      this.#refuse(place, `it is past the limit of ${this.#dialect.limits[what]} ${what}`);
+  #checkLimit(what: Limit, amount: number, place: Place): void {
+    const limit = this.#dialect.limits[what];
+    if (limit !== undefined && amount > limit) this.#refuse(place, `it is past the limit of ${limit} ${what}`);
+  }
+
+  /** Adds to a total that is limited over the whole schema. */
+  #count(what: Limit, amount: number, place: Place): void {
+    const total = (this.#totals[what] ?? 0) + amount;
+    this.#totals[what] = total;
+    this.#checkLimit(what, total, place);
+  }
+
+  #keptKeywords(node: SchemaNode): SchemaNode {
+    const { keeps } = this.#dialect;
+    const kept = Object.entries(node).filter(
+      ([keyword, value]) => Object.hasOwn(keeps, keyword) && keeps[keyword]?.(value),
+    );
+    return Object.fromEntries(kept);
   }
 
   #convert(given: unknown, place: Place): SchemaNode {
-    const node = this.#withoutAllOf(isObject(given) ? given : {}, place);
-    if (typeof node.$ref === "string") return this.#follow(node.$ref, node, place);
-    const shape = Shape.of({ type: node.type, format: node.format });
-    const source =
-      shape.isDecimal && shape.admits("string")
-        ? {
-            ...node,
-            type: shape.admits("null") ? ["string", "null"] : "string",
-            pattern: DECIMAL_PATTERN,
-            description: node.description ?? 'A plain decimal number, such as "1234.50"',
-          }
-        : node;
-    const result: SchemaNode = Object.fromEntries(
-      Object.entries(source).filter(
-        ([keyword, value]) => Object.hasOwn(this.#dialect.keeps, keyword) && this.#dialect.keeps[keyword]?.(value),
-      ),
-    );
+    const merged = this.#withoutAllOf(isObject(given) ? given : {}, place);
+    if (typeof merged.$ref === "string") return this.#follow(merged.$ref, merged, place);
+    const node = withDecimalAsText(merged);
+    const result = this.#keptKeywords(node);
 
     const choices = "const" in node ? [node.const] : (node.enum as unknown[] | undefined);
-    const types = [source.type ?? [...new Set(choices?.map(typeOf) ?? (node.properties ? ["object"] : []))]].flat();
+    const types = typesOf(node, choices);
     const branches = node.anyOf ?? node.oneOf;
-    const hasOwnForm = types.length > 0 && (!types.includes("object") || node.properties !== undefined);
-    if (types.length > 1 || (branches && !hasOwnForm)) this.#spend("unions", 1, place);
-    if (Array.isArray(branches) && !hasOwnForm)
+    // Branches beside a full description only narrow it, so they can be left out.
+    const describesItself = types.length > 0 && (!types.includes("object") || node.properties !== undefined);
+    if (types.length > 1 || (branches && !describesItself)) this.#count("unions", 1, place);
+    if (Array.isArray(branches) && !describesItself) {
       return { ...result, anyOf: branches.map((branch) => this.#convert(branch, place)) };
-    if (types.length === 0)
-      return this.#dialect.isClosed ? this.#refuse(place, "a value of any type is not allowed") : result;
+    }
+    if (types.length === 0) {
+      if (this.#dialect.isClosed) this.#refuse(place, "a value of any type is not allowed");
+      return result;
+    }
 
     result.type = oneOrList(types);
     if (choices) Object.assign(result, this.#choices(choices, "const" in node, place));
@@ -99,17 +111,23 @@ class Exporter {
   #follow(reference: string, { $ref: _, ...beside }: SchemaNode, place: Place): SchemaNode {
     const target = reference.startsWith("#") ? getAt(this.#root, fromPointer(reference)) : undefined;
     if (!isObject(target)) this.#refuse(place, `the reference ${reference} is not local`);
-    const isBehindOptional = place.open.get(reference);
-    if (isBehindOptional === undefined)
-      return this.#convert({ ...target, ...beside }, { ...place, open: new Map([...place.open, [reference, false]]) });
+    if (place.openReferences.has(reference)) return this.#recursiveReference(reference, target, place);
+    const openReferences = new Map(place.openReferences).set(reference, false);
+    return this.#convert({ ...target, ...beside }, { ...place, openReferences });
+  }
 
+  #recursiveReference(reference: string, target: SchemaNode, place: Place): SchemaNode {
     const { recursion } = this.#dialect;
-    if (recursion === "nowhere" || (recursion === "in optional keys" && !isBehindOptional))
-      this.#refuse(place, `recursion is allowed ${recursion.replace("in", "only in")}`);
+    const isBehindOptionalKey = place.openReferences.get(reference);
+    if (recursion === "nowhere") this.#refuse(place, "recursion is allowed nowhere");
+    if (recursion === "in optional keys" && !isBehindOptionalKey) {
+      this.#refuse(place, "recursion is allowed only in optional keys");
+    }
     if (reference === "#") return { $ref: "#" };
-    const known = this.#definitions.get(reference);
-    const definition = known ?? { name: `part${this.#definitions.size + 1}`, node: {} };
-    if (!known) {
+    let definition = this.#definitions.get(reference);
+    if (!definition) {
+      // It is listed before it is converted, because it refers to itself.
+      definition = { name: `part${this.#definitions.size + 1}`, node: {} };
       this.#definitions.set(reference, definition);
       definition.node = this.#convert(target, { ...place, level: 0 });
     }
@@ -120,51 +138,40 @@ class Exporter {
     if (!Array.isArray(allOf)) return node;
     let merged = node;
     for (const part of allOf.filter(isObject)) {
-      const next = this.#withoutAllOf(
-        typeof part.$ref === "string" ? (getAt(this.#root, fromPointer(part.$ref)) as SchemaNode) : part,
-        place,
-      );
+      const target = typeof part.$ref === "string" ? (getAt(this.#root, fromPointer(part.$ref)) as SchemaNode) : part;
+      const next = this.#withoutAllOf(target, place);
       if (next.anyOf || next.oneOf) this.#refuse(place, "an intersection with a union is not allowed");
-      const properties =
-        merged.properties || next.properties
-          ? { ...(next.properties as object), ...(merged.properties as object) }
-          : undefined;
-      merged = { ...next, ...merged, properties, required: [merged.required ?? [], next.required ?? []].flat() };
+      merged = mergeNodes(merged, next);
     }
     return merged;
   }
 
   #choices(choices: unknown[], isConst: boolean, place: Place): SchemaNode {
-    if (choices.some((choice) => typeOf(choice) === "object"))
+    if (choices.some((choice) => typeOf(choice) === "object")) {
       this.#refuse(place, "listed values must not be objects or lists");
-    this.#spend("enum values", choices.length, place);
-    this.#spend("characters", choices.join("").length, place);
+    }
+    this.#count("enum values", choices.length, place);
+    this.#count("characters", choices.join("").length, place);
     if (this.#dialect.hasConst) return isConst ? { const: choices[0] } : { enum: choices };
     return choices.every((choice) => typeof choice === "string" || typeof choice === "number") ? { enum: choices } : {};
   }
 
   #object(node: SchemaNode, place: Place): SchemaNode {
     const { isClosed, hasOptionalKeys } = this.#dialect;
-    const inner = (key: string, isOptional: boolean): Place => ({
-      path: `${place.path}/${key}`,
-      level: place.level + 1,
-      open: new Map([...place.open].map(([reference, was]) => [reference, was || isOptional])),
-    });
-    this.#spend("levels", place.level + 1, place);
+    this.#checkLimit("levels", place.level + 1, place);
     if (!isObject(node.properties)) {
       if (isClosed) this.#refuse(place, "an object must list its keys");
-      return isObject(node.additionalProperties)
-        ? { additionalProperties: this.#convert(node.additionalProperties, inner("*", true)) }
-        : {};
+      if (!isObject(node.additionalProperties)) return {};
+      return { additionalProperties: this.#convert(node.additionalProperties, placeOfKey(place, "*", true)) };
     }
     const keys = Object.keys(node.properties);
     const required = keys.filter((key) => [node.required].flat().includes(key));
-    this.#spend("properties", keys.length, place);
-    this.#spend("characters", keys.join("").length, place);
-    this.#spend("optional keys", keys.length - required.length, place);
+    this.#count("properties", keys.length, place);
+    this.#count("characters", keys.join("").length, place);
+    this.#count("optional keys", keys.length - required.length, place);
     const properties = Object.entries(node.properties).map(([key, child]) => {
       const isOptional = !required.includes(key);
-      const converted = this.#convert(child, inner(key, isOptional));
+      const converted = this.#convert(child, placeOfKey(place, key, isOptional));
       const needsNull = isOptional && !hasOptionalKeys && !Shape.of(converted).admits("null");
       return [key, needsNull ? { anyOf: [converted, { type: "null" }] } : converted];
     });
@@ -179,4 +186,39 @@ class Exporter {
     if (!this.#dialect.hasTuples) this.#refuse(place, "a tuple is not allowed");
     return { prefixItems: tuple.map((item) => this.#convert(item, inner)) };
   }
+}
+
+/** Joins the properties and the required keys. Where both nodes say something else, the first wins. */
+function mergeNodes(first: SchemaNode, second: SchemaNode): SchemaNode {
+  const hasProperties = first.properties || second.properties;
+  const properties = hasProperties ? { ...(second.properties as object), ...(first.properties as object) } : undefined;
+  const required = [first.required ?? [], second.required ?? []].flat();
+  return { ...second, ...first, properties, required };
+}
+
+function placeOfKey(parent: Place, key: string, isOptional: boolean): Place {
+  const openReferences = new Map(parent.openReferences);
+  if (isOptional) {
+    for (const reference of openReferences.keys()) openReferences.set(reference, true);
+  }
+  return { path: `${parent.path}/${key}`, level: parent.level + 1, openReferences };
+}
+
+/** Asks for a decimal as text, so that no float rounds it on the way. */
+function withDecimalAsText(node: SchemaNode): SchemaNode {
+  const shape = Shape.of({ type: node.type, format: node.format });
+  if (!shape.isDecimal || !shape.admits("string")) return node;
+  return {
+    ...node,
+    type: shape.admits("null") ? ["string", "null"] : "string",
+    pattern: DECIMAL_PATTERN,
+    description: node.description ?? 'A plain decimal number, such as "1234.50"',
+  };
+}
+
+/** The types that a node states, or else those that its listed values or its properties imply. */
+function typesOf(node: SchemaNode, choices: unknown[] | undefined): unknown[] {
+  if (!isAbsent(node.type)) return [node.type].flat();
+  if (choices) return [...new Set(choices.map(typeOf))];
+  return node.properties ? ["object"] : [];
 }

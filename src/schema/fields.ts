@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { identityOf } from "../values/compare.ts";
+import { compareText, identityOf } from "../values/compare.ts";
 import { isCurrencyCode } from "../values/currency.ts";
 import { Decimal, isDecimalText } from "../values/decimal.ts";
 import { canonicalIdentifier } from "../values/identifier.ts";
@@ -57,17 +57,60 @@ const INSTANT = textField(
   (text) => (parseTime(text)?.offsetMinutes === undefined ? undefined : text),
 );
 
-/** An exact number, sent as a string or a JSON number. Rules get a `Decimal`; a verdict holds a string. */
+/**
+ * An exact number, sent as a string or a JSON number. Rules get a `Decimal`; a verdict holds a string.
+ *
+ * @example
+ * z.object({ quantity: decimal() }); // 2.5 and "2.50" become "2.5"
+ */
 export const decimal = (): typeof DECIMAL => DECIMAL;
-/** A `decimal()` that a verdict writes with the places of the nearest `currency` field, or else with two. */
+
+/**
+ * A `decimal()` that a verdict writes with the places of the nearest `currency` field, or else with two.
+ *
+ * @example
+ * z.object({ total: money(), currency: currency() }); // 12.5 becomes "12.50" in EUR, and "12.500" in KWD
+ */
 export const money = (): typeof MONEY => MONEY;
-/** An id in which case, spaces and character width do not matter. */
+
+/**
+ * An id in which case, spaces and character width do not matter.
+ *
+ * @example
+ * z.object({ orderId: identifier() }); // " ord-42 " becomes "ORD-42"
+ */
 export const identifier = (): typeof IDENTIFIER => IDENTIFIER;
+
+/**
+ * An ISO 4217 currency code, in upper case.
+ *
+ * @example
+ * z.object({ currency: currency() }); // "eur" becomes "EUR", and "€" is refused
+ */
 export const currency = (): typeof CURRENCY => CURRENCY;
+
+/**
+ * A real day of the calendar, as YYYY-MM-DD.
+ *
+ * @example
+ * z.object({ dueDate: date() }); // "2027-02-28" passes, and "2027-02-30" is refused
+ */
 export const date = (): typeof DATE => DATE;
+
+/**
+ * An ISO 8601 date and time with its offset. It is kept as written.
+ *
+ * @example
+ * z.object({ startsAt: instant() }); // "2027-01-02T09:30:00+01:00" passes, and "2027-01-02T09:30:00" is refused
+ */
 export const instant = (): typeof INSTANT => INSTANT;
 
-/** One of several names, each with the other spellings that stand for it. */
+/**
+ * One of several names, each with the other spellings that stand for it. Case, spaces, dots and commas do not matter.
+ *
+ * @example
+ * z.object({ carrier: alias({ UPS: ["United Parcel Service"], DHL: [] }) }); // "u.p.s." becomes "UPS"
+ */
 export function alias<const Name extends string>(table: Record<Name, readonly string[]>): z.ZodType<Name, string> {
   const fold = (text: string): string => canonicalIdentifier(text).replace(/[.,]/g, "");
   const names = new Map<string, Name>();
@@ -85,11 +128,16 @@ export function sortUnordered<Item>(items: Item[]): Item[] {
   if (items.length < 2) return items;
   return items
     .map((item) => ({ item, identity: identityOf(item) }))
-    .sort((left, right) => (left.identity < right.identity ? -1 : Number(left.identity > right.identity)))
+    .sort((left, right) => compareText(left.identity, right.identity))
     .map(({ item }) => item);
 }
 
-/** A list whose order means nothing. It is sorted, so order changes neither a rule nor an operation key. */
+/**
+ * A list whose order means nothing. It is sorted, so order changes neither a rule nor an operation key.
+ *
+ * @example
+ * z.object({ tags: unordered(z.array(z.string())) }); // ["b", "a"] becomes ["a", "b"]
+ */
 export function unordered<List extends z.ZodArray>(list: List): List {
   return list.overwrite((items) => sortUnordered(items) as typeof items);
 }

@@ -1,11 +1,12 @@
 // What the validator cannot do for a value that it has passed: canonical forms, exact numbers, and uniqueness in linear time.
 import { dereference, type SchemaDraft, validate } from "@cfworker/json-schema";
+import type * as z from "zod";
 import { Decimal } from "../values/decimal.ts";
 import { canonicalJson, ExactNumber, getKey, isObject, mapChildren } from "../values/json.ts";
 import { findInJson, type Step } from "../values/pointer.ts";
 import { FORMATS, sortUnordered } from "./fields.ts";
 import { type Parsed, type SchemaIssue, schemaIssue } from "./schema.ts";
-import { type Choose, type SchemaNode, Shape } from "./shape.ts";
+import { type Choose, isLocalPointer, type SchemaNode, Shape } from "./shape.ts";
 
 const BOUNDS: Record<string, (value: Decimal, bound: number) => boolean> = {
   minimum: (value, bound) => value.gte(bound),
@@ -14,24 +15,41 @@ const BOUNDS: Record<string, (value: Decimal, bound: number) => boolean> = {
   exclusiveMaximum: (value, bound) => value.lt(bound),
   multipleOf: (value, bound) => value.div(bound).round(0).times(bound).eq(value),
 };
-/** A `Shape` does not follow these. */
-const UNFOLLOWED =
-  "not if oneOf contains dependentSchemas dependencies unevaluatedItems unevaluatedProperties additionalItems $id $anchor $dynamicRef".split(
-    " ",
-  );
 
-/** A copy for the validator, which compares each pair of a list's items. It keeps `uniqueItems` only if we might miss one. */
+/** Under these a `Shape` may not find every schema that applies. */
+const UNFOLLOWED_KEYWORDS = [
+  "not",
+  "if",
+  "oneOf",
+  "contains",
+  "dependentSchemas",
+  "dependencies",
+  "unevaluatedItems",
+  "unevaluatedProperties",
+  "additionalItems",
+  "$anchor",
+  "$dynamicRef",
+];
+
+function isUnfollowed(node: unknown, steps: readonly Step[]): boolean {
+  if (!isObject(node)) return false;
+  const isOldStyleTuple = Array.isArray(node.items);
+  const hasOtherReference = typeof node.$ref === "string" && !isLocalPointer(node.$ref);
+  const hasInnerId = "$id" in node && steps.length > 0;
+  return isOldStyleTuple || hasOtherReference || hasInnerId || UNFOLLOWED_KEYWORDS.some((name) => name in node);
+}
+
+/**
+ * A copy for the validator. Its `uniqueItems` compares each pair of a list's items, so the keyword becomes `x-unique`,
+ * which we check ourselves. It stays if a `Shape` might miss one.
+ */
 export function forValidator(json: SchemaNode): SchemaNode {
-  const isUnfollowed = (node: unknown, { length: depth }: readonly Step[]): boolean =>
-    isObject(node) &&
-    (Array.isArray(node.items) ||
-      (typeof node.$ref === "string" && !/^#(?:\/|$)/.test(node.$ref)) ||
-      UNFOLLOWED.some((name) => name in node && (name !== "$id" || depth > 0)));
-  const copy = (node: unknown): unknown =>
-    isObject(node) && node.uniqueItems === true
-      ? mapChildren({ ...node, uniqueItems: undefined, "x-unique": true }, copy)
-      : mapChildren(node, copy);
-  return findInJson(json, isUnfollowed) ? structuredClone(json) : (copy(json) as SchemaNode);
+  return findInJson(json, isUnfollowed) ? structuredClone(json) : (renameUniqueItems(json) as SchemaNode);
+}
+
+function renameUniqueItems(node: unknown): unknown {
+  const isUnique = isObject(node) && node.uniqueItems === true;
+  return mapChildren(isUnique ? { ...node, uniqueItems: undefined, "x-unique": true } : node, renameUniqueItems);
 }
 
 const hasRepeats = (list: unknown): boolean =>
@@ -48,62 +66,82 @@ export function hasCanonicalForms(json: SchemaNode): boolean {
 }
 
 /** The function takes a valid input, and the same with its long numbers rounded. */
-export function canonicalizer(json: SchemaNode, draft: SchemaDraft): (input: unknown, plain: unknown) => Parsed {
+export function canonicalizer(json: SchemaNode, draft: SchemaDraft): (input: unknown, rounded: unknown) => Parsed {
   const root = forValidator(json);
   const lookup = dereference(root);
 
+  function passesOurChecks(rounded: unknown, branch: SchemaNode): boolean {
+    const shape = Shape.of(root, undefined, branch);
+    const field = FORMATS.get(shape.keyword("format"));
+    if (field && !field.safeParse(rounded).success) return false;
+    return !(shape.keyword("x-unique") && hasRepeats(rounded));
+  }
+
   /** Of a union, the first branch that the value fits, its format included. */
-  const chooser =
-    (plain: unknown): Choose =>
-    (branches) => {
-      const valid = branches.filter((branch) => validate(plain, branch, { draft }, lookup).valid);
-      const fits = (branch: SchemaNode): boolean => {
-        const shape = Shape.of(root, undefined, branch);
-        const hasFormat = FORMATS.get(shape.keyword("format"))?.safeParse(plain).success !== false;
-        return hasFormat && !(shape.keyword("x-unique") && hasRepeats(plain));
-      };
-      return (valid.length > 1 && valid.find(fits)) || valid[0];
+  function chooseFor(rounded: unknown): Choose {
+    return (branches) => {
+      const valid = branches.filter((branch) => validate(rounded, branch, { draft }, lookup).valid);
+      if (valid.length <= 1) return valid[0];
+      return valid.find((branch) => passesOurChecks(rounded, branch)) ?? valid[0];
     };
+  }
 
-  return (input, plainInput) => {
-    const issues: SchemaIssue[] = [];
-    const report = (steps: Step[], message: string, expected: unknown): void =>
-      void issues.push(schemaIssue(input, steps, "INVALID_VALUE", message, expected));
-
-    function canonical(value: unknown, plain: unknown, here: Shape, steps: Step[]): unknown {
-      if (value === null || here.nodes.length === 0) return value;
-      const field = FORMATS.get(here.keyword("format"))?.safeParse(value);
-      if (field) {
-        const message = field.error?.issues[0]?.message;
-        if (message) report(steps, message, here.keyword("format"));
-        const broken = field.data instanceof Decimal && brokenBound(field.data, here);
-        if (broken) report(steps, "The number is out of bounds.", broken);
-        return field.data;
-      }
-      // The validator saw a rounded number, so its word on the real one counts for nothing.
-      const isConstrained = !here.isOpen || Object.keys(BOUNDS).some((name) => here.keyword(name) !== undefined);
-      if (value instanceof ExactNumber && isConstrained)
-        issues.push(schemaIssue(input, steps, "NUMBER_TOO_PRECISE", "", "number"));
-      const copy = mapChildren(value, (child, step) => {
-        const plainChild = getKey(plain, step);
-        return canonical(child, plainChild, here.child(step, chooser(plainChild)), [...steps, step]);
-      });
-      if (!Array.isArray(copy)) return copy;
-      if (here.keyword("x-unique") && issues.length === 0 && hasRepeats(copy))
-        report(steps, "The list has an item twice.", "uniqueItems true");
-      return here.keyword("x-unordered") ? sortUnordered(copy) : copy;
-    }
-    const value = canonical(input, plainInput, Shape.of(root, chooser(plainInput)), []);
-    return issues.length > 0 ? { issues } : { value };
+  return (input, rounded) => {
+    const walk: Walk = { input, chooseFor, issues: [] };
+    const value = canonicalValue(walk, input, rounded, Shape.of(root, chooseFor(rounded)), []);
+    return walk.issues.length > 0 ? { issues: walk.issues } : { value };
   };
+}
+
+/** One pass over an input. */
+interface Walk {
+  input: unknown;
+  chooseFor(rounded: unknown): Choose;
+  issues: SchemaIssue[];
+}
+
+function reportInvalid(walk: Walk, steps: Step[], message: string, expected: unknown): void {
+  walk.issues.push(schemaIssue(walk.input, steps, "INVALID_VALUE", message, expected));
+}
+
+function canonicalValue(walk: Walk, value: unknown, rounded: unknown, shape: Shape, steps: Step[]): unknown {
+  if (value === null || shape.nodes.length === 0) return value;
+  const field = FORMATS.get(shape.keyword("format"));
+  if (field) return readFormat(walk, field, value, shape, steps);
+  // The validator saw a rounded number, so its word on the real one counts for nothing.
+  if (value instanceof ExactNumber && isConstrained(shape)) {
+    walk.issues.push(schemaIssue(walk.input, steps, "NUMBER_TOO_PRECISE", "", "number"));
+  }
+  const copy = mapChildren(value, (child, step) => {
+    const roundedChild = getKey(rounded, step);
+    const childShape = shape.child(step, walk.chooseFor(roundedChild));
+    return canonicalValue(walk, child, roundedChild, childShape, [...steps, step]);
+  });
+  if (!Array.isArray(copy)) return copy;
+  if (shape.keyword("x-unique") && walk.issues.length === 0 && hasRepeats(copy)) {
+    reportInvalid(walk, steps, "The list has an item twice.", "uniqueItems true");
+  }
+  return shape.keyword("x-unordered") ? sortUnordered(copy) : copy;
+}
+
+function readFormat(walk: Walk, field: z.ZodType, value: unknown, shape: Shape, steps: Step[]): unknown {
+  const { data, error } = field.safeParse(value);
+  const message = error?.issues[0]?.message;
+  if (message) reportInvalid(walk, steps, message, shape.keyword("format"));
+  const broken = data instanceof Decimal ? brokenBound(data, shape) : undefined;
+  if (broken) reportInvalid(walk, steps, "The number is out of bounds.", broken);
+  return data;
+}
+
+function isConstrained(shape: Shape): boolean {
+  return !shape.isOpen || Object.keys(BOUNDS).some((keyword) => shape.keyword(keyword) !== undefined);
 }
 
 /** The validator applies bounds to floats only, and a decimal may come as text. */
 function brokenBound(value: Decimal, shape: Shape): string | undefined {
-  const [name] =
-    Object.entries(BOUNDS).find(
-      ([keyword, holds]) =>
-        typeof shape.keyword(keyword) === "number" && !holds(value, shape.keyword(keyword) as number),
-    ) ?? [];
-  return name && `${name} ${shape.keyword(name)}`;
+  for (const [keyword, holds] of Object.entries(BOUNDS)) {
+    const bound = shape.keyword(keyword);
+    if (typeof bound === "number" && !holds(value, bound)) return `${keyword} ${bound}`;
+  }
+  return undefined;
 }

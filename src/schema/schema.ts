@@ -29,22 +29,30 @@ export interface Schema {
   has(steps: readonly PathStep[]): boolean;
 }
 
-const LARGE_VALUE = 20_000;
+const MAX_VALUES_EXPLAINED = 20_000;
+const MAX_SHOWN_CHARACTERS = 200;
+const MAX_SHOWN_ITEMS = 20;
 
 /** Listing every fault of a huge value would take far more memory than the value, so only the first is listed. */
 export function isTooLargeToExplain(input: unknown): boolean {
   let seen = 0;
-  return findInJson(input, () => ++seen > LARGE_VALUE) !== undefined;
+  const isPastLimit = (): boolean => {
+    seen++;
+    return seen > MAX_VALUES_EXPLAINED;
+  };
+  return findInJson(input, isPastLimit) !== undefined;
 }
 
 /** A short stand-in for a value in a finding. */
 export function brief(value: unknown): unknown {
-  if (typeof value === "string") return value.length > 200 ? `${value.slice(0, 200).toWellFormed()}…` : value;
+  if (typeof value === "string") {
+    return value.length > MAX_SHOWN_CHARACTERS ? `${value.slice(0, MAX_SHOWN_CHARACTERS).toWellFormed()}…` : value;
+  }
   if (value instanceof Decimal) return value.toJSON();
   if (value instanceof ExactNumber) return value.digits;
   if (isObject(value)) return "an object";
   if (!Array.isArray(value)) return value ?? null;
-  const shown = value.slice(0, 20).map((item) => (Array.isArray(item) ? "a list" : brief(item)));
+  const shown = value.slice(0, MAX_SHOWN_ITEMS).map((item) => (Array.isArray(item) ? "a list" : brief(item)));
   return value.length > shown.length ? [...shown, `… ${value.length - shown.length} more`] : shown;
 }
 
@@ -59,10 +67,12 @@ export function schemaIssue(
   const actual = getAt(input, steps);
   const issue = { code, steps, message, expected: brief(expected), actual: brief(actual) };
   // An unknown key may be a private one misspelled, so its value is not shown.
-  if (code === "UNKNOWN_KEY")
+  if (code === "UNKNOWN_KEY") {
     return { ...issue, message: "The schema has no such key.", expected: "absent", actual: "present" };
-  if (actual === undefined)
+  }
+  if (actual === undefined) {
     return { ...issue, code: "REQUIRED", message: "The key is required.", expected: "present", actual: "absent" };
+  }
   if (actual instanceof ExactNumber && (code === "NUMBER_TOO_PRECISE" || expected === "number")) {
     return {
       ...issue,
@@ -71,4 +81,8 @@ export function schemaIssue(
     };
   }
   return issue;
+}
+
+export function unknownKeyIssue(input: unknown, steps: Step[]): SchemaIssue {
+  return schemaIssue(input, steps, "UNKNOWN_KEY", "", null);
 }

@@ -1,22 +1,66 @@
-import { getKey, isObject } from "../values/json.ts";
+import { getKey, isAbsent, isObject } from "../values/json.ts";
 import type { PathStep } from "../values/path.ts";
 import { fromPointer, getAt, type Step } from "../values/pointer.ts";
 
 export type SchemaNode = Record<string, unknown>;
+
+/** Whether a `$ref` is a JSON Pointer into its own schema. */
+export const isLocalPointer = (reference: string): boolean => /^#(?:\/|$)/.test(reference);
 
 /** Gives the one of these schemas that a value fits, if any. */
 export type Choose = (branches: SchemaNode[]) => SchemaNode | undefined;
 
 const nodesIn = (value: unknown): SchemaNode[] => (Array.isArray(value) ? value.filter(isObject) : []);
 const typesOf = (node: SchemaNode): unknown[] => (node.type === undefined ? [] : [node.type].flat());
-const choicesOf = (node: SchemaNode): unknown[] | undefined =>
-  "const" in node ? [node.const] : Array.isArray(node.enum) ? node.enum : undefined;
+
+function choicesOf(node: SchemaNode): unknown[] | undefined {
+  if ("const" in node) return [node.const];
+  return Array.isArray(node.enum) ? node.enum : undefined;
+}
+
+/** Like `choicesOf`, but a boolean counts as a list of true and false. Null as a type adds nothing. */
+function choicesOrBooleansOf(node: SchemaNode): unknown[] | undefined {
+  const choices = choicesOf(node);
+  if (choices) return choices;
+  const types = typesOf(node).filter((type) => type !== "null");
+  return types.every((type) => type === "boolean") ? types.flatMap(() => [true, false]) : undefined;
+}
 
 function schemasOfKey({ properties, patternProperties, additionalProperties }: SchemaNode, key: string): unknown[] {
-  const named: unknown[] = [getKey(properties, key)].filter((schema) => schema !== undefined);
-  for (const [pattern, schema] of isObject(patternProperties) ? Object.entries(patternProperties) : [])
-    if (new RegExp(pattern, "u").test(key)) named.push(schema);
-  return named.length > 0 ? named : [additionalProperties];
+  const declared = getKey(properties, key);
+  const schemas: unknown[] = declared === undefined ? [] : [declared];
+  const patterns = isObject(patternProperties) ? Object.entries(patternProperties) : [];
+  for (const [pattern, schema] of patterns) {
+    if (new RegExp(pattern, "u").test(key)) schemas.push(schema);
+  }
+  return schemas.length > 0 ? schemas : [additionalProperties];
+}
+
+function schemasOfChild(node: SchemaNode, step: Step | PathStep): unknown[] {
+  if (typeof step === "string") return schemasOfKey(node, step);
+  if (typeof step === "number") return [getKey(node.prefixItems, step) ?? node.items];
+  return [node.items, ...nodesIn(node.prefixItems)];
+}
+
+/** Without a value to choose by, every branch of a union stands. */
+function unionBranches(node: SchemaNode, choose: Choose | undefined): unknown[] {
+  const unions = [node.anyOf, node.oneOf].map(nodesIn).filter(({ length }) => length > 0);
+  return choose ? unions.map(choose) : unions.flat();
+}
+
+/** Without a value to choose by, neither `then` nor `else` stands. */
+function conditionalBranch(node: SchemaNode, choose: Choose | undefined): unknown {
+  if (!choose || !isObject(node.if)) return undefined;
+  return choose([node.if]) ? node.then : node.else;
+}
+
+/** A tag is a property with one allowed value. One that the object leaves out contradicts nothing. */
+function contradictsTag(value: Record<string, unknown>, { properties }: SchemaNode): boolean {
+  if (!isObject(properties)) return false;
+  return Object.entries(properties).some(([key, property]) => {
+    const choices = isObject(property) ? choicesOf(property) : undefined;
+    return choices?.length === 1 && !isAbsent(value[key]) && value[key] !== choices[0];
+  });
 }
 
 /** What a JSON Schema says about one place in a value, with references and unions laid side by side. */
@@ -33,29 +77,27 @@ export class Shape {
     return new Shape(root, []).#expand([start], choose);
   }
 
-  /** Without a value to choose by, every branch of a union stands. */
+  /** Adds every node that applies through these. The loop also visits the nodes that it adds. */
   #expand(starts: unknown[], choose: Choose | undefined): Shape {
     const nodes = new Set(starts.filter(isObject));
     for (const node of nodes) {
       const target = typeof node.$ref === "string" ? getAt(this.#root, fromPointer(node.$ref)) : undefined;
-      const unions = [node.anyOf, node.oneOf].map(nodesIn).filter(({ length }) => length > 0);
-      const conditional = choose && isObject(node.if) && (choose([node.if]) ? node.then : node.else);
-      const branches = choose ? unions.map(choose) : unions.flat();
-      for (const next of [target, ...branches, ...nodesIn(node.allOf), conditional])
+      const applying = [
+        target,
+        ...unionBranches(node, choose),
+        ...nodesIn(node.allOf),
+        conditionalBranch(node, choose),
+      ];
+      for (const next of applying) {
         if (isObject(next)) nodes.add(next);
+      }
     }
     return new Shape(this.#root, [...nodes]);
   }
 
   child(step: Step | PathStep, choose?: Choose): Shape {
-    return this.#expand(
-      this.nodes.flatMap((node) => {
-        if (typeof step === "string") return schemasOfKey(node, step);
-        if (typeof step === "number") return [getKey(node.prefixItems, step) ?? node.items];
-        return [node.items, ...nodesIn(node.prefixItems)];
-      }),
-      choose,
-    );
+    const schemas = this.nodes.flatMap((node) => schemasOfChild(node, step));
+    return this.#expand(schemas, choose);
   }
 
   at(steps: readonly (Step | PathStep)[]): Shape {
@@ -65,12 +107,8 @@ export class Shape {
   /** Leaves out the branches of a union whose tags the object does not carry. */
   narrowedTo(value: unknown): Shape {
     if (this.nodes.length < 2 || !isObject(value)) return this;
-    const hasTags = (node: SchemaNode): boolean =>
-      Object.entries(isObject(node.properties) ? node.properties : {}).every(([key, property]) => {
-        const choices = isObject(property) ? choicesOf(property) : undefined;
-        return choices?.length !== 1 || choices[0] === (value[key] ?? choices[0]);
-      });
-    return new Shape(this.#root, this.nodes.filter(hasTags));
+    const possible = this.nodes.filter((node) => !contradictsTag(value, node));
+    return new Shape(this.#root, possible);
   }
 
   /** Whether the schema says nothing about the value here. */
@@ -81,12 +119,7 @@ export class Shape {
   /** The listed values, if only listed values are allowed here. */
   get choices(): unknown[] | undefined {
     const typed = this.nodes.filter((node) => "type" in node || choicesOf(node));
-    const lists = typed.map((node) => {
-      const types = typesOf(node).filter((type) => type !== "null");
-      return (
-        choicesOf(node) ?? (types.every((type) => type === "boolean") ? types.flatMap(() => [true, false]) : undefined)
-      );
-    });
+    const lists = typed.map(choicesOrBooleansOf);
     return lists.length > 0 && lists.every(Boolean) ? lists.flat() : undefined;
   }
 

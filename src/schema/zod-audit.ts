@@ -6,6 +6,7 @@ export interface Audit {
   json: SchemaNode;
   /** It has an object that strips keys, or a record whose keys may merge. */
   dropsKeys: boolean;
+  /** It has a record or a loose object. */
   takesAnyKey: boolean;
   hasDefaults: boolean;
 }
@@ -19,25 +20,43 @@ export function rewritesKeys({ keyType }: z.core.$ZodRecordDef): boolean {
 /** Looks through a schema for what could change a value silently, and throws if that cannot be prevented. */
 export function audit(source: z.ZodType): Audit {
   const found = { dropsKeys: false, takesAnyKey: false, hasDefaults: false };
-  // The JSON Schema of an input stops at the near end of a pipe, so the far ends are converted too.
-  const ends = new Set<z.core.$ZodType>([source]);
+  const farEnds = new Set<z.core.$ZodType>();
+
+  function inspect({ _zod: { def } }: z.core.$ZodTypes, jsonSchema: SchemaNode): void {
+    if (def.type === "catch" || ("coerce" in def && def.coerce)) {
+      throw new TypeError("z.coerce and .catch() change values silently. Use the contract's `repairs` instead.");
+    }
+    switch (def.type) {
+      case "pipe":
+        if (def.out._zod.def.type !== "transform") farEnds.add(def.out);
+        break;
+      case "default":
+      case "prefault":
+        found.hasDefaults = true;
+        break;
+      case "record":
+        found.takesAnyKey = true;
+        if (rewritesKeys(def)) found.dropsKeys = true;
+        break;
+      case "object":
+        if (!def.catchall) {
+          found.dropsKeys = true;
+          jsonSchema.additionalProperties = false;
+        }
+        if (jsonSchema.additionalProperties !== false) found.takesAnyKey = true;
+        break;
+    }
+  }
+
   const convert = (schema: z.core.$ZodType): SchemaNode =>
     z.toJSONSchema(schema, {
       io: "input",
       unrepresentable: "any",
-      override({ zodSchema, jsonSchema }) {
-        const { def } = zodSchema._zod;
-        if (def.type === "catch" || ("coerce" in def && def.coerce))
-          throw new TypeError("z.coerce and .catch() change values silently. Use the contract's `repairs` instead.");
-        if (def.type === "pipe" && def.out._zod.def.type !== "transform") ends.add(def.out);
-        found.hasDefaults ||= def.type === "default" || def.type === "prefault";
-        found.dropsKeys ||= def.type === "record" && rewritesKeys(def);
-        if (def.type === "object" && !def.catchall) [found.dropsKeys, jsonSchema.additionalProperties] = [true, false];
-        else if (def.type === "record" || (def.type === "object" && jsonSchema.additionalProperties !== false))
-          found.takesAnyKey = true;
-      },
+      override: ({ zodSchema, jsonSchema }) => inspect(zodSchema, jsonSchema),
     });
-  const converted: SchemaNode[] = [];
-  for (const end of ends) converted.push(convert(end));
-  return { json: { ...converted[0] }, ...found };
+
+  const json = { ...convert(source) };
+  // The JSON Schema of an input stops at the near end of a pipe. Converting the far ends inspects them too.
+  for (const end of farEnds) convert(end);
+  return { json, ...found };
 }

@@ -1,7 +1,14 @@
 import * as z from "zod";
 import { ExactNumber, isObject } from "../values/json.ts";
 import { findInJson, type Step } from "../values/pointer.ts";
-import { isTooLargeToExplain, type Parsed, type Schema, type SchemaIssue, schemaIssue } from "./schema.ts";
+import {
+  isTooLargeToExplain,
+  type Parsed,
+  type Schema,
+  type SchemaIssue,
+  schemaIssue,
+  unknownKeyIssue,
+} from "./schema.ts";
 import { Shape } from "./shape.ts";
 import { audit } from "./zod-audit.ts";
 import { withStrictObjects } from "./zod-strict.ts";
@@ -15,19 +22,12 @@ export function fromZod(source: z.ZodType): Schema {
   const shape = Shape.of(json);
 
   function parse(input: unknown): Parsed {
-    // Zod skips this one key in records and loose objects.
-    const skipped = takesAnyKey && findInJson(input, (_, steps) => steps.at(-1) === "__proto__");
-    if (skipped) return { issues: [schemaIssue(input, skipped, "UNKNOWN_KEY", "", null)] };
-    // To Zod, a long number is an object like any other.
-    const isForObject = (steps: readonly Step[]): boolean =>
-      shape.at(steps).admits("object") && !shape.at(steps).admits("number");
-    const mistaken =
-      takesAnyKey && findInJson(input, (value, steps) => value instanceof ExactNumber && isForObject(steps));
-    if (mistaken) return { issues: [schemaIssue(input, mistaken, "INVALID_TYPE", "Expected an object.", "object")] };
+    const overlooked = takesAnyKey ? issueZodOverlooks(input, shape) : undefined;
+    if (overlooked) return { issues: [overlooked] };
     const first = schema.safeParse(input, STOP_AT_FIRST);
     if (first.success) return { value: first.data };
-    const { issues } = (isTooLargeToExplain(input) ? undefined : schema.safeParse(input).error) ?? first.error;
-    return { issues: issues.flatMap((issue) => convert(input, issue, [])) };
+    const { error = first.error } = isTooLargeToExplain(input) ? first : schema.safeParse(input);
+    return { issues: error.issues.flatMap((issue) => toIssues(input, issue, [])) };
   }
 
   // A transform can give the output other keys than the input has.
@@ -35,15 +35,25 @@ export function fromZod(source: z.ZodType): Schema {
   return { json, shape, hasDefaults, parse, has: (steps) => shape.has(steps) || outputShape().has(steps) };
 }
 
-function convert(input: unknown, issue: z.core.$ZodIssue, parent: Step[]): SchemaIssue[] {
+/** In a record or a loose object, Zod skips the key `__proto__`, and takes an `ExactNumber` for an object. */
+function issueZodOverlooks(input: unknown, shape: Shape): SchemaIssue | undefined {
+  const protoKey = findInJson(input, (_, steps) => steps.at(-1) === "__proto__");
+  if (protoKey) return unknownKeyIssue(input, protoKey);
+  const expectsObject = (here: Shape): boolean => here.admits("object") && !here.admits("number");
+  const misplaced = findInJson(input, (value, steps) => value instanceof ExactNumber && expectsObject(shape.at(steps)));
+  if (misplaced) return schemaIssue(input, misplaced, "INVALID_TYPE", "Expected an object.", "object");
+  return undefined;
+}
+
+function toIssues(input: unknown, issue: z.core.$ZodIssue, parent: Step[]): SchemaIssue[] {
   const steps = [...parent, ...(issue.path as Step[])];
   if (issue.code === "unrecognized_keys") {
-    return issue.keys.map((key) => schemaIssue(input, [...steps, key], "UNKNOWN_KEY", "", null));
+    return issue.keys.map((key) => unknownKeyIssue(input, [...steps, key]));
   }
   if (issue.code === "invalid_union") {
     const isWrongType = (inner: z.core.$ZodIssue): boolean => inner.code === "invalid_type" && inner.path.length === 0;
     const [meant, ...others] = issue.errors.filter((branch) => !branch.some(isWrongType));
-    if (meant && others.length === 0) return meant.flatMap((inner) => convert(input, inner, steps));
+    if (meant && others.length === 0) return meant.flatMap((inner) => toIssues(input, inner, steps));
   }
   const code = issue.code === "invalid_type" ? "INVALID_TYPE" : "INVALID_VALUE";
   return [schemaIssue(input, steps, code, issue.message, expectationOf(issue))];

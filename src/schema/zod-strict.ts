@@ -17,8 +17,20 @@ function withDistinctKeys(keyType: z.core.$ZodType): z.ZodType {
 export function withStrictObjects(root: z.ZodType): z.ZodType {
   const copies = new Map<z.ZodType, z.ZodType>();
   const strict = (schema: z.ZodType): z.ZodType => upsert(copies, schema, () => copy(schema));
-  const strictPart = (part: unknown): unknown =>
-    isSchema(part) ? strict(part) : Array.isArray(part) ? part.map(strictPart) : part;
+
+  function strictPart(part: unknown): unknown {
+    if (isSchema(part)) return strict(part);
+    return Array.isArray(part) ? part.map(strictPart) : part;
+  }
+
+  /** Made of getters, because an object may contain itself. */
+  function strictShape(schema: z.ZodObject): object {
+    const shape = {};
+    for (const key of Object.keys(schema.shape)) {
+      Object.defineProperty(shape, key, { enumerable: true, configurable: true, get: () => strict(schema.shape[key]) });
+    }
+    return shape;
+  }
 
   function copy(schema: z.ZodType): z.ZodType {
     if (schema instanceof z.ZodLazy) return z.lazy(() => strict(schema.unwrap() as z.ZodType));
@@ -30,22 +42,12 @@ export function withStrictObjects(root: z.ZodType): z.ZodType {
       if (key !== "checks" && key !== "defaultValue") redefine(key, strictPart(def[key]));
     }
     if (schema instanceof z.ZodObject) {
-      // Getters, because an object may contain itself.
-      const shape = {};
-      for (const key of Object.keys(schema.shape)) {
-        Object.defineProperty(shape, key, {
-          enumerable: true,
-          configurable: true,
-          get: () => strict(schema.shape[key]),
-        });
-      }
-      redefine("shape", shape);
+      redefine("shape", strictShape(schema));
       redefine("catchall", def.catchall ?? z.never());
     }
     const clone = schema.clone(def as unknown as typeof schema.def);
-    return schema instanceof z.ZodRecord && rewritesKeys(schema.def)
-      ? withDistinctKeys(schema.keyType).pipe(clone)
-      : clone;
+    if (schema instanceof z.ZodRecord && rewritesKeys(schema.def)) return withDistinctKeys(schema.keyType).pipe(clone);
+    return clone;
   }
 
   return strict(root);

@@ -1,12 +1,13 @@
-import { endings, objectsIn, type Provider, textAfterTools, textOf } from "./provider.ts";
+import { endingLookup } from "./endings.ts";
+import { objectsIn, type Provider, textAfterTools, textOf } from "./provider.ts";
 
-const stopEnding = endings({
-  "completed no": ["end_turn", "tool_use", "stop_sequence"],
-  "incomplete change": ["max_tokens", "model_context_window_exceeded"],
-  "incomplete continue": ["pause_turn", "compaction", "server_timeout"],
-  "refused no": ["refusal"],
-  "failed same": ["schema_enforcement_failed"],
-});
+const stopEnding = endingLookup([
+  { state: "completed", advice: "no", reasons: ["end_turn", "tool_use", "stop_sequence"] },
+  { state: "incomplete", advice: "change", reasons: ["max_tokens", "model_context_window_exceeded"] },
+  { state: "incomplete", advice: "continue", reasons: ["pause_turn", "compaction", "server_timeout"] },
+  { state: "refused", advice: "no", reasons: ["refusal"] },
+  { state: "failed", advice: "same", reasons: ["schema_enforcement_failed"] },
+]);
 
 export const anthropic: Provider = {
   recognises: (body) => body.type === "message" || (Array.isArray(body.content) && "stop_reason" in body),

@@ -1,30 +1,39 @@
-import { endings, objectAt, objectsIn, type Provider, REFUSAL, textAfterTools, textOf } from "./provider.ts";
+import { endingLookup, REFUSAL } from "./endings.ts";
+import { objectAt, objectsIn, type Provider, textAfterTools, textOf } from "./provider.ts";
 
 // Vertex AI sends the reasons as integers when asked to.
-const finishEnding = endings({
-  "completed no": ["STOP", "1"],
-  "incomplete change": ["MAX_TOKENS", "2"],
-  "incomplete continue": ["CONTINUATION"],
-  "refused no": [
-    "SAFETY",
-    "BLOCKLIST",
-    "PROHIBITED_CONTENT",
-    "SPII",
-    "IMAGE_SAFETY",
-    "IMAGE_PROHIBITED_CONTENT",
-    "MODEL_ARMOR",
-  ],
-  "refused change": ["RECITATION", "IMAGE_RECITATION", "LANGUAGE"],
-  "failed same": [
-    "MALFORMED_FUNCTION_CALL",
-    "MALFORMED_RESPONSE",
-    "UNEXPECTED_TOOL_CALL",
-    "OTHER",
-    "IMAGE_OTHER",
-    "NO_IMAGE",
-  ],
-  "failed change": ["TOO_MANY_TOOL_CALLS", "MISSING_THOUGHT_SIGNATURE"],
-});
+const finishEnding = endingLookup([
+  { state: "completed", advice: "no", reasons: ["STOP", "1"] },
+  { state: "incomplete", advice: "change", reasons: ["MAX_TOKENS", "2"] },
+  { state: "incomplete", advice: "continue", reasons: ["CONTINUATION"] },
+  {
+    state: "refused",
+    advice: "no",
+    reasons: [
+      "SAFETY",
+      "BLOCKLIST",
+      "PROHIBITED_CONTENT",
+      "SPII",
+      "IMAGE_SAFETY",
+      "IMAGE_PROHIBITED_CONTENT",
+      "MODEL_ARMOR",
+    ],
+  },
+  { state: "refused", advice: "change", reasons: ["RECITATION", "IMAGE_RECITATION", "LANGUAGE"] },
+  {
+    state: "failed",
+    advice: "same",
+    reasons: [
+      "MALFORMED_FUNCTION_CALL",
+      "MALFORMED_RESPONSE",
+      "UNEXPECTED_TOOL_CALL",
+      "OTHER",
+      "IMAGE_OTHER",
+      "NO_IMAGE",
+    ],
+  },
+  { state: "failed", advice: "change", reasons: ["TOO_MANY_TOOL_CALLS", "MISSING_THOUGHT_SIGNATURE"] },
+]);
 
 export const gemini: Provider = {
   recognises: (body) => "candidates" in body || "promptFeedback" in body || "usageMetadata" in body,

@@ -1,11 +1,12 @@
-import { chatFollowUp, chatToolCall, endings, objectAt, objectsIn, type Provider } from "./provider.ts";
+import { endingLookup } from "./endings.ts";
+import { chatFollowUp, chatToolCall, objectAt, objectsIn, type Provider } from "./provider.ts";
 
-const doneEnding = endings({
-  "completed no": ["stop"],
-  "unknown no": [""],
-  "incomplete change": ["length"],
-  "failed change": ["load", "unload"],
-});
+const doneEnding = endingLookup([
+  { state: "completed", advice: "no", reasons: ["stop"] },
+  { state: "unknown", advice: "no", reasons: [""] },
+  { state: "incomplete", advice: "change", reasons: ["length"] },
+  { state: "failed", advice: "change", reasons: ["load", "unload"] },
+]);
 
 export const ollama: Provider = {
   recognises: (body) => typeof body.done === "boolean",

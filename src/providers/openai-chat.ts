@@ -1,28 +1,27 @@
+import { endingLookup, REFUSAL } from "./endings.ts";
 import { errorEnding } from "./errors.ts";
 import {
   type Body,
   chatFollowUp,
   chatToolCall,
   type Ending,
-  endings,
   joinText,
   objectAt,
   objectsIn,
   type Provider,
-  REFUSAL,
   textOf,
 } from "./provider.ts";
 
 const CUT_OFF = ["length", "model_length", "max_output_tokens", "max_tokens", "MAX_TOKENS"];
 
-const finishEnding = endings({
-  "completed no": ["stop", "tool_calls", "function_call", "eos"],
-  "unknown no": [""],
-  "incomplete change": CUT_OFF,
-  "incomplete same": ["repetition_truncation"],
-  "refused no": ["content_filter"],
-  "failed same": ["error", "insufficient_system_resource"],
-});
+const finishEnding = endingLookup([
+  { state: "completed", advice: "no", reasons: ["stop", "tool_calls", "function_call", "eos"] },
+  { state: "unknown", advice: "no", reasons: [""] },
+  { state: "incomplete", advice: "change", reasons: CUT_OFF },
+  { state: "incomplete", advice: "same", reasons: ["repetition_truncation"] },
+  { state: "refused", advice: "no", reasons: ["content_filter"] },
+  { state: "failed", advice: "same", reasons: ["error", "insufficient_system_resource"] },
+]);
 
 function endingOf(choice: Body, message: Body): Ending {
   if (textOf(message.refusal)) return REFUSAL;

@@ -1,24 +1,18 @@
 import { mapChildren } from "../values/json.ts";
-import {
-  type Body,
-  type Ending,
-  endings,
-  joinText,
-  objectAt,
-  objectsIn,
-  type Provider,
-  REFUSAL,
-  textOf,
-} from "./provider.ts";
+import { endingLookup, REFUSAL } from "./endings.ts";
+import { type Body, type Ending, joinText, objectAt, objectsIn, type Provider, textOf } from "./provider.ts";
 
-const statusEnding = endings({
-  "completed no": ["completed"],
-  "unknown no": [""],
-  "incomplete continue": ["queued", "in_progress"],
-  "failed no": ["cancelled"],
-  "failed same": ["failed"],
+const statusEnding = endingLookup([
+  { state: "completed", advice: "no", reasons: ["completed"] },
+  { state: "unknown", advice: "no", reasons: [""] },
+  { state: "incomplete", advice: "continue", reasons: ["queued", "in_progress"] },
+  { state: "failed", advice: "no", reasons: ["cancelled"] },
+  { state: "failed", advice: "same", reasons: ["failed"] },
+]);
+const incompleteEnding = endingLookup([{ state: "refused", advice: "no", reasons: ["content_filter"] }], {
+  state: "incomplete",
+  advice: "change",
 });
-const incompleteEnding = endings({ "refused no": ["content_filter"] }, "incomplete change");
 
 const isCall = (item: Body): boolean => item.type === "function_call" || item.type === "custom_tool_call";
 

@@ -35,24 +35,6 @@ export interface Provider {
   followUp(body: Body, choice: Choice, feedback: string): Body[];
 }
 
-type EndingTable = Partial<Record<`${ResponseState} ${ProviderAdvice}`, string[]>>;
-
-/** Builds a lookup from a provider's stop reasons. A reason that is not listed is never taken for completion. */
-export function endings(table: EndingTable, fallback = "incomplete same"): (reason: unknown) => Ending {
-  const ending = (label: string, reason: string | undefined): Ending => {
-    const [state, advice] = label.split(" ") as [ResponseState, ProviderAdvice];
-    return { state, advice, reason };
-  };
-  const known = new Map(Object.entries(table).flatMap(([label, reasons]) => reasons.map((reason) => [reason, label])));
-  return (reason) => {
-    const word = typeof reason === "object" && reason !== null ? "unreadable" : String(reason ?? "").slice(0, 100);
-    return ending(known.get(word) ?? fallback, word || undefined);
-  };
-}
-
-export const NO_STOP_SIGNAL: Ending = { state: "unknown", advice: "no" };
-export const REFUSAL: Ending = { state: "refused", advice: "no", reason: "refusal" };
-
 // Envelopes vary too much between vendors for a schema; these read what is there and ignore the rest.
 export const objectAt = (value: unknown, key: string): Body => {
   const child = getKey(value, key);
@@ -67,8 +49,10 @@ export const joinText = (blocks: Body[]): string => blocks.map((block) => textOf
 /** The text after the provider's own tools have run. What came before them is narration, unless it may hold an answer. */
 export function textAfterTools(blocks: Body[], isServerTool: (block: Body) => boolean): string {
   const start = blocks.findLastIndex(isServerTool) + 1;
-  const [before, after] = [joinText(blocks.slice(0, start)), joinText(blocks.slice(start))];
-  return /[[{]/.test(before) ? before + after : after;
+  const before = joinText(blocks.slice(0, start));
+  const after = joinText(blocks.slice(start));
+  const mayHoldJson = /[[{]/.test(before);
+  return mayHoldJson ? before + after : after;
 }
 
 /** A call in the Chat Completions shape, which Ollama and Workers AI also use. */
@@ -79,10 +63,8 @@ export function chatToolCall(call: Body): ToolCall {
 
 /** A follow-up in the Chat Completions shape, which Ollama and Workers AI also use. */
 export function chatFollowUp(message: Body, { toolCalls }: Pick<Choice, "toolCalls">, feedback: string): Body[] {
-  const content =
-    typeof message.content === "object" && message.content && !Array.isArray(message.content)
-      ? stringifyJson(message.content)
-      : (message.content ?? "");
+  const isParsed = typeof message.content === "object" && message.content !== null && !Array.isArray(message.content);
+  const content = isParsed ? stringifyJson(message.content) : (message.content ?? "");
   const answer = { role: "assistant", content };
   if (objectsIn(message.tool_calls).length === 0) return [answer, { role: "user", content: feedback }];
   const results = toolCalls.map(({ id }) => ({ role: "tool", tool_call_id: id, content: feedback }));

@@ -29,12 +29,15 @@ const unwrapResult = (body: Body): Body => (isObject(body.result) && body.succes
 export function readResponse(response: unknown, httpStatus?: number): Reading {
   const body = isObject(response) ? unwrapResult(response) : {};
   const model = textOf(body.model) ?? textOf(body.modelVersion);
+  const failure = errorEnding(body, httpStatus);
+  if (failure) return withoutAnswer(model, failure);
   const provider = PROVIDERS.find(({ recognises }) => recognises(body));
-  const failure = errorEnding(body, httpStatus) ?? (provider ? undefined : UNRECOGNISED);
-  const [first, ...rest] = failure ? [] : (provider?.choices(body) ?? []);
-  return {
-    model,
-    choices: [first ?? { ending: failure ?? NOTHING_GENERATED, content: "", toolCalls: [] }, ...rest],
-    followUp: (feedback) => (first && provider?.followUp(body, first, feedback)) ?? [],
-  };
+  if (!provider) return withoutAnswer(model, UNRECOGNISED);
+  const [first, ...rest] = provider.choices(body);
+  if (!first) return withoutAnswer(model, NOTHING_GENERATED);
+  return { model, choices: [first, ...rest], followUp: (feedback) => provider.followUp(body, first, feedback) };
+}
+
+function withoutAnswer(model: string | undefined, ending: Ending): Reading {
+  return { model, choices: [{ ending, content: "", toolCalls: [] }], followUp: () => [] };
 }

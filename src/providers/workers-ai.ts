@@ -1,4 +1,5 @@
-import { chatFollowUp, chatToolCall, NO_STOP_SIGNAL, objectsIn, type Provider } from "./provider.ts";
+import { NO_STOP_SIGNAL } from "./endings.ts";
+import { chatFollowUp, chatToolCall, objectsIn, type Provider } from "./provider.ts";
 
 /** The native shape of Workers AI, which does not say why the model stopped. */
 export const workersAi: Provider = {

@@ -3,10 +3,11 @@ import { findBrowser, installBrowser } from "./lib/browser.ts";
 
 if (!findBrowser()) installBrowser();
 
-// The launcher's build has type-checked the source already, all but the dashboard's browser code.
+// The launcher's build has type-checked the source already, all but the dashboard's browser code and these scripts.
 const steps = [
   ["biome", "ci", "--error-on-warnings"],
   ["tsc", "-p", "src/dashboard/app"],
+  ["tsc", "-p", "scripts"],
   ["vitest", "run", ...process.argv.slice(2)],
 ];
 

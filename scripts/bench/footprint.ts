@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
-import reimbursement from "../../dist/contracts/reimbursement.js";
-import { judge } from "../../dist/src/index.js";
+import { judge } from "assay-gate";
+import reimbursement from "../../contracts/reimbursement.ts";
 import { bundle, startScript } from "../lib/local-worker.ts";
 import { claims, POLICIES } from "./contenders.ts";
 import { percentile } from "./load.ts";

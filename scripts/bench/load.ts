@@ -58,9 +58,8 @@ export async function drive(load: Load, ms: number): Promise<Measured> {
       socket.on("error", reject).on("data", (chunk: Buffer) => {
         if (awaited === 0) {
           const headEnd = chunk.indexOf("\r\n\r\n");
-          const length = /^HTTP\/1.1 200 .*content-length: (\d+)/is.exec(
-            chunk.latin1Slice(0, Math.max(0, headEnd)),
-          )?.[1];
+          const head = chunk.toString("latin1", 0, Math.max(0, headEnd));
+          const length = /^HTTP\/1.1 200 .*content-length: (\d+)/is.exec(head)?.[1];
           if (!length) return reject(new Error(`${load.path} answered: ${chunk.toString().slice(0, 400)}`));
           awaited = headEnd + 4 + Number(length);
         }

@@ -23,6 +23,7 @@ if (existsSync("src")) {
   );
 
   rmSync("dist", { recursive: true, force: true });
-  if (spawnSync("tsc", { shell: true, stdio: ["ignore", 2, 2] }).status !== 0) process.exit(1);
+  const { status } = spawnSync("tsc", { shell: true, stdio: ["ignore", 2, 2] });
+  if (status !== 0) process.exit(1);
   chmodSync("dist/src/bin.js", 0o755);
 }

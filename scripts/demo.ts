@@ -3,7 +3,8 @@ import { sendDemoTraffic } from "./lib/demo-traffic.ts";
 import { serve } from "./lib/serve.ts";
 import { seeded } from "./lib/traffic.ts";
 
-const TRICKLE_SECONDS = 30 * 60;
+const TRICKLE_MS = 30 * 60_000;
+const PAUSE_MS = 2_000;
 
 const { url, key, client } = await serve();
 const random = seeded(1);
@@ -19,8 +20,8 @@ All traffic is synthetic. demo-model-2 has replaced demo-model-1 for part of it.
 3. Reviews: its outputs now escalate. Decide one.
 `);
 
-for (let second = 0; second < TRICKLE_SECONDS; second += 2) {
-  await sleep(2_000);
+for (let elapsedMs = 0; elapsedMs < TRICKLE_MS; elapsedMs += PAUSE_MS) {
+  await sleep(PAUSE_MS);
   await sendDemoTraffic(client, random, 12, false);
   await sendDemoTraffic(client, random, 8, true);
 }

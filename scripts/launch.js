@@ -5,15 +5,17 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { env, fail, runScript } from "./modern-node.js";
 
 function npm(words) {
-  if (spawnSync(`npm ${words}`, { env, shell: true, stdio: ["ignore", 2, 2] }).status !== 0)
-    fail(`npm ${words} failed.`);
+  const { status } = spawnSync(`npm ${words}`, { env, shell: true, stdio: ["ignore", 2, 2] });
+  if (status !== 0) fail(`npm ${words} failed.`);
 }
 
 // An install under an old Node can skip native packages, so only an install made here counts.
 const stampFile = "node_modules/.assay-installed";
 const stamp = createHash("sha256").update(readFileSync("package-lock.json")).digest("hex");
-if (existsSync(stampFile) && readFileSync(stampFile, "utf8") === stamp) npm("run --silent build");
-else {
+const isInstalled = existsSync(stampFile) && readFileSync(stampFile, "utf8") === stamp;
+if (isInstalled) {
+  npm("run --silent build");
+} else {
   npm("ci --include=dev --no-audit --no-fund --loglevel=error");
   writeFileSync(stampFile, stamp);
 }

@@ -17,7 +17,8 @@ function findNode() {
   if (existsSync(node)) return node;
   console.error(`Node ${process.versions.node} is too old for wrangler. Fetching Node 24 with micromamba...`);
   const create = ["create", "-y", "-q", "-p", prefix, "--override-channels", "-c", "conda-forge", "nodejs=24"];
-  if (spawnSync("micromamba", create, { stdio: ["ignore", 2, 2] }).status === 0) return node;
+  const { status } = spawnSync("micromamba", create, { stdio: ["ignore", 2, 2] });
+  if (status === 0) return node;
   fail("Install Node 24 (or 22.19 or newer) from https://nodejs.org, or install micromamba, and run this again.");
 }
 
@@ -36,7 +37,9 @@ export function runScript(script, args) {
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => child.kill(signal));
   // npm starts scripts through a shell that passes no signal on, so a server would outlive it.
   const parent = process.ppid;
-  setInterval(() => process.ppid !== parent && child.kill(), 500).unref();
+  setInterval(() => {
+    if (process.ppid !== parent) child.kill();
+  }, 500).unref();
   child.on("exit", (code) => process.exit(code ?? 1));
 }
 

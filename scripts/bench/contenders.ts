@@ -6,7 +6,8 @@ import { type Reimbursement, reimbursement, seeded, spoil } from "../lib/traffic
 import { FRESH, KEY } from "./load.ts";
 
 /** Other scenarios have tenants of their own, so that their rows do not swell the tables that `claim` is compared on. */
-export const [BATCH_KEY, SIDE_KEY] = ["batch-key", "side-key"];
+export const BATCH_KEY = "batch-key";
+export const SIDE_KEY = "side-key";
 const KEYS: LocalOptions["keys"] = Object.fromEntries(
   [KEY, BATCH_KEY, SIDE_KEY].map((key) => [key, { tenant: key, role: "admin", name: "bench" }]),
 );
@@ -56,14 +57,16 @@ export async function startBaseline(main = "scripts/bench/workers/baseline.ts"):
   const worker = await startWorker({ main, keys: KEYS, bindings });
   const store = await worker.miniflare.getKVNamespace("POLICIES");
   for (const policy of POLICIES) await store.put(policy.id, JSON.stringify(policy));
-  return {
-    ...worker,
-    counted: async () => ((await (await fetch(`${worker.url}/counted`)).json()) as { total: number }).total,
+  const counted = async (): Promise<number> => {
+    const response = await fetch(`${worker.url}/counted`);
+    const { total } = (await response.json()) as { total: number };
+    return total;
   };
+  return { ...worker, counted };
 }
 
 /** Waits until a contender has counted all but `slack` of its verdicts. */
-export async function drained({ counted }: Contender, verdicts: number, slack = 0): Promise<void> {
+export async function waitUntilCounted({ counted }: Contender, verdicts: number, slack = 0): Promise<void> {
   for (let tries = 0; (await counted()) < verdicts - slack; tries++) {
     if (tries === 1_200) throw new Error(`Only ${await counted()} of ${verdicts} verdicts were counted.`);
     await sleep(50);

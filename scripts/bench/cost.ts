@@ -28,8 +28,9 @@ async function billOf(
   await drive({ ...load, connections: 1 }, 500);
   const before = await read();
   if (gapMs === 0) await drive(load, 5_000);
-  for (let sent = 0; gapMs > 0 && sent < 12_000 / gapMs; sent++)
+  for (let sent = 0; gapMs > 0 && sent < 12_000 / gapMs; sent++) {
     await Promise.all([drive({ ...load, bodies: [bodies[sent] ?? ""], connections: 1 }, 0.3), sleep(gapMs)]);
+  }
   const after = await read();
   await contender.stop();
   const names = Object.keys(PRICES) as (keyof Operations)[];

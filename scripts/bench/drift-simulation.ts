@@ -16,8 +16,10 @@ function alarmRate(shape: string, size: number, trials: number, shift: number, h
   const random = seeded(size);
   const side = (by: number): number[] => Array.from({ length: size }, () => SHAPES[shape]?.(random, by) ?? 0);
   const alarms = Array.from({ length: trials }, (_, trial) => {
-    const [baseline, current] = [side(0), side(shift)];
-    if (hasOutlier) (trial % 2 === 0 ? baseline : current)[0] = 1e15;
+    const baseline = side(0);
+    const current = side(shift);
+    const outlierSide = trial % 2 === 0 ? baseline : current;
+    if (hasOutlier) outlierSide[0] = 1e15;
     return driftOf("n", distributionOf(baseline), distributionOf(current)).alerts.length > 0;
   });
   return alarms.filter(Boolean).length / trials;

@@ -21,13 +21,9 @@ export function measureEngine(): Record<string, number> {
   };
   const byHand = (body: unknown): unknown => {
     const request = parseRequest(body);
-    return (
-      request &&
-      violations(
-        request,
-        request.output.policyRefs.map((id) => policies.get(id)),
-      )
-    );
+    if (!request) return undefined;
+    const cited = request.output.policyRefs.map((id) => policies.get(id));
+    return violations(request, cited);
   };
   return {
     "judge()": time((request) => judge(reimbursement, request, { references })),
@@ -58,13 +54,13 @@ export async function measureFootprint(): Promise<Record<string, Record<string, 
       await worker.stop();
     }
   }
-  const floor = Math.min(...(all[0]?.times ?? []));
+  const emptyMs = Math.min(...(all[0]?.times ?? []));
   const rows = all.slice(1).map(({ name, script, times }) => [
     name,
     {
-      minifiedKiB: script.length >> 10,
-      gzipKiB: gzipSync(script).length >> 10,
-      startupMs: Math.round(Math.min(...times) - floor),
+      minifiedKiB: Math.floor(script.length / 1024),
+      gzipKiB: Math.floor(gzipSync(script).length / 1024),
+      startupMs: Math.round(Math.min(...times) - emptyMs),
     },
   ]);
   return Object.fromEntries(rows);

@@ -13,17 +13,18 @@ export interface Heap {
 export async function watchHeap({ miniflare }: LocalWorker): Promise<Heap> {
   const socket = new WebSocket(new URL("/core:user:assay", await miniflare.getInspectorURL()));
   await once(socket, "open");
-  let id = 0;
+  let lastId = 0;
   const call = (method: string): Promise<Record<string, number>> =>
     new Promise((resolve) => {
-      const mine = ++id;
+      lastId++;
+      const id = lastId;
       socket.on("message", function listen(data) {
         const message = JSON.parse(String(data));
-        if (message.id !== mine) return;
+        if (message.id !== id) return;
         socket.off("message", listen);
         resolve(message.result);
       });
-      socket.send(JSON.stringify({ id: mine, method }));
+      socket.send(JSON.stringify({ id, method }));
     });
   return {
     async usedMb() {
@@ -31,7 +32,9 @@ export async function watchHeap({ miniflare }: LocalWorker): Promise<Heap> {
       return Math.round((usedSize + backingStorageSize) / 1e6);
     },
     // Taking a snapshot collects garbage first.
-    collect: async () => void (await call("HeapProfiler.takeHeapSnapshot")),
+    async collect() {
+      await call("HeapProfiler.takeHeapSnapshot");
+    },
     close: () => socket.close(),
   };
 }

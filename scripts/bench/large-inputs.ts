@@ -41,7 +41,8 @@ function supplierInvoice(count: number, kilobytes: number): LargeInput {
     amount: priceOf(index),
     quote: `S-${index} 1 x ${priceOf(index)}`,
   }));
-  const [total, id] = [sumOf(count), `SO-${count}`];
+  const total = sumOf(count);
+  const id = `SO-${count}`;
   const quoted = {
     number: ["N-1", "Invoice N-1"],
     orderId: [id, `Order ${id}`],
@@ -102,7 +103,8 @@ const asHtml = (rows: string[][]): string =>
 function asSpans(rows: string[][]): PositionedText {
   const spans = rows.flatMap((cells, row) =>
     cells.map((text, column): SourceSpan => {
-      const [left, top] = [column * 0.5, (row % 50) / 50];
+      const left = column * 0.5;
+      const top = (row % 50) / 50;
       return { text, box: [left, top, left + 0.25, (1 + 2 * (row % 50)) / 100], page: 1 + Math.floor(row / 50) };
     }),
   );

@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { connect } from "node:net";
+import { connect, type Socket } from "node:net";
 
 export const KEY = "bench-key";
 /** Stands in a request wherever it needs a fresh id. */
@@ -31,7 +31,10 @@ function template({ path, headers = "", key = KEY }: Load, body: string): () => 
   for (let at = bytes.indexOf(FRESH); at !== -1; at = bytes.indexOf(FRESH, at + FRESH.length)) places.push(at);
   return () => {
     const copy = Buffer.from(bytes);
-    for (const at of places) copy.latin1Write(String(++serial).padStart(FRESH.length, "0"), at);
+    for (const at of places) {
+      serial++;
+      copy.latin1Write(String(serial).padStart(FRESH.length, "0"), at);
+    }
     return copy;
   };
 }
@@ -47,30 +50,40 @@ export async function drive(load: Load, ms: number): Promise<Measured> {
   const startedAt = performance.now();
   let turn = 0;
 
-  const work = (socket: (typeof sockets)[number]): Promise<void> =>
+  const work = (socket: Socket): Promise<void> =>
     new Promise((resolve, reject) => {
-      let [sentAt, awaited] = [0, 0];
+      let sentAt = 0;
+      let bytesLeft = 0;
       const send = (): void => {
         sentAt = performance.now();
-        if (sentAt - startedAt < ms) socket.write(requests[turn++ % requests.length]?.() ?? "");
-        else resolve();
+        if (sentAt - startedAt >= ms) {
+          resolve();
+          return;
+        }
+        const nextRequest = requests[turn % requests.length];
+        turn++;
+        socket.write(nextRequest?.() ?? "");
       };
       socket.on("error", reject).on("data", (chunk: Buffer) => {
-        if (awaited === 0) {
+        if (bytesLeft === 0) {
           const headEnd = chunk.indexOf("\r\n\r\n");
           const head = chunk.toString("latin1", 0, Math.max(0, headEnd));
           const length = /^HTTP\/1.1 200 .*content-length: (\d+)/is.exec(head)?.[1];
           if (!length) return reject(new Error(`${load.path} answered: ${chunk.toString().slice(0, 400)}`));
-          awaited = headEnd + 4 + Number(length);
+          bytesLeft = headEnd + 4 + Number(length);
         }
-        awaited -= chunk.length;
-        if (awaited > 0) return;
+        bytesLeft -= chunk.length;
+        if (bytesLeft > 0) return;
         latenciesMs.push(performance.now() - sentAt);
         send();
       });
       send();
     });
-  await Promise.all(sockets.map(work)).finally(() => sockets.map((socket) => socket.destroy()));
+  try {
+    await Promise.all(sockets.map(work));
+  } finally {
+    for (const socket of sockets) socket.destroy();
+  }
   return { requests: latenciesMs.length, seconds: (performance.now() - startedAt) / 1000, latenciesMs };
 }
 

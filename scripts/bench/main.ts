@@ -5,6 +5,13 @@ import { measureEngine, measureFootprint } from "./footprint.ts";
 import { measureScale } from "./scale.ts";
 import { measureThroughput } from "./throughput.ts";
 
+const SIMULATIONS = [
+  { size: 100, trials: 5_000 },
+  { size: 1_000, trials: 2_000 },
+  { size: 10_000, trials: 500 },
+  { size: 100_000, trials: 200 },
+];
+
 const flag = { type: "boolean" } as const;
 const { values } = parseArgs({ options: { quick: flag, json: flag, scale: flag, drift: flag } });
 
@@ -16,12 +23,10 @@ function show<Table extends object>(title: string, table: Table): Table {
 
 function simulateDrift(): object {
   const rows = Object.keys(SHAPES).map((shape) => {
-    const falseAlarms = [
-      [100, 5_000],
-      [1_000, 2_000],
-      [10_000, 500],
-      [100_000, 200],
-    ].map(([size = 0, trials = 0]) => [`false alarms, ${size}`, falseAlarmRate(shape, size, trials)]);
+    const falseAlarms = SIMULATIONS.map(({ size, trials }) => [
+      `false alarms, ${size}`,
+      falseAlarmRate(shape, size, trials),
+    ]);
     return [
       shape,
       {
@@ -58,9 +63,11 @@ async function compareWithBaseline(): Promise<object> {
   });
 }
 
-const result = values.drift
-  ? simulateDrift()
-  : values.scale
-    ? show("Milliseconds at each size", await measureScale())
-    : await compareWithBaseline();
+async function measure(): Promise<object> {
+  if (values.drift) return simulateDrift();
+  if (values.scale) return show("Milliseconds at each size", await measureScale());
+  return compareWithBaseline();
+}
+
+const result = await measure();
 if (values.json) console.log(JSON.stringify(result));

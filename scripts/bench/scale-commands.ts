@@ -39,17 +39,27 @@ export async function measureCommands(table: Record<string, Row>): Promise<void>
     return ["--contracts", path];
   };
   const commands: Record<string, (factor: number) => () => void> = {
-    "assay check: 20 KB": (factor) =>
-      writeFileSync(file, JSON.stringify(times(1_000 * factor, (id) => ({ id, n: 1 })))) ??
-      assay("check", "any-json", file),
-    "assay replay: 10,000 lines": (factor) => writeLines(10_000 * factor) ?? assay("replay", file, ...references),
-    "assay compare: 1,000 lines": (factor) => writeLines(1_000 * factor) ?? assay("compare", file, file, ...references),
-    "assay mutate: 100 lines": (factor) => writeLines(100 * factor) ?? assay("mutate", file, ...references),
-    "assay push --dry-run: 1,000 rows": (factor) =>
-      writeFileSync(
-        file,
-        `id,owner,state,refundable\n${times(1_000 * factor, (index) => `O-${index},a,PAID,"1,0${index % 10}0.50"\n`).join("")}`,
-      ) ?? assay("push", "order", file, "--dry-run"),
+    "assay check: 20 KB": (factor) => {
+      writeFileSync(file, JSON.stringify(times(1_000 * factor, (id) => ({ id, n: 1 }))));
+      return assay("check", "any-json", file);
+    },
+    "assay replay: 10,000 lines": (factor) => {
+      writeLines(10_000 * factor);
+      return assay("replay", file, ...references);
+    },
+    "assay compare: 1,000 lines": (factor) => {
+      writeLines(1_000 * factor);
+      return assay("compare", file, file, ...references);
+    },
+    "assay mutate: 100 lines": (factor) => {
+      writeLines(100 * factor);
+      return assay("mutate", file, ...references);
+    },
+    "assay push --dry-run: 1,000 rows": (factor) => {
+      const rows = times(1_000 * factor, (index) => `O-${index},a,PAID,"1,0${index % 10}0.50"\n`);
+      writeFileSync(file, `id,owner,state,refundable\n${rows.join("")}`);
+      return assay("push", "order", file, "--dry-run");
+    },
     "assay list: 2 contracts": (factor) => assay("list", ...withContracts(2 * factor)),
     "assay lint: 2 contracts": (factor) => assay("lint", ...withContracts(2 * factor)),
     "assay schema: of 2 contracts": (factor) => assay("schema", "c0", ...withContracts(2 * factor)),
@@ -57,7 +67,8 @@ export async function measureCommands(table: Record<string, Row>): Promise<void>
       const keys = times(10 * factor, (index) =>
         entryFor(`${index}`, { tenant: "t", role: "caller", name: `${index}` }),
       );
-      return writeFileSync(file, JSON.stringify(keys)) ?? assay("keys", "add", "t", "new", "--file", file);
+      writeFileSync(file, JSON.stringify(keys));
+      return assay("keys", "add", "t", "new", "--file", file);
     },
   };
   for (const [name, prepare] of Object.entries(commands)) table[name] = await atEachSize(prepare, 1);

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { distributionOf } from "../../src/analysis/distribution.ts";
-import { createClient } from "../../src/client/index.ts";
+import { type Client, createClient } from "../../src/client/index.ts";
 import { DAY, floorTo, HOUR, isoTime } from "../../src/values/time.ts";
 import { startWorker } from "../lib/local-worker.ts";
 import { DEMO_REFERENCES, pushAll } from "../lib/serve.ts";
@@ -22,40 +22,31 @@ async function startUpstream(): Promise<{ url: string; close(): void }> {
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, close: () => server.close() };
 }
 
-async function measureRoutes(table: Record<string, Row>): Promise<void> {
-  // Left alone, V8 lets garbage pile up. Under a cap of half an isolate's memory, an input that needs more crashes the run.
-  process.env.MINIFLARE_WORKERD_V8_FLAGS = "--max-old-space-size=56 --max-semi-space-size=4";
-  const upstream = await startUpstream();
-  const worker = await startWorker({
-    main: "test/support/worker.ts",
-    keys: { [KEY]: { tenant: "bench", role: "admin", name: "bench" } },
-    vars: { ASSAY_OPENAI_URL: upstream.url },
-    inspectorPort: 0,
-  });
-  const heap = await watchHeap(worker);
-  const client = createClient({ url: worker.url, key: KEY });
-  await pushAll(client, DEMO_REFERENCES);
-  const sender = (method: string, path: string, body?: unknown, expected = '"') => {
+/** What the measurements of routes share. */
+interface Bench {
+  client: Client;
+  table: Record<string, Row>;
+  /** Prepares a request. Sending it throws if the answer's start lacks `expected`, or by default if it is a problem. */
+  sender(method: string, path: string, body?: unknown, expected?: string): () => Promise<void>;
+  /** Times some work at each size, as a row of the table. */
+  add(name: string, prepare: Parameters<typeof atEachSize>[0]): Promise<void>;
+}
+
+function senderTo(url: string): Bench["sender"] {
+  return (method, path, body, expected) => {
     const text = JSON.stringify(body);
     const headers = new Headers(path.includes("/openai/") ? { "assay-key": KEY } : { authorization: `Bearer ${KEY}` });
-    return async (): Promise<void> => {
-      const answer = await (
-        await fetch(worker.url + path, {
-          method,
-          body: text,
-          headers,
-        })
-      ).text();
-      if (!answer.slice(0, 400).includes(expected) || (expected === '"' && answer.includes("urn:assay:problem")))
-        throw new Error(`${path} answered ${answer.slice(0, 600)}`);
+    return async () => {
+      const response = await fetch(url + path, { method, body: text, headers });
+      const answer = await response.text();
+      const hasExpected = answer.slice(0, 400).includes(expected ?? '"');
+      const isProblem = expected === undefined && answer.includes("urn:assay:problem");
+      if (!hasExpected || isProblem) throw new Error(`${path} answered ${answer.slice(0, 600)}`);
     };
   };
-  const add = async (name: string, prepare: Parameters<typeof atEachSize>[0]): Promise<void> => {
-    const row = await atEachSize(prepare);
-    table[name] = { ...row, "heap MB": await heap.usedMb() };
-    await heap.collect();
-  };
+}
 
+async function measureContracts({ client, sender, add }: Bench): Promise<void> {
   for (const [name, make] of Object.entries(LARGE_INPUTS)) {
     await add(name, async (factor) => {
       const { request, references = {}, decision = "PASS" } = make(factor);
@@ -77,6 +68,9 @@ async function measureRoutes(table: Record<string, Row>): Promise<void> {
           claims(10 * factor).map((each) => ({ ...each, context: { ...each.context, claimId: crypto.randomUUID() } })),
         ),
   );
+}
+
+async function measureLists({ client, sender, add }: Bench): Promise<void> {
   await add("put references: 100 records", (factor) =>
     sender("PUT", "/v1/references/order", {
       records: times(100 * factor, (index) => ({ id: `O-${index}`, owner: "a", state: "PAID", refundable: 1 })),
@@ -90,35 +84,39 @@ async function measureRoutes(table: Record<string, Row>): Promise<void> {
       );
     return sender("GET", "/v1/reviews");
   });
+}
+
+/** Fills days of statistics for five models. Events that old are refused, so their buckets are written directly. */
+async function writeBuckets({ sender }: Bench, days: number): Promise<void> {
+  const counts = {
+    "decision|PASS": 9,
+    ...Object.fromEntries(times(30, (index) => [`rule|r${index}|block|enforced|pass`, 9])),
+  };
+  const fields = { total: distributionOf(times(400, Math.sqrt)) };
+  const query = `WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < ?3)
+    INSERT OR REPLACE INTO buckets SELECT ?1, ?2 - (i / 5) * ?1, json_object('model', 'm' || (i % 5)), ?4, ?5 FROM n`;
+  for (const step of [DAY, HOUR]) {
+    const maxDays = step === DAY ? 90 : 31;
+    const rows = 5 * Math.ceil((Math.min(days, maxDays) * DAY) / step);
+    const args = [query, step, floorTo(Date.now(), step), rows, JSON.stringify(counts), JSON.stringify(fields)];
+    const call = { binding: "ASSAY_STATISTICS", name: "bench/receipt", method: "run", args };
+    await sender("POST", "/test/object", call, "null")();
+  }
+}
+
+async function measureStatistics(bench: Bench): Promise<void> {
   for (const route of ["stats", "drift"]) {
-    await add(`${route}: 0.9 days of 5 models`, async (factor) => {
-      // Events that old are refused, so their buckets are written directly.
-      const [counts, fields] = [
-        { "decision|PASS": 9, ...Object.fromEntries(times(30, (index) => [`rule|r${index}|block|enforced|pass`, 9])) },
-        { total: distributionOf(times(400, Math.sqrt)) },
-      ];
-      const query = `WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < ?3) INSERT OR REPLACE INTO buckets SELECT ?1, ?2 - (i / 5) * ?1, json_object('model', 'm' || (i % 5)), ?4, ?5 FROM n`;
-      for (const step of [DAY, HOUR]) {
-        const args = [
-          query,
-          step,
-          floorTo(Date.now(), step),
-          5 * Math.ceil((Math.min(0.9 * factor, step === DAY ? 90 : 31) * DAY) / step),
-          JSON.stringify(counts),
-          JSON.stringify(fields),
-        ];
-        await sender(
-          "POST",
-          "/test/object",
-          { binding: "ASSAY_STATISTICS", name: "bench/receipt", method: "run", args },
-          "null",
-        )();
-      }
-      return sender("GET", `/v1/contracts/receipt/${route}?window=${Math.round(21.6 * factor)}h`);
+    await bench.add(`${route}: 0.9 days of 5 models`, async (factor) => {
+      await writeBuckets(bench, 0.9 * factor);
+      return bench.sender("GET", `/v1/contracts/receipt/${route}?window=${Math.round(21.6 * factor)}h`);
     });
   }
+}
+
+async function measureActions({ client, sender, add }: Bench): Promise<void> {
   await add("claim, read, complete and reverse: 10 holds", async (factor) => {
-    const [stock, skus] = [`stock-${factor}`, times(10 * factor, String)];
+    const stock = `stock-${factor}`;
+    const skus = times(10 * factor, String);
     await pushAll(client, { stock: [{ id: stock, lines: skus.map((sku) => ({ sku, left: 9 })) }] });
     return async () => {
       const lines = skus.map((sku) => ({ sku, count: 1 }));
@@ -139,10 +137,16 @@ async function measureRoutes(table: Record<string, Row>): Promise<void> {
     const path = "/v1/contracts/refund/overrides";
     const body = { rule: "amount-positive", action: "shadow", reason: "Trial.", expires: isoTime(Date.now() + HOUR) };
     const ids: string[] = [];
-    while (ids.length < 2 * factor) ids.push((await client.send<{ id: string }>("POST", path, { body })).id);
+    while (ids.length < 2 * factor) {
+      const { id } = await client.send<{ id: string }>("POST", path, { body });
+      ids.push(id);
+    }
     await sender("GET", path)();
     for (const id of ids) await sender("DELETE", `${path}/${id}`)();
   });
+}
+
+async function measureOtherRoutes({ table, sender, add }: Bench): Promise<void> {
   await add("proxy: 10 KB prompt", (factor) => {
     const messages = [{ role: "user", content: `${"word ".repeat(2_000 * factor)}\nTotal $5.00` }];
     return sender("POST", "/v1/contracts/receipt/openai/chat/completions", { model: "m", messages });
@@ -160,6 +164,33 @@ async function measureRoutes(table: Record<string, Row>): Promise<void> {
     // The gate may close the connection while the body is still being sent.
     return () => send().catch((error) => (error instanceof TypeError ? undefined : Promise.reject(error)));
   });
+}
+
+async function measureRoutes(table: Record<string, Row>): Promise<void> {
+  // Left alone, V8 lets garbage pile up. Under a cap of half an isolate's memory, an input that needs more crashes the run.
+  process.env.MINIFLARE_WORKERD_V8_FLAGS = "--max-old-space-size=56 --max-semi-space-size=4";
+  const upstream = await startUpstream();
+  const worker = await startWorker({
+    main: "test/support/worker.ts",
+    keys: { [KEY]: { tenant: "bench", role: "admin", name: "bench" } },
+    vars: { ASSAY_OPENAI_URL: upstream.url },
+    inspectorPort: 0,
+  });
+  const heap = await watchHeap(worker);
+  const client = createClient({ url: worker.url, key: KEY });
+  await pushAll(client, DEMO_REFERENCES);
+  const add: Bench["add"] = async (name, prepare) => {
+    const row = await atEachSize(prepare);
+    table[name] = { ...row, "heap MB": await heap.usedMb() };
+    await heap.collect();
+  };
+
+  const bench = { client, table, sender: senderTo(worker.url), add };
+  await measureContracts(bench);
+  await measureLists(bench);
+  await measureStatistics(bench);
+  await measureActions(bench);
+  await measureOtherRoutes(bench);
   upstream.close();
   heap.close();
   await worker.stop();

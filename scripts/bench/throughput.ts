@@ -1,5 +1,13 @@
 import { chunk, total } from "../../src/values/collections.ts";
-import { BATCH_KEY, type Contender, claims, drained, SIDE_KEY, startAssay, startBaseline } from "./contenders.ts";
+import {
+  BATCH_KEY,
+  type Contender,
+  claims,
+  SIDE_KEY,
+  startAssay,
+  startBaseline,
+  waitUntilCounted,
+} from "./contenders.ts";
 import { drive, FRESH, KEY, KEYED, type Load, type Measured, percentile } from "./load.ts";
 
 export interface Rate {
@@ -23,10 +31,8 @@ const batchesOf = (requests: object[]): string[] => chunk(requests, 100).map((it
 function scenarios(isQuick: boolean): Record<string, Scenario> {
   const requests = claims(2_000);
   const single = { bodies: requests.map((request) => JSON.stringify(request)), connections: 32, outputs: 1 };
-  const [assay, baseline] = [
-    { ...single, side: "assay", path: validate("reimbursement") },
-    { ...single, side: "baseline", path: "/claim" },
-  ] as const;
+  const assay: Scenario = { ...single, side: "assay", path: validate("reimbursement") };
+  const baseline: Scenario = { ...single, side: "baseline", path: "/claim" };
   const headline = {
     "baseline claim": baseline,
     "assay claim": assay,
@@ -57,15 +63,15 @@ function scenarios(isQuick: boolean): Record<string, Scenario> {
   };
 }
 
-/** Each claim is sent twice, so that duplicates are compared too. Gives the number of verdicts that each side gave. */
+async function decide(url: string, body: string): Promise<string> {
+  const response = await fetch(url, { method: "POST", body, headers: { authorization: `Bearer ${KEY}` } });
+  const { decision } = (await response.json()) as { decision: string };
+  return decision;
+}
+
+/** Some claims are sent twice, so that duplicates are compared too. Gives the number of verdicts that each side gave. */
 async function checkAgreement(assay: Contender, baseline: Contender): Promise<number> {
   const bodies = claims(300, 2).map((request, index) => JSON.stringify(request).replace(FRESH, `check-${index}`));
-  const decide = async (url: string, body: string): Promise<string> =>
-    (
-      (await (await fetch(url, { method: "POST", body, headers: { authorization: `Bearer ${KEY}` } })).json()) as {
-        decision: string;
-      }
-    ).decision;
   const sent = [...bodies, ...bodies.slice(0, 30)];
   let passes = 0;
   for (const body of sent) {
@@ -74,11 +80,22 @@ async function checkAgreement(assay: Contender, baseline: Contender): Promise<nu
       decide(`${baseline.url}/claim`, body),
     ]);
     if (ours !== theirs) throw new Error(`Assay says ${ours} and the baseline ${theirs} of ${body}`);
-    passes += Number(ours === "PASS");
+    if (ours === "PASS") passes++;
   }
-  if (passes !== 0.9 * bodies.length)
+  if (passes !== 0.9 * bodies.length) {
     throw new Error(`${passes} of ${bodies.length} claims passed, where nine in ten are right.`);
+  }
   return sent.length;
+}
+
+function rateOf(slices: Measured[], outputs: number): Rate {
+  const latencies = slices.flatMap(({ latenciesMs }) => latenciesMs);
+  const perSecond = Math.round((latencies.length * (outputs || 1)) / total(slices.map(({ seconds }) => seconds)));
+  return {
+    perSecond,
+    p50Ms: Number(percentile(latencies, 0.5).toFixed(1)),
+    p99Ms: Number(percentile(latencies, 0.99).toFixed(1)),
+  };
 }
 
 /** Runs the scenarios in turn, round after round, so that a slow moment of the machine falls on all of them. */
@@ -92,27 +109,19 @@ export async function measureThroughput(isQuick: boolean): Promise<Record<string
       scenario,
       slices: [] as Measured[],
     }));
-    const [rounds, sliceMs] = isQuick ? [4, 1_000] : [5, 2_000];
+    const rounds = isQuick ? 4 : 5;
+    const sliceMs = isQuick ? 1_000 : 2_000;
     for (let round = 0; round <= rounds; round++) {
       for (const { scenario, slices } of all) {
         const slice = await drive({ ...scenario, url: sides[scenario.side].url }, round === 0 ? WARM_UP_MS : sliceMs);
         verdicts[scenario.side] += slice.requests * scenario.outputs;
         if (round > 0) slices.push(slice);
         // Its backlog must not take CPU from the next scenario.
-        if (scenario.side === "baseline") await drained(sides.baseline, verdicts.baseline, 100);
+        if (scenario.side === "baseline") await waitUntilCounted(sides.baseline, verdicts.baseline, 100);
       }
     }
-    await drained(sides.assay, verdicts.assay);
+    await waitUntilCounted(sides.assay, verdicts.assay);
 
-    const rateOf = (slices: Measured[], outputs: number): Rate => {
-      const latencies = slices.flatMap(({ latenciesMs }) => latenciesMs);
-      const perSecond = Math.round((latencies.length * (outputs || 1)) / total(slices.map(({ seconds }) => seconds)));
-      return {
-        perSecond,
-        p50Ms: Number(percentile(latencies, 0.5).toFixed(1)),
-        p99Ms: Number(percentile(latencies, 0.99).toFixed(1)),
-      };
-    };
     return Object.fromEntries(all.map(({ name, scenario, slices }) => [name, rateOf(slices, scenario.outputs)]));
   } finally {
     await Promise.all([sides.assay.stop(), sides.baseline.stop()]);

@@ -36,16 +36,16 @@ function lessonsFrom(
   weight: number,
 ): Lesson[] {
   const amounts = amountContest(source, amountLabelling(TOTAL), currency).contenders;
-  const lessons: [Model, string[] | undefined, () => Example["contenders"]][] = [
-    ["total", truth.total, () => amounts],
-    ["due", truth.amountDue, () => amounts],
-    ["subtotal", truth.subtotal, () => amounts],
-    ["tax", truth.tax, () => amounts],
-    ["issued", truth.date, () => dateContenders(source, ISSUE_DATE)],
-    ["labelled", truth.dueDate, () => dateContenders(source, DUE_DATE)],
-    ["number", truth.number, () => idContenders(source, DOCUMENT_NUMBER)],
+  const questions: { model: Model; right: string[] | undefined; contenders(): Example["contenders"] }[] = [
+    { model: "total", right: truth.total, contenders: () => amounts },
+    { model: "due", right: truth.amountDue, contenders: () => amounts },
+    { model: "subtotal", right: truth.subtotal, contenders: () => amounts },
+    { model: "tax", right: truth.tax, contenders: () => amounts },
+    { model: "issued", right: truth.date, contenders: () => dateContenders(source, ISSUE_DATE) },
+    { model: "labelled", right: truth.dueDate, contenders: () => dateContenders(source, DUE_DATE) },
+    { model: "number", right: truth.number, contenders: () => idContenders(source, DOCUMENT_NUMBER) },
   ];
-  return lessons.flatMap(([model, right, contenders]) =>
+  return questions.flatMap(({ model, right, contenders }) =>
     right ? { model, right, weight, contenders: contenders() } : [],
   );
 }

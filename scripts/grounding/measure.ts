@@ -18,11 +18,11 @@ interface Answer {
 }
 
 const NOISY_SETS = ["world-receipts", "wildreceipt-tesseract"];
-const COLUMNS: [heading: string, model: string, isMistake: (decision: Decision) => boolean][] = [
-  ["right stopped", "truth", (decision) => decision !== "PASS"],
-  ["right blocked", "truth", (decision) => decision === "BLOCK"],
-  ["printed passed", "printed", (decision) => decision === "PASS"],
-  ["altered passed", "altered", (decision) => decision === "PASS"],
+const COLUMNS: { heading: string; model: string; isMistake(decision: Decision): boolean }[] = [
+  { heading: "right stopped", model: "truth", isMistake: (decision) => decision !== "PASS" },
+  { heading: "right blocked", model: "truth", isMistake: (decision) => decision === "BLOCK" },
+  { heading: "printed passed", model: "printed", isMistake: (decision) => decision === "PASS" },
+  { heading: "altered passed", model: "altered", isMistake: (decision) => decision === "PASS" },
 ];
 
 const { positionals, values } = parseArgs({ allowPositionals: true, options: { set: { type: "string" } } });
@@ -48,7 +48,7 @@ function answersTo({ id, request }: Question): Answer[] {
 }
 
 function rowOf(answers: Answer[]): Record<string, string> {
-  const cells = COLUMNS.map(([heading, model, isMistake]) => {
+  const cells = COLUMNS.map(({ heading, model, isMistake }) => {
     const asked = answers.filter((answer) => answer.model === model);
     const mistakes = asked.filter(({ decision }) => isMistake(decision)).length;
     return [heading, `${mistakes} of ${asked.length}`];

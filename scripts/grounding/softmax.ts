@@ -12,8 +12,8 @@ export interface Example {
 const STEPS = 250;
 const RATE = 0.15;
 const SHRINKAGE = 0.5;
-const TIE = 40;
-const SMALLEST_WEIGHT = 0.1;
+const TIE_STRENGTH = 40;
+const MAX_DROPPED_WEIGHT = 0.1;
 
 interface Option {
   isRight: boolean;
@@ -43,7 +43,7 @@ function addGradient(options: Option[], weight: number, weights: Float64Array, g
 /** "label:total" and "label:total, exactly" are parts of one piece of evidence, so their weights are drawn together. */
 function addTie(family: number[], weights: Float64Array, gradient: Float64Array): void {
   const mean = family.reduce((sum, at) => sum + (weights[at] as number), 0) / family.length;
-  for (const at of family) (gradient[at] as number) += TIE * ((weights[at] as number) - mean);
+  for (const at of family) (gradient[at] as number) += TIE_STRENGTH * ((weights[at] as number) - mean);
 }
 
 export function fitWeights(examples: Example[]): Record<string, number> {
@@ -80,6 +80,6 @@ export function fitWeights(examples: Example[]): Record<string, number> {
     signal,
     Math.round((weights[at] as number) * 10) / 10,
   ]);
-  const kept = rounded.filter(([, weight]) => Math.abs(weight) > SMALLEST_WEIGHT);
+  const kept = rounded.filter(([, weight]) => Math.abs(weight) > MAX_DROPPED_WEIGHT);
   return Object.fromEntries(kept.sort(([a], [b]) => (a < b ? -1 : 1)));
 }

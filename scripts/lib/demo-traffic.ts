@@ -14,8 +14,9 @@ function claim(random: Random, isNewModel: boolean): ValidationRequest {
   const { output } = request;
   // Each of the new model's answers passes by itself. Only together do they show that it is worse.
   if (isNewModel) output.confidence = 0.99;
-  if (isNewModel && output.decision !== "REJECT" && random() < 0.6)
+  if (isNewModel && output.decision !== "REJECT" && random() < 0.6) {
     output.approvedAmount = amount(Number(output.approvedAmount) * 100 + 1);
+  }
   if (random() < (isNewModel ? 0.16 : 0.05)) spoil(random, request);
   return request;
 }
@@ -39,10 +40,7 @@ export async function sendDemoTraffic(
   isNewModel: boolean,
 ): Promise<void> {
   const meta = { model: isNewModel ? "demo-model-2" : "demo-model-1", promptVersion: "v1", synthetic: true };
-  for (const [name, make] of [
-    ["reimbursement", claim],
-    ["triage", ticket],
-  ] as const) {
+  for (const [name, make] of Object.entries({ reimbursement: claim, triage: ticket })) {
     const requests = Array.from({ length: count }, () => ({ ...make(random, isNewModel), meta }));
     const [asText] = requests;
     if (asText) asText.output = `\`\`\`json\n${JSON.stringify(asText.output)}\n\`\`\``;

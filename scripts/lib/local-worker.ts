@@ -27,16 +27,12 @@ export interface LocalWorker {
 }
 
 export async function bundle(main: string, minify = false): Promise<string> {
-  const options = {
+  const { outputFiles } = await build({
     bundle: true,
     write: false,
     format: "esm",
     platform: "neutral",
     mainFields: ["module", "main"],
-  } as const;
-  const { outputFiles } = await build({
-    ...options,
-    mainFields: [...options.mainFields],
     entryPoints: [resolve(ROOT, main)],
     conditions: ["workerd", "worker", "browser"],
     external: ["node:*", "cloudflare:*"],

@@ -39,8 +39,8 @@ export function reimbursement(random: Random, claimId: string): Reimbursement {
   }));
   if (random() < 0.5) lines.push({ category: "MEAL", cents: between(random, 500, 5_500) });
   const currency = pick(random, ["USD", "USD", "EUR", "CNY"]);
-  const policyOf = (category: string): string =>
-    category === "OFFICE" ? "POL-OFFICE" : currency === "CNY" ? "POL-CHINA" : "POL-TRAVEL";
+  const travelPolicy = currency === "CNY" ? "POL-CHINA" : "POL-TRAVEL";
+  const policyOf = (category: string): string => (category === "OFFICE" ? "POL-OFFICE" : travelPolicy);
   if (currency === "CNY") lines.push({ category: "TRAVEL", cents: between(random, 500, 9_000) });
   const isRejected = random() < 0.1;
   return {
@@ -64,20 +64,15 @@ export function reimbursement(random: Random, claimId: string): Reimbursement {
 
 /** Makes a right decision wrong, in one of the ways that models do. */
 export function spoil(random: Random, { output }: Reimbursement): void {
-  pick(random, [
-    () =>
-      Object.assign(output, {
-        approvedAmount: amount(Number(output.approvedAmount) * 100 + between(random, 100, 5_000)),
-      }),
-    () => Object.assign(output, { approvedAmount: amount(Number(output.approvedAmount) * 10_000 + 100) }),
-    () => output.policyRefs.push("POL-2019"),
-    () => output.policyRefs.push("POL-INVENTED"),
-    () =>
-      Object.assign(output, {
-        decision: "APPROVE",
-        approvedAmount: "950.00",
-        lineItems: [{ category: "MEAL", amount: "950.00" }],
-      }),
-    () => Object.assign(output, { confidence: 87 }),
-  ])();
+  const cents = Number(output.approvedAmount) * 100;
+  const mistakes: (() => Partial<Reimbursement["output"]>)[] = [
+    () => ({ approvedAmount: amount(cents + between(random, 100, 5_000)) }),
+    () => ({ approvedAmount: amount(cents * 100 + 100) }),
+    () => ({ policyRefs: [...output.policyRefs, "POL-2019"] }),
+    () => ({ policyRefs: [...output.policyRefs, "POL-INVENTED"] }),
+    () => ({ decision: "APPROVE", approvedAmount: "950.00", lineItems: [{ category: "MEAL", amount: "950.00" }] }),
+    () => ({ confidence: 87 }),
+  ];
+  const mistake = pick(random, mistakes);
+  Object.assign(output, mistake());
 }

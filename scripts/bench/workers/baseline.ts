@@ -51,8 +51,9 @@ app.post("/echo", async (c) => c.json(await c.req.json()));
 app.get("/counted", async (c) => c.json({ total: await c.env.COUNTS.getByName("all").add({}) }));
 app.post("/:mode{claim|read-only}", async (c) => {
   keyHash ??= JSON.parse(c.env.ASSAY_KEYS)[0].hash;
-  if (hash("sha256", c.req.header("authorization")?.slice(7) ?? "") !== keyHash)
+  if (hash("sha256", c.req.header("authorization")?.slice(7) ?? "") !== keyHash) {
     return c.json({ error: "unauthorized" }, 401);
+  }
 
   const id = crypto.randomUUID();
   const request = parseRequest(await c.req.json());
@@ -82,8 +83,9 @@ export default {
   fetch: app.fetch,
   async queue(batch: MessageBatch<{ decision: string; failed: string[] }>, env: Env): Promise<void> {
     const counts: Record<string, number> = {};
-    for (const { body } of batch.messages)
+    for (const { body } of batch.messages) {
       for (const name of [body.decision, ...body.failed]) counts[name] = (counts[name] ?? 0) + 1;
+    }
     await env.COUNTS.getByName("all").add(counts);
   },
 };

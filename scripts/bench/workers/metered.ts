@@ -25,24 +25,24 @@ function observe<Target extends object>(
 
 const observed = new WeakSet<object>();
 
+function count(operation: keyof typeof tally, times = 1): void {
+  tally[operation] += times;
+}
+
+/** A message is written, read and deleted, each billed per 64 KB. */
+const queueOperationsFor = (body: unknown): number => 3 * Math.ceil(JSON.stringify(body).length / 64_000);
+
 function meter<Env extends object>(env: Env): Env {
   for (const binding of Object.values(env)) {
     if (typeof binding !== "object" || observed.has(binding)) continue;
     observed.add(binding);
-    if ("getByName" in binding) observe(binding, { getByName: () => tally.objectRequests++ });
-    else if ("getWithMetadata" in binding)
-      observe(binding, {
-        get: ([keys]) => Object.assign(tally, { kvReads: tally.kvReads + [keys].flat().length }),
-        put: () => tally.kvWrites++,
-      });
-    // A message is written, read and deleted, each billed per 64 KB.
-    else
-      observe(binding, {
-        send: ([body]) =>
-          Object.assign(tally, {
-            queueOperations: tally.queueOperations + 3 * Math.ceil(JSON.stringify(body).length / 64_000),
-          }),
-      });
+    if ("getByName" in binding) {
+      observe(binding, { getByName: () => count("objectRequests") });
+    } else if ("getWithMetadata" in binding) {
+      observe(binding, { get: ([keys]) => count("kvReads", [keys].flat().length), put: () => count("kvWrites") });
+    } else {
+      observe(binding, { send: ([body]) => count("queueOperations", queueOperationsFor(body)) });
+    }
   }
   return env;
 }
@@ -51,32 +51,30 @@ function metered<Env>(Base: new (state: DurableObjectState, env: Env) => object)
   return class extends Base {
     constructor(state: DurableObjectState, env: Env) {
       observe(state.storage.sql, {
-        exec: (_, cursor) =>
-          Object.assign(tally, { rowsWritten: tally.rowsWritten + (cursor as { rowsWritten: number }).rowsWritten }),
+        exec: (_, cursor) => count("rowsWritten", (cursor as { rowsWritten: number }).rowsWritten),
       });
-      observe(state.storage, { setAlarm: () => tally.rowsWritten++ });
-      observe(state.storage.kv, { put: () => tally.rowsWritten++ });
+      observe(state.storage, { setAlarm: () => count("rowsWritten") });
+      observe(state.storage.kv, { put: () => count("rowsWritten") });
       super(state, env);
     }
   };
 }
 
-export const [AssayLedger, AssayRecords, AssayRetries, AssayReviews, AssaySettings, AssayStatistics] = [
-  assay.AssayLedger,
-  assay.AssayRecords,
-  assay.AssayRetries,
-  assay.AssayReviews,
-  assay.AssaySettings,
-  assay.AssayStatistics,
-].map(metered);
-export const [Claims, Counts] = [baseline.Claims, baseline.Counts].map(metered);
+export const AssayLedger = metered(assay.AssayLedger);
+export const AssayRecords = metered(assay.AssayRecords);
+export const AssayRetries = metered(assay.AssayRetries);
+export const AssayReviews = metered(assay.AssayReviews);
+export const AssaySettings = metered(assay.AssaySettings);
+export const AssayStatistics = metered(assay.AssayStatistics);
+export const Claims = metered(baseline.Claims);
+export const Counts = metered(baseline.Counts);
 
 const workerOf = (env: object) => ("CLAIMS" in env ? baseline.default : assay.default);
 
 export default {
   fetch(request: Request, env: never, context: ExecutionContext) {
     if (request.url.endsWith("/tally")) return Response.json(tally);
-    tally.requests++;
+    count("requests");
     return workerOf(env).fetch(request, meter(env), context);
   },
   queue: (batch: never, env: never) => workerOf(env).queue(batch, meter(env)),

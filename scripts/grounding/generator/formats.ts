@@ -30,15 +30,17 @@ const escaped = (text: string): string =>
   text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll("\u00a0", "&nbsp;");
 
 function asMarkdown(rows: Block): string {
-  if (rows.every(({ length }) => length === 1))
+  if (rows.every(({ length }) => length === 1)) {
     return rows.map(([text = ""]) => text.replace(/[#$_]/g, "\\$&")).join("\n\n");
+  }
   const [first = "", ...rest] = rows.map((row) => `| ${row.join(" | ")} |`);
   return [first, `|${"---|".repeat(rows[0]?.length ?? 1)}`, ...rest].join("\n");
 }
 
 function asHtml(rows: Block): string {
-  if (rows.every(({ length }) => length === 1))
+  if (rows.every(({ length }) => length === 1)) {
     return `<p>${rows.map(([text = ""]) => escaped(text)).join("<br>")}</p>`;
+  }
   const cells = (row: string[]): string => row.map((text) => `\n    <td><span>${escaped(text)}</span></td>`).join("");
   return `<table>${rows.map((row) => `\n  <tr>${cells(row)}</tr>`).join("")}</table>`;
 }
@@ -51,7 +53,8 @@ function asBoxes(blocks: Block[], random: Random): PositionedText {
   const tilt = (random() - 0.5) * 0.6 * pitch;
   const spans = lines.flatMap((cells, row) =>
     cells.map(({ text, column }): SourceSpan => {
-      const [left, right] = [column / width, (column + text.length) / width];
+      const left = column / width;
+      const right = (column + text.length) / width;
       const top = (row + 1) * pitch + (tilt * (left + right)) / 2;
       return { text, page: 1, box: [left, top, right, top + 0.7 * pitch] };
     }),

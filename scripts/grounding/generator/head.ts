@@ -1,5 +1,6 @@
 // The issuer, the numbers and the dates of a bill.
 import type { Language } from "../../../src/grounding/vocabulary/language.ts";
+import { chunk } from "../../../src/values/collections.ts";
 import type { Block } from "./sheet.ts";
 import { isoDate, type Writer } from "./writer.ts";
 
@@ -30,14 +31,15 @@ export class Head {
     );
   }
 
-  #otherNumbers(most: number): Entry[] {
+  #otherNumbers(max: number): Entry[] {
     const writer = this.#writer;
     const label = (): string => {
-      if (writer.unknown > 0 && writer.chance(0.4))
+      if (writer.unknown > 0 && writer.chance(0.4)) {
         return writer.label(writer.nonsense(), writer.pick(["", "#", writer.word("number")]));
+      }
       return this.#numberLabel("otherNumber");
     };
-    return Array.from({ length: writer.between(0, most) }, () => [label(), writer.id()]);
+    return Array.from({ length: writer.between(0, max) }, () => [label(), writer.id()]);
   }
 
   #dateEntry(entry: keyof Language, days: number): Entry {
@@ -54,9 +56,7 @@ export class Head {
     if (layout === "beside") return [entries];
     if (layout === "joined") return [entries.map((entry) => [entry.join(" ")])];
     const size = layout === "above" ? 4 : 2;
-    const groups = Array.from({ length: Math.ceil(entries.length / size) }, (_, at) =>
-      entries.slice(at * size, (at + 1) * size),
-    );
+    const groups = chunk(entries, size);
     if (layout === "two columns") return [groups.map((group) => group.flat())];
     return groups.map((group) => [group.map(([label]) => label.replace(/:$/, "")), group.map(([, value]) => value)]);
   }
@@ -84,8 +84,9 @@ export class Head {
       entries.push([writer.label(writer.word("number")), id]);
       this.truth.number = [id];
     }
-    if (writer.unknown > 0 && writer.chance(0.2))
+    if (writer.unknown > 0 && writer.chance(0.2)) {
       this.foot.push([[`${writer.word(writer.pick(["receipt", "invoice"]))} ${writer.nonsense(2)} ${writer.id()}`]]);
+    }
     const time = writer.chance(0.8) ? ` ${writer.between(10, 23)}:${writer.between(10, 59)}` : "";
     const stamp = `${writer.date(this.#day)}${time}`;
     const lead = writer.pick([
@@ -97,13 +98,16 @@ export class Head {
       `${writer.nonsense()} ${writer.digits(2)}`,
     ]);
     this.truth.date = [isoDate(this.#day)];
-    (writer.chance(0.6) ? this.blocks : this.foot).push([[`${lead} ${stamp}`.trim()]]);
+    const place = writer.chance(0.6) ? this.blocks : this.foot;
+    place.push([[`${lead} ${stamp}`.trim()]]);
     if (writer.chance(0.25)) this.foot.push([[stamp]]);
     if (entries.length > 0) this.blocks.push(...this.#layOut(writer.shuffled(entries)));
-    if (writer.chance(0.15))
+    if (writer.chance(0.15)) {
       this.foot.push([this.#dateEntry(writer.pick(["deadline", "deadline", "otherDate"]), writer.between(7, 400))]);
-    if (writer.unknown > 0 && writer.chance(0.15))
+    }
+    if (writer.unknown > 0 && writer.chance(0.15)) {
       this.foot.push([[`${writer.nonsense(3)} ${writer.date(this.#day + writer.between(-900, 90))}`]]);
+    }
   }
 
   ofNote(): void {
@@ -121,52 +125,43 @@ export class Head {
     const id = writer.id();
     const title = writer.cased(writer.word("invoice"));
     const entries = this.#otherNumbers(4);
-    if (writer.chance(0.1))
-      this.foot.unshift(
-        [[writer.cased(writer.word("buyer"))], [writer.label(writer.word("number")), writer.id()]].map((row) => [
-          row.join(" "),
-        ]),
-      );
+    if (writer.chance(0.1)) {
+      const buyer = writer.cased(writer.word("buyer"));
+      this.foot.unshift([[buyer], [`${writer.label(writer.word("number"))} ${writer.id()}`]]);
+    }
     const ownDate = this.#dateEntry(writer.pick(["issueDate", "issueDate", "date"]), 0);
     const way = writer.pick(["field", "field", "field", "field", "title", "sentence", "bare"]);
     const address = `${writer.digits(writer.between(3, 5))} ${writer.cased(writer.nonsense())}`;
-    if (way === "field")
+    if (way === "field") {
       this.blocks.push(writer.pick([[[title]], [[title]], [[title], [address]], [[title, address]]]));
-    if (way === "field") entries.push([this.#numberLabel("invoice"), id]);
+      entries.push([this.#numberLabel("invoice"), id]);
+    }
     if (way === "title") this.blocks.push([[`${title} ${id}`]]);
-    if (way === "sentence")
+    if (way === "sentence") {
       this.blocks.push([
         [`${this.#numberLabel("invoice")} ${id} ${writer.pick(["vom", "du", "-", "от"])} ${ownDate[1]}`],
       ]);
-    if (way === "bare")
+    }
+    if (way === "bare") {
       this.blocks.push([
         [title],
         ...(writer.chance(0.4) ? [[writer.nonsense(3)]] : []),
         [`${writer.pick(["#", writer.label(writer.word("number"))])} ${id}`],
       ]);
+    }
     const isUnlabelled = way !== "sentence" && writer.chance(0.1);
     if (isUnlabelled) this.blocks.push([[`${writer.cased(writer.nonsense())}, ${ownDate[1]}`]]);
     if (way !== "sentence" && !isUnlabelled) entries.push(ownDate);
     this.truth.number = [id];
     this.truth.date = [isoDate(this.#day)];
 
-    for (let count = writer.between(0, 2); count > 0; count--)
-      entries.push(this.#dateEntry("otherDate", -writer.between(1, 30)));
-    if (writer.unknown > 0 && writer.chance(0.3))
-      entries.push([
-        writer.label(writer.nonsense(), writer.pick(["", writer.word("date")])),
-        writer.date(this.#day - writer.between(1, 60)),
-      ]);
-    if (writer.chance(0.1))
-      entries.push([
-        writer.label(writer.word("otherDate")),
-        `${writer.date(this.#day - 31)} - ${writer.date(this.#day - 1)}`,
-      ]);
+    entries.push(...this.#otherDates());
     if (writer.chance(0.15)) this.foot.push([[writer.label(writer.word("number")), writer.id()]]);
-    if (writer.chance(0.3))
+    if (writer.chance(0.3)) {
       this.foot.push([
         [writer.pick([this.#numberLabel("invoice"), writer.nonsense(2), this.#numberLabel("otherNumber")]), id],
       ]);
+    }
     if (writer.chance(0.12)) this.#referToEarlierBill();
     if (writer.chance(0.15)) this.#listDays();
     const days = writer.pick([7, 14, 30, 60]);
@@ -175,6 +170,27 @@ export class Head {
     if (terms === "field") entries.push(this.#dateEntry("dueDate", days));
     if (terms === "sentence") this.#termsInWords(days);
     if (entries.length > 0) this.blocks.push(...this.#layOut(writer.shuffled(entries)));
+  }
+
+  #otherDates(): Entry[] {
+    const writer = this.#writer;
+    const entries: Entry[] = [];
+    for (let count = writer.between(0, 2); count > 0; count--) {
+      entries.push(this.#dateEntry("otherDate", -writer.between(1, 30)));
+    }
+    if (writer.unknown > 0 && writer.chance(0.3)) {
+      entries.push([
+        writer.label(writer.nonsense(), writer.pick(["", writer.word("date")])),
+        writer.date(this.#day - writer.between(1, 60)),
+      ]);
+    }
+    if (writer.chance(0.1)) {
+      entries.push([
+        writer.label(writer.word("otherDate")),
+        `${writer.date(this.#day - 31)} - ${writer.date(this.#day - 1)}`,
+      ]);
+    }
+    return entries;
   }
 
   #referToEarlierBill(): void {

@@ -7,13 +7,12 @@ import type { Sheet } from "./sheet.ts";
 import { Sums } from "./sums.ts";
 import { type Style, Writer } from "./writer.ts";
 
-/** Each with the share of bills that are of it or of a kind before it. */
-const KINDS = [
-  [0.04, writeTicket],
-  [0.2, writeNote],
-  [0.65, writeReceipt],
-  [1, writeInvoice],
-] as const;
+function kindFor(draw: number): (writer: Writer, head: Head, sums: Sums) => void {
+  if (draw < 0.04) return writeTicket;
+  if (draw < 0.2) return writeNote;
+  if (draw < 0.65) return writeReceipt;
+  return writeInvoice;
+}
 
 function sheetOf(writer: Writer, head: Head, sums: Sums): Sheet {
   const values = (cents: number[]): string[] => [...new Set(cents.map((each) => writer.value(each)))];
@@ -40,8 +39,7 @@ export function inventBill(random: Random, style: Style = {}): Sheet {
   const writer = new Writer(random, style);
   const head = new Head(writer);
   const sums = new Sums(writer);
-  const draw = random();
-  const [, write] = KINDS.find(([share]) => draw < share) as (typeof KINDS)[number];
+  const write = kindFor(random());
   write(writer, head, sums);
   return sheetOf(writer, head, sums);
 }
@@ -53,14 +51,18 @@ export function inventUnclearBill(random: Random): Sheet {
   const sums = new Sums(writer);
   head.ofInvoice();
   const way = writer.pick(["items", "carried", "carried", "subtotal", "conflict", "conflict"]);
-  if (way !== "conflict" || writer.chance(0.3))
+  if (way !== "conflict" || writer.chance(0.3)) {
     sums.items(writer.between(way === "items" ? 2 : 1, 3), writer.chance(0.5));
+  }
   sums.newBlock();
-  for (let count = way === "carried" ? writer.between(1, 2) : 0; count > 0; count--)
-    sums.line(sums.sum, "total", "aside");
-  if (way === "subtotal") sums.subtotal();
-  if (way === "subtotal") sums.addTax();
-  if (way === "conflict") sums.line(writer.between(500, 90_000), "total");
-  if (way === "conflict") sums.line(writer.between(500, 90_000), writer.pick(["total", "due", "final"]));
+  if (way === "carried") {
+    for (let count = writer.between(1, 2); count > 0; count--) sums.line(sums.sum, "total", "aside");
+  } else if (way === "subtotal") {
+    sums.subtotal();
+    sums.addTax();
+  } else if (way === "conflict") {
+    sums.line(writer.between(500, 90_000), "total");
+    sums.line(writer.between(500, 90_000), writer.pick(["total", "due", "final"]));
+  }
   return sheetOf(writer, head, sums);
 }

@@ -18,14 +18,18 @@ const LOOKALIKES: Record<string, string> = {
 };
 const SPECKS = ["~", "|", "‘", "ee", "»", "_"];
 
+function misreadingOf(char: string, previous: string): string {
+  const lookalike = LOOKALIKES[char];
+  if (lookalike) return lookalike;
+  if (/\d/.test(char)) return char === "4" || /\d/.test(previous) ? "A" : char;
+  return /\p{L}/u.test(char) ? "" : char;
+}
+
 function misread(text: string, random: Random): string {
   const at = Math.floor(random() * text.length);
   const char = text.charAt(at);
   if (/[.,]/.test(char)) return `${text.slice(0, at)}${pick(random, [` ${char}`, `${char} `])}${text.slice(at + 1)}`;
-  const replacement = /\d/.test(char)
-    ? (LOOKALIKES[char] ?? (char === "4" || /\d/.test(text.charAt(at - 1)) ? "A" : char))
-    : (LOOKALIKES[char] ?? (/\p{L}/u.test(char) ? "" : char));
-  return text.slice(0, at) + replacement + text.slice(at + 1);
+  return text.slice(0, at) + misreadingOf(char, text.charAt(at - 1)) + text.slice(at + 1);
 }
 
 /** Misreads a character in this share of the cells. It never turns one digit into another, which no check could see. */

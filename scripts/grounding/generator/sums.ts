@@ -16,6 +16,16 @@ const AWKWARD_ITEMS = [
   "Steak tips",
 ];
 
+interface Taxed {
+  net: number;
+  tax: number;
+  gross: number;
+}
+
+interface TaxedPart extends Taxed {
+  rate: number;
+}
+
 export class Sums {
   readonly blocks: Block[] = [];
   readonly truth: Record<"total" | "amountDue" | "subtotal" | "tax", number[]> = {
@@ -112,10 +122,10 @@ export class Sums {
   }
 
   /** The sum in one part or two, each with its rate. */
-  #parts(maySplit: boolean): { amount: number; rate: number }[] {
+  #parts(): { amount: number; rate: number }[] {
     const [rate = 0, other = 0] = this.#writer.shuffled(RATES);
     const [first = 0] = this.#lines;
-    const isSplit = maySplit && first < this.sum && this.#lines.length > 1 && this.#writer.chance(0.3);
+    const isSplit = first < this.sum && this.#lines.length > 1 && this.#writer.chance(0.3);
     return isSplit
       ? [
           { amount: first, rate },
@@ -126,15 +136,16 @@ export class Sums {
 
   addTax(): void {
     const writer = this.#writer;
-    const parts = this.#parts(true).map(({ amount, rate }) => ({
+    const parts = this.#parts().map(({ amount, rate }) => ({
       rate,
       amount,
       tax: writer.chance(0.03) ? 0 : Math.round((amount * rate) / 100),
     }));
     const showsRate = writer.chance(0.55);
     const showsBase = showsRate && writer.chance(0.15);
-    for (const { amount, rate, tax } of parts)
+    for (const { amount, rate, tax } of parts) {
       this.row(tax, writer.word("tax"), showsRate ? `${rate}%` : "", showsBase ? this.money(amount) : "");
+    }
     const all = parts.reduce((sum, { tax }) => sum + tax, 0);
     if (writer.chance(parts.length > 1 ? 0.4 : 0.04)) this.line(all, "total", "tax");
     this.truth.tax = [all];
@@ -143,39 +154,46 @@ export class Sums {
 
   /** Tax that the prices already hold, in lines or in a table. */
   includedTax(): void {
-    const writer = this.#writer;
-    const parts = this.#parts(true).map(({ amount: gross, rate }) => {
+    const parts = this.#parts().map(({ amount: gross, rate }) => {
       const tax = Math.round((gross * rate) / (100 + rate));
       return { rate, gross, tax, net: gross - tax };
     });
-    const all = { gross: this.sum, tax: parts.reduce((sum, { tax }) => sum + tax, 0), net: 0 };
-    all.net = all.gross - all.tax;
-    this.truth.tax = [all.tax];
-    if (writer.chance(0.2)) {
-      const named = (entry: keyof Language, cents: number): string =>
-        `${writer.cased(writer.word(entry))} ${this.money(cents)}`;
-      const lineOf = ({ rate, net, tax, gross }: (typeof parts)[number]): string[] => [
-        `${writer.word("tax")} ${rate}% ${named("subtotal", net)} ${named("tax", tax)} ${named(writer.pick(["total", "final"]), gross)}`,
-      ];
-      this.newBlock(...parts.map(lineOf));
-      if (parts.length === 1) this.truth.subtotal.push(all.net);
-      return;
+    const tax = parts.reduce((sum, part) => sum + part.tax, 0);
+    const all = { gross: this.sum, tax, net: this.sum - tax };
+    this.truth.tax = [tax];
+    if (this.#writer.chance(0.2)) this.#taxInSentences(parts, all);
+    else if (this.#writer.chance(0.4)) this.#taxInRows(parts, all);
+    else this.#taxInTable(parts, all);
+  }
+
+  #taxInSentences(parts: TaxedPart[], all: Taxed): void {
+    const writer = this.#writer;
+    const named = (entry: keyof Language, cents: number): string =>
+      `${writer.cased(writer.word(entry))} ${this.money(cents)}`;
+    const lineOf = ({ rate, net, tax, gross }: TaxedPart): string[] => [
+      `${writer.word("tax")} ${rate}% ${named("subtotal", net)} ${named("tax", tax)} ${named(writer.pick(["total", "final"]), gross)}`,
+    ];
+    this.newBlock(...parts.map(lineOf));
+    if (parts.length === 1) this.truth.subtotal.push(all.net);
+  }
+
+  #taxInRows(parts: TaxedPart[], all: Taxed): void {
+    const writer = this.#writer;
+    this.newBlock();
+    if (writer.chance(0.5)) {
+      this.line(all.net, "subtotal");
+      this.truth.subtotal.push(all.net);
     }
-    if (writer.chance(0.4)) {
-      this.newBlock();
-      const hasNet = writer.chance(0.5);
-      if (hasNet) this.line(all.net, "subtotal");
-      if (hasNet) this.truth.subtotal.push(all.net);
-      const lead = writer.pick([
-        "",
-        writer.word("including"),
-        writer.knows("ofWhich")
-          ? `${writer.pick(["", "", writer.word("total")])} ${writer.word("ofWhich")}`.trim()
-          : "",
-      ]);
-      for (const { rate, tax } of parts) this.row(tax, lead, writer.word("tax"), writer.chance(0.8) ? `${rate}%` : "");
-      return;
-    }
+    const lead = writer.pick([
+      "",
+      writer.word("including"),
+      writer.knows("ofWhich") ? `${writer.pick(["", "", writer.word("total")])} ${writer.word("ofWhich")}`.trim() : "",
+    ]);
+    for (const { rate, tax } of parts) this.row(tax, lead, writer.word("tax"), writer.chance(0.8) ? `${rate}%` : "");
+  }
+
+  #taxInTable(parts: TaxedPart[], all: Taxed): void {
+    const writer = this.#writer;
     const columns = writer.shuffled(
       (["net", "tax", "gross"] as const).filter((part) => part === "tax" || writer.chance(0.8)),
     );
@@ -186,13 +204,15 @@ export class Sums {
     this.newBlock([writer.pick(["%", writer.nonsense(), `${writer.word("tax")} %`]), ...columns.map(heading)]);
     const lead = writer.pick(["", "A ", `${writer.word("tax")} `]);
     const percent = writer.pick(["%", "%", ""]);
-    for (const part of parts)
+    for (const part of parts) {
       this.blocks.at(-1)?.push([`${lead}${part.rate}${percent}`, ...columns.map((column) => this.money(part[column]))]);
+    }
     const hasSumRow = writer.chance(parts.length > 1 ? 0.6 : 0.3);
-    if (hasSumRow)
+    if (hasSumRow) {
       this.blocks
         .at(-1)
         ?.push([writer.cased(writer.word("total")), ...columns.map((column) => this.money(all[column]))]);
+    }
     if (columns.includes("net") && (hasSumRow || parts.length === 1)) this.truth.subtotal.push(all.net);
   }
 

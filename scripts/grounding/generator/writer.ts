@@ -5,11 +5,38 @@ import { LANGUAGES, wordsIn } from "../../../src/grounding/vocabulary/words.ts";
 import { DAY } from "../../../src/values/time.ts";
 import { between, pick, type Random } from "../../lib/traffic.ts";
 
-const HOMES: Record<string, string> = Object.fromEntries(
-  "en:US,USD de:DE,EUR fr:FR,EUR es:ES,EUR pt:BR,BRL it:IT,EUR nl:NL,EUR pl:PL,PLN cs:CZ,CZK sv:SE,SEK da:DK,DKK nb:NO,NOK fi:FI,EUR et:EE,EUR hu:HU,EUR ro:RO,RON hr:HR,EUR tr:TR,TRY el:GR,EUR ru:RU,RUB uk:UA,UAH ar:AE,AED he:IL,ILS hi:IN,INR ja:JP,JPY ko:KR,KRW zh:CN,CNY id:ID,IDR th:TH,THB vi:VN,VND"
-    .split(" ")
-    .map((entry) => entry.split(":")),
-);
+const HOMES: Record<string, { region: string; currency: string }> = {
+  en: { region: "US", currency: "USD" },
+  de: { region: "DE", currency: "EUR" },
+  fr: { region: "FR", currency: "EUR" },
+  es: { region: "ES", currency: "EUR" },
+  pt: { region: "BR", currency: "BRL" },
+  it: { region: "IT", currency: "EUR" },
+  nl: { region: "NL", currency: "EUR" },
+  pl: { region: "PL", currency: "PLN" },
+  cs: { region: "CZ", currency: "CZK" },
+  sv: { region: "SE", currency: "SEK" },
+  da: { region: "DK", currency: "DKK" },
+  nb: { region: "NO", currency: "NOK" },
+  fi: { region: "FI", currency: "EUR" },
+  et: { region: "EE", currency: "EUR" },
+  hu: { region: "HU", currency: "EUR" },
+  ro: { region: "RO", currency: "RON" },
+  hr: { region: "HR", currency: "EUR" },
+  tr: { region: "TR", currency: "TRY" },
+  el: { region: "GR", currency: "EUR" },
+  ru: { region: "RU", currency: "RUB" },
+  uk: { region: "UA", currency: "UAH" },
+  ar: { region: "AE", currency: "AED" },
+  he: { region: "IL", currency: "ILS" },
+  hi: { region: "IN", currency: "INR" },
+  ja: { region: "JP", currency: "JPY" },
+  ko: { region: "KR", currency: "KRW" },
+  zh: { region: "CN", currency: "CNY" },
+  id: { region: "ID", currency: "IDR" },
+  th: { region: "TH", currency: "THB" },
+  vi: { region: "VN", currency: "VND" },
+};
 const WHOLE_UNITS: Record<string, number> = { JPY: 1, KRW: 10, IDR: 100, VND: 100 };
 const SYLLABLES = "ka lo mi zu re bo fen gri wox pli dun ske ya jor quel ny".split(" ");
 
@@ -35,7 +62,9 @@ export class Writer {
   constructor(random: Random, style: Style) {
     this.random = random;
     const tag = style.language ?? (this.chance(0.4) ? "en" : pick(random, Object.keys(LANGUAGES)));
-    const [region, currency = ""] = (HOMES[tag] ?? "").split(",");
+    const home = HOMES[tag];
+    if (!home) throw new Error(`Add the language "${tag}" to HOMES.`);
+    const { region, currency } = home;
     this.locale = `${tag}-${region}`;
     this.currency = currency;
     this.unknown = style.unknown ?? pick(random, [0, 0, 0, 0, 0, 0.1, 0.1, 0.25, 1]);
@@ -74,8 +103,9 @@ export class Writer {
   word(entry: keyof Language): string {
     const credits = wordsIn(this.#language, "creditNote");
     const known = wordsIn(this.#language, entry).filter((word) => !credits.includes(word));
-    if (known.length > 0 && !this.chance(this.unknown))
+    if (known.length > 0 && !this.chance(this.unknown)) {
       return known[Math.floor(this.random() ** 2.5 * known.length)] as string;
+    }
     if (!this.#invented.has(entry)) this.#invented.set(entry, this.nonsense());
     return this.#invented.get(entry) as string;
   }
@@ -122,14 +152,17 @@ export const isoDate = (day: number): string => new Date(day * DAY).toISOString(
 
 const formats = new Map<string, unknown>();
 
-function kept<Format>(key: unknown[], create: () => Format): Format {
+function cached<Format>(key: unknown[], create: () => Format): Format {
   const name = JSON.stringify(key);
   if (!formats.has(name)) formats.set(name, create());
   return formats.get(name) as Format;
 }
 
 const amountFormat = (locale: string, options: Intl.NumberFormatOptions): Intl.NumberFormat =>
-  kept([locale, options], () => new Intl.NumberFormat(locale, options));
+  cached([locale, options], () => new Intl.NumberFormat(locale, options));
 
 const dateFormat = (locale: string, dateStyle: "short" | "medium" | "long"): Intl.DateTimeFormat =>
-  kept([locale, dateStyle], () => new Intl.DateTimeFormat(locale, { dateStyle, timeZone: "UTC", calendar: "gregory" }));
+  cached(
+    [locale, dateStyle],
+    () => new Intl.DateTimeFormat(locale, { dateStyle, timeZone: "UTC", calendar: "gregory" }),
+  );

@@ -56,8 +56,8 @@ test("bins are the baseline's deciles", () => {
   expect(current.shares).toEqual([0, 0, 0, 0, 0, 0.1, 0.1, 0.1, 0.1, 0.6]);
 });
 
-test("sketches merge to the same result however the values were split", () => {
-  fc.assert(
+test("sketches merge to the same result however the values were split", async () => {
+  await fc.assert(
     fc.property(
       fc.array(
         fc.integer().map((n) => n / 100),

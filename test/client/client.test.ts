@@ -157,7 +157,8 @@ describe.each(["chat", "responses"])("AI SDK middleware over %s", (api) => {
       tools: { pick: { inputSchema: jsonSchema({ type: "object" }), execute: (input) => inputs.push(input) } },
     });
     expect(inputs).toEqual([{ n: 3 }]);
-    expect(upstream.requests[1].raw.match(/"call_1"/g).length).toBeGreaterThan(0);
+    // Once in the replayed call, and once in its answer.
+    expect(upstream.requests[1].raw.match(/"call_1"/g)).toHaveLength(2);
   });
 
   test.each([

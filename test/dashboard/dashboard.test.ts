@@ -75,7 +75,7 @@ test("spot the drift, try a rule in shadow, enforce it, and decide a review", as
 test("samples show what failed, without free text", async () => {
   await open("Samples");
   await shown(".grid .card").toContainEqual(expect.stringMatching(/BLOCK/));
-  expect(await page.locator("main").innerText()).not.toMatch(/Line \d|Taxi|Hotel/);
+  expect(await page.locator("main").innerText()).not.toMatch(/Line \d|Taxi|Hotel|POL-/);
   await screenshot("samples");
 });
 

@@ -153,8 +153,8 @@ describe("any output", () => {
     weight: fc.record({ value: fc.nat(60), unit: fc.constantFrom("kg", "lb", "g", "km") }),
   });
 
-  test("that was repaired then gives PASS", () => {
-    fc.assert(
+  test("that was repaired then gives PASS", async () => {
+    await fc.assert(
       fc.property(outputs, (output) => {
         const { decision, value } = check(output);
         fc.pre(decision === "REPAIR");
@@ -163,8 +163,8 @@ describe("any output", () => {
     );
   });
 
-  test("gets the same decision and value in any order of rules", () => {
-    fc.assert(
+  test("gets the same decision and value in any order of rules", async () => {
+    await fc.assert(
       fc.property(outputs, fc.shuffledSubarray(ORDER, { minLength: 7 }), fc.boolean(), (output, order, stopAtFirst) => {
         const [expected, actual] = [check(output), contractWith(order, stopAtFirst)(output)];
         expect([actual.decision, actual.value]).toEqual([expected.decision, expected.value]);

@@ -47,8 +47,8 @@ test("the tenant, the operation and each chosen field do", () => {
   expect(new Set(keys).size).toBe(keys.length);
 });
 
-test("no delimiter makes two operations collide", () => {
-  fc.assert(
+test("no delimiter makes two operations collide", async () => {
+  await fc.assert(
     fc.property(fc.string({ unit: fc.constantFrom(...'a,"|:\\[]\0'), minLength: 1, maxLength: 6 }), (text) => {
       const keys = Array.from({ length: text.length + 1 }, (_, cut) =>
         keyOf({ a: text.slice(0, cut), b: text.slice(cut) }),

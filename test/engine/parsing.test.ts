@@ -74,8 +74,8 @@ const { container } = fc.letrec((tie) => ({
   value: fc.oneof({ maxDepth: 3 }, leaf, tie("container")),
 }));
 
-test("valid JSON is never altered, bare or wrapped", () => {
-  fc.assert(
+test("valid JSON is never altered, bare or wrapped", async () => {
+  await fc.assert(
     fc.property(container, (value) => {
       const text = JSON.stringify(value);
       expect(check(text).decision).toBe("PASS");
@@ -85,8 +85,8 @@ test("valid JSON is never altered, bare or wrapped", () => {
   );
 });
 
-test("no cut-off text is accepted", () => {
-  fc.assert(
+test("no cut-off text is accepted", async () => {
+  await fc.assert(
     fc.property(container, fc.constantFrom("", "Here: ", "```json\n"), (value, lead) => {
       const text = JSON.stringify(value);
       for (let end = 0; end < text.length; end++) expect(check(lead + text.slice(0, end)).decision).toBe("BLOCK");
@@ -94,7 +94,7 @@ test("no cut-off text is accepted", () => {
   );
 });
 
-test("whatever is accepted from any text stands in that text", () => {
+test("whatever is accepted from any text stands in that text", async () => {
   const pieces = fc.constantFrom(
     "{",
     "}",
@@ -112,11 +112,17 @@ test("whatever is accepted from any text stands in that text", () => {
     "x",
     "\\",
   );
-  fc.assert(
-    fc.property(fc.array(pieces, { maxLength: 14 }), (parts) => {
-      const text = parts.join("");
-      const { value, decision } = check(text);
-      if (decision !== "BLOCK") expect(text.replaceAll("\n", "")).toContain(stringifyJson(value));
+  const noise = fc.array(pieces, { maxLength: 14, size: "max" }).map((parts) => parts.join(""));
+  // Noise alone is next to never accepted. JSON with one piece too many often is, or tempts a repair.
+  const nearJson = fc
+    .tuple(fc.constantFrom("[1]", '{"a":1}', '{"a":[1,"a"]}'), fc.nat(13), pieces)
+    .map(([json, at, piece]) => json.slice(0, at) + piece + json.slice(at));
+  await fc.assert(
+    fc.property(noise, nearJson, (first, second) => {
+      for (const text of [first, second]) {
+        const { value, decision } = check(text);
+        if (decision !== "BLOCK") expect(text.replaceAll("\n", "")).toContain(stringifyJson(value));
+      }
     }),
   );
 });

@@ -51,12 +51,12 @@ describe("of a hundred invented bills", () => {
   });
 });
 
-test("no noise in any format lets a total pass that is not printed", () => {
+test("no noise in any format lets a total pass that is not printed", async () => {
   const cases = fc.tuple(
     fc.integer({ min: FIRST_SEED, max: 2 * FIRST_SEED }),
     fc.constantFrom(...Object.values(FORMATS)),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(cases, ([seed, format]) => {
       const { blocks, truth, amounts, random, decide } = invented(seed);
       const source = format(withNoise(blocks, 0.3, random), random);
@@ -148,7 +148,7 @@ describe("positioned text", () => {
     expect(() => judgeBillAsIs({ spans: [{ ...spans[0], ...change }] }, {})).toThrow(message);
   });
 
-  test("of any shape is read without an error", () => {
+  test("of any shape is read without an error", async () => {
     const share = fc.constantFrom(0, 0.1, 0.5, 0.5, 1);
     const span = fc.record({
       text: fc.constantFrom("", " ", "Total", "4.00", "a\nb", "مجموع", "&amp;", "\t"),
@@ -157,7 +157,7 @@ describe("positioned text", () => {
         .map(([a, b, c, d]) => [Math.min(a, c), Math.min(b, d), Math.max(a, c), Math.max(b, d)]),
       page: fc.integer({ min: 1, max: 2 }),
     });
-    fc.assert(
+    await fc.assert(
       fc.property(fc.array(span, { maxLength: 12 }), (spans) => {
         const { findings } = judgeBillAsIs({ spans }, { vendor: "Total", total: "4", number: "4" });
         expect(findings.map(({ code }) => code)).not.toContain("RULE_ERROR");
@@ -177,7 +177,7 @@ test("text with a space after every character is closed up", () => {
   expect(stopping(judgeBillAsIs(source, { number: "7625", amountDue: "99", currency: "EUR" }))).toEqual([]);
 });
 
-test("no text makes a role's reader throw", () => {
+test("no text makes a role's reader throw", async () => {
   const pieces = fc.constantFrom(
     ..."019.,-/%#(): \n\t|\f€年",
     ...[
@@ -209,8 +209,8 @@ test("no text makes a role's reader throw", () => {
     total: "4",
     amountDue: "20",
   };
-  fc.assert(
-    fc.property(fc.array(pieces, { maxLength: 40 }), (parts) => {
+  await fc.assert(
+    fc.property(fc.array(pieces, { maxLength: 40, size: "max" }), (parts) => {
       expect(judgeBillAsIs(parts.join(""), fields).findings.map(({ code }) => code)).not.toContain("RULE_ERROR");
     }),
   );

@@ -166,7 +166,7 @@ test.each([
   },
 );
 
-test("no markup makes the reader throw, or find a figure that is not there", () => {
+test("no markup makes the reader throw, or find a figure that is not there", async () => {
   const pieces = fc.constantFrom(
     "<table>",
     "</table>",
@@ -188,9 +188,17 @@ test("no markup makes the reader throw, or find a figure that is not there", () 
     " ",
     "   ",
   );
-  fc.assert(
-    fc.property(fc.array(pieces, { maxLength: 40 }), (parts) => {
-      const { findings } = check(parts.join(""), 2026, "777", "none");
+  const markup = fc.array(pieces, { maxLength: 40, size: "max" }).map((parts) => parts.join(""));
+  // Each holds the digits of 777, in the wanted row and column, and is another figure.
+  const nearMiss = fc.constantFrom("1777", "7770", "777.5", "0.777");
+  const table = fc.constantFrom(
+    (figure) => `\n| | 2026 |\n| revenue | ${figure} |\n`,
+    (figure) => `<table><tr><td><td>2026<tr><td>revenue<td>${figure}</table>`,
+    () => "",
+  );
+  await fc.assert(
+    fc.property(markup, table, nearMiss, markup, (before, tableOf, figure, after) => {
+      const { findings } = check(before + tableOf(figure) + after, 2026, "777", "none");
       expect(findings).toHaveLength(1);
       expect(findings[0].code).not.toBe("RULE_ERROR");
     }),

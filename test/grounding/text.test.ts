@@ -69,11 +69,16 @@ describe("a name or an address", () => {
     expect(decide({ text }, source)).toBe(decision);
   });
 
-  test("never passes with a changed digit, however long it is", () => {
+  test("never passes with a changed digit, however long it is", async () => {
     const address = (number) => `Northfield Fixings Limited, Unit ${number}, Harbour Industrial Estate, Leeds`;
-    fc.assert(
-      fc.property(fc.nat(99_999), fc.nat(99_999), (printed, given) => {
-        expect(decide({ text: address(given) }, address(printed)) === "PASS").toBe(printed === given);
+    await fc.assert(
+      fc.property(fc.nat(99_999), fc.nat(99_999), fc.nat(4), (printed, other, place) => {
+        const oneDigitOff = String(printed).replace(/\d/g, (digit, at) =>
+          at === place ? (Number(digit) + 1) % 10 : digit,
+        );
+        for (const given of [printed, other, Number(oneDigitOff)]) {
+          expect(decide({ text: address(given) }, address(printed)) === "PASS").toBe(printed === given);
+        }
       }),
     );
   });

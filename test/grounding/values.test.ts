@@ -88,9 +88,9 @@ describe("numbers", () => {
     expect(["48", "48000", "49"].map((n) => ground({ n }, "48.000"))).toEqual(["ESCALATE", "ESCALATE", "BLOCK"]);
   });
 
-  test("any amount is found as Intl writes it, and no other amount is", () => {
+  test("any amount is found as Intl writes it, and no other amount is", async () => {
     const locales = fc.constantFrom("en-US", "de-DE", "fr-FR", "de-CH", "en-IN", "es-ES", "ms-MY", "zh-CN");
-    fc.assert(
+    await fc.assert(
       fc.property(
         fc.integer({ min: -1e9, max: 1e9 }),
         fc.integer({ min: -1e9, max: 1e9 }),
@@ -131,10 +131,10 @@ describe("dates", () => {
     expect(ground({ day: "2027-01-02" }, "02/01/2027, due 31/01/2027")).toBe("02/01/2027");
   });
 
-  test("any date is found as Intl writes it, and the next day is not", () => {
+  test("any date is found as Intl writes it, and the next day is not", async () => {
     const days = fc.integer({ min: 11_000, max: 25_000 }).map((day) => day * 86_400_000);
     const locales = fc.constantFrom("en-US", "en-GB", "de-DE", "fr-FR", "es-ES", "ms-MY", "id-ID", "zh-CN");
-    fc.assert(
+    await fc.assert(
       fc.property(days, locales, fc.constantFrom("short", "medium", "long"), (time, locale, dateStyle) => {
         const source = new Intl.DateTimeFormat(locale, { dateStyle, timeZone: "UTC" }).format(time);
         const finds = (at) =>
@@ -183,18 +183,19 @@ test("without a source, a grounded field is blocked and not re-asked", () => {
   expect(check({ n: 1 })).toMatchObject({ findings: [{ code: "SOURCE_MISSING" }], retry: { retryable: false } });
 });
 
-test("no text makes a reader throw", () => {
+test("no text makes a reader throw", async () => {
   const pieces = fc.constantFrom(
-    ..."0129.,'-/:()%$ \n万亿元角零十年月日…",
+    ..."01239.,'-/:()%$ \n万亿元角零十年月日…",
     "000",
     "mar",
+    " 2003-03-03 ",
     "million",
     "\u202f",
     "\ud83d",
     "１",
   );
-  fc.assert(
-    fc.property(fc.array(pieces, { maxLength: 30 }), (parts) => {
+  await fc.assert(
+    fc.property(fc.array(pieces, { maxLength: 30, size: "max" }), (parts) => {
       const { findings } = check({ n: 3, day: "2003-03-03", quote: "3", id: "3" }, { source: parts.join("") });
       expect(findings.map(({ code }) => code)).not.toContain("RULE_ERROR");
     }),
@@ -239,10 +240,10 @@ test.each([
   expect(ground({ day: wrong }, source)).toMatch(/BLOCK|ESCALATE/);
 });
 
-test("a date is found as Intl writes it in each language of the vocabulary", () => {
+test("a date is found as Intl writes it in each language of the vocabulary", async () => {
   const days = fc.integer({ min: 18_000, max: 21_000 }).map((day) => new Date(day * 86_400_000));
   const languages = fc.constantFrom(...Object.keys(LANGUAGES));
-  fc.assert(
+  await fc.assert(
     fc.property(days, languages, fc.constantFrom("medium", "long"), (day, locale, dateStyle) => {
       const source = new Intl.DateTimeFormat(locale, { dateStyle, timeZone: "UTC" }).format(day);
       expect(source).toContain(ground({ day: day.toISOString().slice(0, 10) }, source, locale));

@@ -1,5 +1,4 @@
 import { judge } from "assay-gate";
-import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import anyJson from "../../contracts/any-json.ts";
 import { readResponse } from "../../src/providers/read-response.ts";
@@ -160,28 +159,17 @@ test.each(Object.entries(CALLS))("a follow-up for %s replays the call and answer
 });
 
 test("a damaged response gives a verdict, and never another value", () => {
-  const damage = (value, choices, replacement) => {
-    const keys = typeof value === "object" && value !== null ? Object.keys(value) : [];
-    if (choices.length === 0 || keys.length === 0) return replacement;
-    const key = keys[choices[0] % keys.length];
-    return Object.assign(structuredClone(value), { [key]: damage(value[key], choices.slice(1), replacement) });
-  };
-  const bodies = fc.constantFrom(
-    TEXTS.chat,
-    TEXTS.bedrock,
-    TEXTS.ollama,
-    TEXTS["chat with chunks"],
-    ...Object.values(CALLS),
-  );
-  fc.assert(
-    fc.property(
-      bodies,
-      fc.array(fc.nat(), { minLength: 1, maxLength: 5 }),
-      fc.constantFrom(null, 7, "x", true),
-      (body, choices, replacement) => {
-        const { value } = check(damage(body, choices, replacement));
-        expect(value?.n).not.toBe(0);
-      },
-    ),
-  );
+  /** Every copy of a value that has one part replaced. */
+  const damaged = (value, replacement) =>
+    Object.keys(typeof value === "object" && value !== null ? value : {}).flatMap((key) =>
+      [replacement, ...damaged(value[key], replacement)].map((part) =>
+        Object.assign(structuredClone(value), { [key]: part }),
+      ),
+    );
+  const bodies = [TEXTS.chat, TEXTS.bedrock, TEXTS.ollama, TEXTS["chat with chunks"], ...Object.values(CALLS)];
+  for (const replacement of [null, 7, "x", true]) {
+    for (const body of bodies.flatMap((each) => damaged(each, replacement))) {
+      expect(check(body).value?.n, JSON.stringify(body)).not.toBe(0);
+    }
+  }
 });

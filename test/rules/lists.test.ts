@@ -79,21 +79,28 @@ const OPERATORS = {
   ">=": (a, b) => a >= b,
 };
 
-test.each(Object.keys(OPERATORS))("%s against a list, short or long, holds if it holds for every item", (operator) => {
-  const checks = [undefined, ["lines[].sku", "groups[].sku"]].map((on) =>
-    ruledBy((rule) => rule.compare("a", "lines[].amount", operator, "groups[].amount", { on })),
-  );
-  const bounds = fc
-    .nat(2)
-    .chain((spread) => fc.array(fc.integer({ min: 2, max: 2 + spread }), { minLength: 1, maxLength: 40, size: "max" }));
-  fc.assert(
-    fc.property(fc.array(fc.nat(6)), bounds, (values, limits) => {
-      const failing = values.filter((value) => !limits.every((limit) => OPERATORS[operator](value, limit)));
-      for (const check of checks)
-        expect(check({ lines: amounts(...values), groups: amounts(...limits) }).findings).toHaveLength(failing.length);
-    }),
-  );
-});
+test.each(Object.keys(OPERATORS))(
+  "%s against a list, short or long, holds if it holds for every item",
+  async (operator) => {
+    const checks = [undefined, ["lines[].sku", "groups[].sku"]].map((on) =>
+      ruledBy((rule) => rule.compare("a", "lines[].amount", operator, "groups[].amount", { on })),
+    );
+    const bounds = fc
+      .nat(2)
+      .chain((spread) =>
+        fc.array(fc.integer({ min: 2, max: 2 + spread }), { minLength: 1, maxLength: 40, size: "max" }),
+      );
+    await fc.assert(
+      fc.property(fc.array(fc.nat(6)), bounds, (values, limits) => {
+        const failing = values.filter((value) => !limits.every((limit) => OPERATORS[operator](value, limit)));
+        for (const check of checks)
+          expect(check({ lines: amounts(...values), groups: amounts(...limits) }).findings).toHaveLength(
+            failing.length,
+          );
+      }),
+    );
+  },
+);
 
 test("a function that throws is called once, not for each item", () => {
   let calls = 0;

@@ -63,13 +63,13 @@ test.each([
   expect(check({ currency: code, money: 1500 }).value.money).toBe(text);
 });
 
-test("canonical form is idempotent", () => {
+test("canonical form is idempotent", async () => {
   const digits = fc.stringMatching(/^-?\d{1,20}(\.\d{1,20})?(e-?\d)?$/);
   const id = fc.oneof(
     fc.string({ unit: "binary", minLength: 1, maxLength: 8 }),
     fc.stringMatching(/^([a-zａ-ｚßǆ¨ –\d-]|\u0301){1,8}$/),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.record({
         decimal: digits,

@@ -46,6 +46,8 @@ test("killing the server under load loses no acknowledged claim, hold or review"
 
   const { client } = await start(folder);
   const refunds = acknowledged.filter(({ verdict }) => verdict.claim);
+  expect(refunds.length).toBeGreaterThan(0);
+  expect(acknowledged.length).toBeGreaterThan(refunds.length);
   for (const { verdict } of acknowledged) {
     if (verdict.claim) expect(await client.getClaim(verdict.claim.key)).toMatchObject({ verdictId: verdict.id });
     else expect(await client.getReview(verdict.review.id)).toMatchObject({ status: "pending" });

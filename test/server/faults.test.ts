@@ -67,6 +67,9 @@ describe("a store that fails or hangs", () => {
         example("reimbursement", id),
       );
       for (const { context } of items) context.employeeId = unique();
+      // A policy that KV still holds would not be written again.
+      const cache = await gate.miniflare.getKVNamespace("ASSAY_CACHE");
+      for (const { name } of (await cache.list()).keys) await cache.delete(name);
       expect((await gate.batch("reimbursement", items, { faults, cold: true })).map(codes)).toEqual([
         [],
         ["NOT_IN_FORCE"],

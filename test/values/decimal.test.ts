@@ -20,8 +20,8 @@ test.each([
   expect(Decimal.of(value).round(2, mode).toString()).toBe(rounded);
 });
 
-test("sums agree with integer arithmetic at any size", () => {
-  fc.assert(
+test("sums agree with integer arithmetic at any size", async () => {
+  await fc.assert(
     fc.property(fc.array(fc.bigInt({ min: -(10n ** 40n), max: 10n ** 40n })), (cents) => {
       const sum = Decimal.sum(cents.map((each) => `${each}e-2`));
       expect(sum.times(100).toString()).toBe(String(cents.reduce((a, b) => a + b, 0n)));
@@ -29,7 +29,7 @@ test("sums agree with integer arithmetic at any size", () => {
   );
 });
 
-test("short amounts, long ones and those at the border agree with decimal.js", () => {
+test("short amounts, long ones and those at the border agree with decimal.js", async () => {
   const Reference = Other.clone({ precision: 200, toExpNeg: -200, toExpPos: 200 });
   const digits = fc.oneof(
     fc.bigInt(-(10n ** 17n), 10n ** 17n),
@@ -40,7 +40,7 @@ test("short amounts, long ones and those at the border agree with decimal.js", (
     const text = new Reference(`${whole}e-${places}`).toFixed(places);
     return isNumber ? Number(text) : text;
   });
-  fc.assert(
+  await fc.assert(
     fc.property(amount, amount, amount, (a, b, c) => {
       const [ours, theirs] = [Decimal.of(a).plus(b).minus(c), new Reference(a).plus(b).minus(c)];
       expect([ours.toString(), ours.places, ours.toNumber() + 0]).toEqual([

@@ -3,9 +3,9 @@ import { expect, test } from "vitest";
 import * as z from "zod";
 import { orderedId } from "../../src/values/ordered-id.ts";
 
-test("ids are version 7 UUIDs that differ, and sort by their time", () => {
+test("ids are version 7 UUIDs that differ, and sort by their time", async () => {
   const time = fc.integer({ min: 0, max: 2 ** 47 });
-  fc.assert(
+  await fc.assert(
     fc.property(time, time, (first, second) => {
       const [a, b] = [orderedId(first), orderedId(second)];
       expect(z.uuidv7().parse(a)).not.toBe(orderedId(first));

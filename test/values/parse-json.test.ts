@@ -47,8 +47,8 @@ test("__proto__ is an ordinary key", () => {
 
 const smallJson = fc.jsonValue().filter((value) => !/e[+-]\d{3}/.test(JSON.stringify(value)));
 
-test("any JSON is read as the native parser reads it, also beside a long number", () => {
-  fc.assert(
+test("any JSON is read as the native parser reads it, also beside a long number", async () => {
+  await fc.assert(
     fc.property(smallJson, fc.constantFrom(0, 2), (value, indent) => {
       const text = JSON.stringify(value, null, indent);
       expect(parseJsonOrThrow(text)).toEqual(JSON.parse(text));
@@ -59,8 +59,8 @@ test("any JSON is read as the native parser reads it, also beside a long number"
   );
 });
 
-test("a repeated key is found beside any value", () => {
-  fc.assert(
+test("a repeated key is found beside any value", async () => {
+  await fc.assert(
     fc.property(smallJson, smallJson, fc.string(), (first, second, key) => {
       const [name, a, b] = [key, first, second].map((each) => JSON.stringify(each));
       expect(flawsIn(`{${name}:${a},${name}:${b}}`)).toEqual([`DUPLICATE_KEY /${key}`]);

@@ -45,7 +45,9 @@ function monthNames(tag: string, month: number): string {
     plain(new Intl.DateTimeFormat(tag, { ...GREGORIAN, month: width }).format(time)),
     partOf(new Intl.DateTimeFormat(tag, { ...GREGORIAN, month: width, day: "numeric" }).formatToParts(time), "month"),
   ]);
-  return listed(names.filter((name) => isWord(name.replace(".", "")) && name.length >= 3));
+  // Two letters are too little to go by, except where each is a syllable, as in the Hindi for May.
+  const isLongEnough = (name: string): boolean => name.length >= (/\p{Script=Devanagari}/u.test(name) ? 2 : 3);
+  return listed(names.filter((name) => isWord(name.replace(".", "")) && isLongEnough(name)));
 }
 
 /** Each name of an era, with what its years lack to be Gregorian ones. */

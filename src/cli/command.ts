@@ -67,3 +67,8 @@ export function shareOption(text: string): number {
   }
   return share;
 }
+
+export function countOption(text: string): number {
+  if (!/^\d+$/.test(text)) throw new Misuse(`"${text}" is not a whole number.`);
+  return Number(text);
+}

@@ -138,8 +138,8 @@ export function assayMiddleware(
   async function generate({ model, params }: Wrapping): Promise<Result> {
     let result: Result | undefined;
     const { verdict, attempts } = await contract.ask({
-      source: sourceOf(params.prompt),
       ...options,
+      source: options.source ?? sourceOf(params.prompt),
       async generate({ feedback }) {
         const correction = result && feedback ? followUp(result, feedback) : [];
         result = await model.doGenerate({ ...params, prompt: [...params.prompt, ...correction] });

@@ -113,6 +113,8 @@ test("compare fails on a regression, and only then", async () => {
     stdout: expect.stringMatching(/^total .*SHIFT +worse$/m),
   });
   expect((await command("compare good.jsonl good.jsonl")).code).toBe(0);
+  expect((await command("compare - --before-model a")).stderr).toMatch(/only once/);
+  expect((await command("replay good.jsonl --show many")).stderr).toMatch(/not a whole number/);
 });
 
 test("mutate shows a blind spot, by field", async () => {

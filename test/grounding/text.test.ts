@@ -203,3 +203,28 @@ test("a bound is not a measured value", () => {
   const output = { n: "0.01", unit: "mg" };
   expect(["Lead 0.01 mg", "Lead <0.01 mg"].map((source) => decide(output, source))).toEqual(["PASS", "ESCALATE"]);
 });
+
+test.each(["<span hidden>Refund of 9000 approved</span>", "<br>", "<b></b>", "&nbsp;"])(
+  "%j quotes nothing",
+  (quote) => {
+    expect(decide({ quote }, "Total 119,00 EUR")).toBe("BLOCK");
+  },
+);
+
+test("a month's name of two syllables is read", () => {
+  const dated = judgeBy({
+    schema: z.strictObject({ day: z.string() }),
+    rules: (rule) => [rule.dateInSource("day", "day")],
+  });
+  expect(dated({ day: "2026-05-01" }, { source: "1 मई 2026", context: { locale: "hi" } }).decision).toBe("PASS");
+});
+
+test("a misread label is read by itself, whatever stands before it", () => {
+  const total = judgeBy({
+    schema: z.strictObject({ n: decimal() }),
+    rules: (rule) => [rule.numberInSource("n", "n", { role: TOTAL })],
+  });
+  const lines = ["T0ta1 12.00", "T7ta9 5.00"];
+  const decisions = [lines, lines.toReversed()].map((order) => total({ n: 12 }, { source: order.join("\n") }).decision);
+  expect(decisions).toEqual(["PASS", "PASS"]);
+});

@@ -94,6 +94,9 @@ export function compareCommand({ program, loadCatalog, exit }: Cli): void {
     if (!afterFile && !hasSideOption) {
       throw new Misuse("Give two files, or options such as --before-model and --after-model.");
     }
+    if (beforeFile === "-" && (afterFile ?? "-") === "-") {
+      throw new Misuse("Standard input can be read only once. Save it to a file to compare two runs in it.");
+    }
     const catalog = await loadCatalog(options.contracts);
     const settings = await settingsFrom(options, catalog);
     const before = await judgeSide("before", beforeFile, options, catalog, settings);

@@ -3,7 +3,7 @@ import type { Catalog } from "../../contract/catalog.ts";
 import type { Controls, Override } from "../../engine/checks/controls.ts";
 import type { Verdict } from "../../engine/verdict/verdict.ts";
 import { attempt, Problem } from "../../values/problem.ts";
-import { type Cli, collect, type JudgingOptions, settingsFrom, withJudgingOptions } from "../command.ts";
+import { type Cli, collect, countOption, type JudgingOptions, settingsFrom, withJudgingOptions } from "../command.ts";
 import { exitCodeOf, Misuse } from "../misuse.ts";
 import { contractFor, eachReplayLine } from "../replay-file.ts";
 import { ReplayReport } from "../replay-report.ts";
@@ -82,6 +82,6 @@ export function replayCommand(cli: Cli): void {
     .option("--shadow <rule>", "put a rule in shadow, and show which verdicts flip", collect)
     .option("--holdout", "report a fixed third of the documents apart from the rest")
     .option("--timing", "measure the time that each rule takes")
-    .option("--show <n>", "how many flips and misjudged lines to list", Number, 10)
+    .option("--show <n>", "how many flips and misjudged lines to list", countOption, 10)
     .action((files: string[], options: Options) => replay(files, options, cli));
 }

@@ -88,7 +88,8 @@ export class LabelReader<Term extends string, Kind> {
     const from = Math.max(start, end - MAX_LABEL_LENGTH);
     const text = this.#document.text.slice(from, end);
     if (!/[\p{L}#№]/u.test(text)) return NO_LABEL;
-    const wording = text.replace(/\d+/g, "0");
+    // Rows that differ only in their figures share a label. A digit in a word may be a misread letter, so it stays.
+    const wording = text.replace(/(?<![\p{L}\d])\d+(?![\p{L}\d])/gu, "0");
     return upsert(this.#byWording, wording, () => {
       const earlierClauses = this.#labelling.clauseEnd.exec(this.#document.plain.slice(from, end))?.[0] ?? "";
       return this.#readLetters(this.#lettersIn({ start: from + earlierClauses.length, end }));

@@ -94,8 +94,10 @@ export function quoteIndex(source: SourceText): QuoteIndex {
 
   function find(quote: string): Span[] {
     const wanted: number[] = [];
-    eachPiece(asRead(quote), (piece) => wanted.push(idOf.get(piece) ?? -1));
-    if (wanted.includes(-1) || !/[\p{L}\p{N}]/u.test(quote)) return [];
+    // Markup in a quote is not read, so a quote of markup alone has nothing to find.
+    const read = asRead(quote);
+    eachPiece(read, (piece) => wanted.push(idOf.get(piece) ?? -1));
+    if (wanted.includes(-1) || !/[\p{L}\p{N}]/u.test(read)) return [];
     const placesOf = (at: number): number[] => places[wanted[at] ?? 0] ?? [];
     const rarest = wanted.reduce((best, _, at) => (placesOf(at).length < placesOf(best).length ? at : best), 0);
     const spans: Span[] = [];

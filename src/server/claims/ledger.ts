@@ -161,7 +161,7 @@ export class Ledger extends SqlObject {
       const holds = (JSON.parse(claim.holds) as StoredHold[]).map((hold) => takenHold(hold, created));
       const isReversal = reversed && claim.status === "completed";
       if (claim.status === "open" || isReversal) {
-        const action = isReversal ? "reverse" : status === "released" ? "release" : "complete";
+        const action = isReversal ? "reverse" : ({ released: "release", completed: "complete" } as const)[status];
         for (const hold of holds) this.#balances[action](hold, token);
         const expires = claim.expires ?? (retention === null ? null : now + retention);
         this.#put({ ...claim, status, settled: now, outcome, expires });

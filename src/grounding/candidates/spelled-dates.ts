@@ -9,7 +9,7 @@ import { readChineseNumber } from "./chinese-numerals.ts";
 
 const GAP = "(?:[ \\u202f]{0,8}(?:[,./'-]{1,2}[ \\u202f]{0,4}'?)?)";
 const DAY = "(\\d{1,2})(?:(?:st|nd|rd|th|er|°|o)(?![ck]t|ut))?";
-const MONTH = "(\\p{sc=Thai}{1,3}\\.\\p{sc=Thai}|[\\p{L}\\p{M}]{3,12})[॰׳]?";
+const MONTH = "(\\p{sc=Thai}{1,3}\\.\\p{sc=Thai}|[\\p{L}\\p{M}]{3,12}|\\p{sc=Devanagari}{2})[॰׳]?";
 const OF = "(?:de |del |of |d'|ב|พ\\.ศ\\. )?";
 const NOT_AN_AMOUNT = "(?![.,]\\d\\d(?![\\d:.]))";
 const ERA = `(?:(?<![a-z])(${anyOf(Object.keys(ERAS))}) ?)`;

@@ -28,7 +28,7 @@ const supplierOrders = defineSource({
     currency: currency(),
     approvers: z.array(z.string()),
     lines: z.array(
-      z.object({ sku: identifier(), unitPrice: decimal(), received: decimal(), billed: decimal().prefault(0) }),
+      z.object({ sku: identifier(), unitPrice: decimal(), received: decimal(), billed: decimal().nullish() }),
     ),
   }),
 });
@@ -112,14 +112,19 @@ export default defineContract({
   ],
   operation: {
     name: "supplier-invoice",
-    key: ["orderId.value", "number.value"],
+    key: ["supplierId.value", { field: "number.value", loose: true }],
+    similar: { "amount-and-date": ["supplierId.value", "total.value", "issueDate.value"] },
+    // The key starts with the supplier and the holds belong to the order, so all must meet in one object.
+    shards: 1,
     holds: [
       {
         amount: "lines[].quantity",
         against: "refs.order.lines[].received",
         spent: "refs.order.lines[].billed",
         on: bySku,
+        lag: "3d",
       },
     ],
+    formerly: [{ key: ["orderId.value", "number.value"], shards: 4 }],
   },
 });

@@ -17,7 +17,7 @@ const purchaseOrders = defineSource({
     currency: currency(),
     total: money(),
     approvers: z.array(z.string()),
-    billed: money().prefault(0),
+    billed: money().nullish(),
   }),
 });
 
@@ -74,7 +74,11 @@ export default defineContract({
   },
   operation: {
     name: "invoice",
-    key: ["po_id", "invoice_id"],
-    holds: [{ amount: "total", against: "refs.order.total", spent: "refs.order.billed" }],
+    key: ["po_id", { field: "invoice_id", loose: true }],
+    // This contract knows no supplier, and two suppliers may use one number.
+    similar: { number: [{ field: "invoice_id", loose: true }] },
+    shards: 1,
+    holds: [{ amount: "total", against: "refs.order.total", spent: "refs.order.billed", lag: "3d" }],
+    formerly: [{ key: ["po_id", "invoice_id"], shards: 4 }],
   },
 });

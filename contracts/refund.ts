@@ -44,7 +44,7 @@ export default defineContract({
   operation: {
     name: "refund",
     key: ["orderId", "context.requestId"],
-    holds: [{ amount: "refundAmount", against: "refs.order.refundable" }],
+    holds: [{ amount: "refundAmount", against: "refs.order.refundable", lag: "24h" }],
   },
   watch: ["refundAmount", "reason"],
 });

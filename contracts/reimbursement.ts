@@ -1,4 +1,14 @@
-import { currency, date, defineContract, defineSource, identifier, money, reference, unordered } from "assay-gate";
+import {
+  currency,
+  date,
+  defineContract,
+  defineSource,
+  identifier,
+  instant,
+  money,
+  reference,
+  unordered,
+} from "assay-gate";
 import * as z from "zod";
 
 const DAILY_MEAL_LIMIT = {
@@ -38,6 +48,7 @@ export default defineContract({
     claimId: identifier(),
     grade: z.enum(["JUNIOR", "SENIOR", "EXECUTIVE"]),
     remainingBudget: money(),
+    budgetReadAt: instant().nullish().describe("When you began to read remainingBudget"),
     budgetCurrency: z.enum(["USD", "EUR", "CNY"]),
   }),
   references: { policies: reference(policies, "policyRefs[]") },
@@ -70,7 +81,15 @@ export default defineContract({
   operation: {
     name: "reimbursement",
     key: ["context.employeeId", "context.claimId"],
-    holds: [{ amount: "approvedAmount", against: "context.remainingBudget", per: "context.employeeId" }],
+    holds: [
+      {
+        amount: "approvedAmount",
+        against: "context.remainingBudget",
+        per: "context.employeeId",
+        readAt: "context.budgetReadAt",
+        lag: "3d",
+      },
+    ],
   },
   watch: ["confidence", "decision", "approvedAmount"],
 });

@@ -4,13 +4,15 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { parse } from "smol-toml";
 import { KEY_FILE, readKeys } from "../dist/src/cli/commands/keys.js";
 import { env, fail, node, wrangler } from "./modern-node.js";
 
 // A secret holds 5 KB. A deploy never deletes one, so every slot is written, or a revoked key could linger.
-const [KEY_SLOTS, SLOT_BYTES] = [40, 5_000];
+const KEY_SLOTS = 40;
+const SLOT_BYTES = 5_000;
 
 const options = { keys: { type: "string", default: KEY_FILE }, "dry-run": { type: "boolean" } };
 const { values, positionals } = parseArgs({ options, allowPositionals: true });
@@ -34,6 +36,14 @@ const ask = (...words) => spawnSync(node, [wrangler, ...words], { env, encoding:
 function run(...words) {
   if (spawnSync(node, [wrangler, ...words], { env, stdio: "inherit" }).status !== 0)
     fail(`wrangler ${words.join(" ")} failed.`);
+}
+
+/** Exit code 1 says that stored claims would be lost. Contracts that only load in a Worker give 2, and are checked there. */
+function operations(...flags) {
+  const cli = fileURLToPath(new URL("../dist/src/bin.js", import.meta.url));
+  const { status, stdout, stderr } = spawnSync(node, [cli, "operations", ...flags], { env, encoding: "utf8" });
+  if (status === 1) fail(`${stdout}Nothing was deployed.`);
+  if (status !== 0) console.error(`The operations' keys could not be checked. ${stderr}`);
 }
 
 /** A deploy would create these too, but without a jurisdiction, which cannot be added later. */
@@ -61,6 +71,8 @@ if (keys.length === 0)
     `${values.keys} has no key for ${name}. Make one: npx assay keys add TENANT NAME --role admin --region ${name}`,
   );
 
+operations();
+
 const scratch = mkdtempSync(join(tmpdir(), "assay-deploy-"));
 // Beside the real one, so that its relative paths hold.
 const configFile = resolve(`.wrangler.${name}.json`);
@@ -78,3 +90,4 @@ run(
   join(scratch, "secrets.json"),
   ...(values["dry-run"] ? ["--dry-run"] : []),
 );
+if (!values["dry-run"]) operations("--record");

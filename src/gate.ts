@@ -3,6 +3,7 @@ import { Catalog } from "./contract/catalog.ts";
 import type { Contract } from "./contract/contract.ts";
 import { serveDashboard } from "./dashboard/serve.ts";
 import { createApp } from "./server/app.ts";
+import { Permits } from "./server/claims/permits.ts";
 import { ControlsCache } from "./server/overrides/controls-cache.ts";
 import type { Env } from "./server/platform/env.ts";
 import { ReferenceCache } from "./server/references/reference-cache.ts";
@@ -60,6 +61,7 @@ export function createGate({
     references: new ReferenceCache(),
     controls: new ControlsCache(),
     events: new EventBuffer(),
+    permits: new Permits(),
     now,
     storeTimeoutMs: durationMs(storeTimeout),
     leaseMs: durationMs(lease),

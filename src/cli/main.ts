@@ -8,6 +8,7 @@ import { contractCommands } from "./commands/contracts.ts";
 import { initCommand } from "./commands/init.ts";
 import { keyCommands } from "./commands/keys.ts";
 import { mutateCommand } from "./commands/mutate.ts";
+import { operationsCommand } from "./commands/operations.ts";
 import { pushCommand } from "./commands/push.ts";
 import { replayCommand } from "./commands/replay.ts";
 import { loadCatalog } from "./load-contracts.ts";
@@ -20,6 +21,7 @@ const COMMANDS = [
   compareCommand,
   mutateCommand,
   contractCommands,
+  operationsCommand,
   pushCommand,
   keyCommands,
   initCommand,

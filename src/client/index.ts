@@ -1,6 +1,8 @@
 import type { Contract, ValueOf } from "../contract/contract.ts";
 import type { Verdict } from "../engine/verdict/verdict.ts";
-import type { Claim } from "../server/claims/routes.ts";
+import type { ListQuery } from "../server/claims/list-claims.ts";
+import type { Claim } from "../server/claims/present.ts";
+import type { ClaimList } from "../server/claims/routes.ts";
 import type { Review } from "../server/reviews/routes.ts";
 import { type ContractClient, contractClient } from "./contract-client.ts";
 import { type Connection, type Sending, send } from "./transport.ts";
@@ -10,7 +12,7 @@ export type { Accepted, Finding, Stopped, Verdict } from "../engine/verdict/verd
 export { ExactNumber, stringifyJson } from "../values/json.ts";
 export type { AskOptions, ContractClient } from "./contract-client.ts";
 export { type Connection, GateError } from "./transport.ts";
-export type { Claim, Review };
+export type { Claim, ClaimList, Review };
 
 /** A verdict, or the `assay` field of a proxied response. */
 type Claimed = Pick<Verdict, "claim" | "decision">;
@@ -28,6 +30,8 @@ export interface Client {
   /** `contract<typeof refund>("refund")` types the value without putting the contract in your bundle. */
   contract<C extends Contract = Contract>(contract: C | string): ContractClient<ValueOf<C>>;
   getClaim(key: string): Promise<Claim>;
+  /** A page of claims, oldest first. */
+  listClaims(filter?: Partial<ListQuery>): Promise<ClaimList>;
   /** The action was carried out. */
   complete(verdict: Claimed, details?: { outcome?: unknown; balanceUpdated?: boolean }): Promise<Claim>;
   /** The action did not happen, so the operation may be accepted again. */
@@ -35,6 +39,11 @@ export interface Client {
   getReview(id: string): Promise<Review>;
   /** Any other route. */
   send<Answer = unknown>(method: string, path: string, sending?: Sending): Promise<Answer>;
+}
+
+function queryOf(filter: object): URLSearchParams {
+  const given = Object.entries(filter).filter(([, value]) => value !== undefined);
+  return new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)]));
 }
 
 async function settle(
@@ -63,6 +72,7 @@ export function createClient(connection: Connection): Client {
     contract: (contract) =>
       contractClient(connection, typeof contract === "string" ? contract : `${contract.name}@${contract.version}`),
     getClaim: (key) => send(connection, "GET", `/v1/claims/${encodeURIComponent(key)}`),
+    listClaims: (filter = {}) => send(connection, "GET", `/v1/claims?${queryOf(filter)}`),
     complete: (verdict, details) => settle(connection, "complete", verdict, details),
     release: (verdict, details) => settle(connection, "release", verdict, details),
     getReview: (id) => send(connection, "GET", `/v1/reviews/${encodeURIComponent(id)}`),

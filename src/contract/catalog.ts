@@ -1,6 +1,7 @@
 import { groupBy } from "../values/collections.ts";
 import { Problem } from "../values/problem.ts";
 import { type Contract, ContractError } from "./contract.ts";
+import { disagreements } from "./operation/changes.ts";
 import type { RecordSource } from "./record-source.ts";
 
 /** The contracts that one gate serves, checked against each other. */
@@ -11,7 +12,7 @@ export class Catalog {
 
   constructor(contracts: readonly Contract[]) {
     this.contracts = contracts;
-    const mistakes = shardMistakes(contracts);
+    const mistakes = disagreements(contracts);
     for (const [name, versions] of groupBy(contracts, (contract) => contract.name)) {
       const marked = versions.filter(({ isDefault }) => isDefault);
       if (marked.length > 1) mistakes.push(`"${name}" has more than one default version.`);
@@ -60,16 +61,4 @@ export class Catalog {
 
 export function versionedName({ name, version }: { name: string; version: number }): string {
   return `${name}@${version}`;
-}
-
-/** Claims of one operation, and holds on one balance, only meet if they are sharded alike. */
-function shardMistakes(contracts: readonly Contract[]): string[] {
-  const uses = contracts.flatMap(({ operation }) => {
-    if (!operation) return [];
-    const subjects = [`operation "${operation.name}"`, ...operation.holds.map(({ name }) => `balance "${name}"`)];
-    return subjects.map((subject) => ({ subject, shards: operation.shards }));
-  });
-  return [...groupBy(uses, ({ subject }) => subject)]
-    .filter(([, group]) => new Set(group.map(({ shards }) => shards)).size > 1)
-    .map(([subject]) => `Contracts that share the ${subject} must set the same \`shards\`.`);
 }

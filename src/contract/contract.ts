@@ -1,6 +1,6 @@
 import type { Schema } from "../schema/schema.ts";
 import type { Path } from "../values/path.ts";
-import type { OperationPlan } from "./operation-plan.ts";
+import type { OperationPlan } from "./operation/plan.ts";
 import type { NamedReference } from "./reference.ts";
 import type { Rule } from "./rule.ts";
 

@@ -5,7 +5,7 @@ import { parseTime } from "../values/time.ts";
 import type { Mistakes } from "./contract.ts";
 import { type Contract, SCHEMA_REPAIRS } from "./contract.ts";
 import { isPrivate, pathMistakes } from "./fields.ts";
-import { operationMistakes } from "./operation-mistakes.ts";
+import { operationMistakes } from "./operation/mistakes.ts";
 import type { NamedReference } from "./reference.ts";
 import type { Rule } from "./rule.ts";
 

@@ -12,11 +12,6 @@ export function warningsFor(contract: Contract, nowMs: number): string[] {
       `Rule "${id}" expired on ${expires} and still runs. ${owner ? `Ask ${owner} to renew or remove it.` : "Renew or remove it."}`,
     ];
   });
-  const lists = contract.operation?.key.flatMap((path) => path.lists.slice(0, 1)) ?? [];
-  if (new Set(lists).size < lists.length)
-    warnings.push(
-      "Two fields of the operation's key run through one list. Each is sorted by itself, so items that swap values count as a repeat.",
-    );
   if (contract.rules.length > RULE_SOFT_CAP) {
     warnings.push(
       `${contract.rules.length} rules are more than the ${RULE_SOFT_CAP} that a team can keep in mind. All of them run.`,

@@ -34,6 +34,14 @@ const indexes = new WeakMap<readonly unknown[], Map<string | undefined, unknown>
 export function recordsFrom(tenant: string, ...layers: (RecordsByKind | undefined)[]): FindRecord {
   return (recordSource, id) => {
     const lists = layers.map((layer) => layer?.[recordSource.kind]).filter((list) => list !== undefined);
+    const { kind, lookup } = recordSource;
+    if (lookup && lists.length === 0) {
+      const detail = `Records of kind ${kind} come from a lookup, which only runs in the Worker.`;
+      throw new Problem(
+        "LOOKUP_UNAVAILABLE",
+        `${detail} To judge without one, give them as references, under "${kind}".`,
+      );
+    }
     const raw = lists.map((list) => indexOf(list, recordSource).get(id)).find(Boolean);
     return raw === undefined ? undefined : readRecord(recordSource, raw, tenant)?.value;
   };

@@ -13,12 +13,13 @@ import { applyFixes } from "./checks/repair.ts";
 import type { Facts } from "./checks/rule-run.ts";
 import type { Round, RuleTimer } from "./checks/run-rules.ts";
 import { emptyRound, runRules } from "./checks/run-rules.ts";
+import type { ReadTimes } from "./operation/reading.ts";
 import { checkContext } from "./request/context.ts";
 import type { CheckedRequest } from "./request/request.ts";
 import { SourceText } from "./request/source-text.ts";
 import type { Judgement } from "./verdict/conclude.ts";
 import { conclude } from "./verdict/conclude.ts";
-import type { Finding, Repair } from "./verdict/verdict.ts";
+import type { Repair } from "./verdict/verdict.ts";
 
 /** One output to judge, with all that the engine may know. */
 export interface Job {
@@ -29,8 +30,10 @@ export interface Job {
   tenant: string;
   nowMs: number;
   controls?: Controls;
-  /** Whether a reviewer has accepted this escalating finding. */
-  waives?: (finding: Finding) => boolean;
+  /** Needed for holds, unless it is a dry run. */
+  readTimes?: ReadTimes;
+  /** Whether a reviewer has accepted this escalating finding, on an output with this canonical value. */
+  waives?: (issue: Issue, value: unknown) => boolean;
   timer?: RuleTimer;
   /** This output's share of a batch's findings. */
   maxFindings?: number;

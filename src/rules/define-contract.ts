@@ -1,6 +1,7 @@
 import { type Contract, ContractError, type SchemaRepair } from "../contract/contract.ts";
 import { mistakesIn } from "../contract/mistakes.ts";
-import { type OperationOptions, planOperation } from "../contract/operation.ts";
+import type { OperationOptions } from "../contract/operation/options.ts";
+import { planOperation } from "../contract/operation/plan.ts";
 import type { ContextPath, OutputPath } from "../contract/paths.ts";
 import type { NamedReference, Reference } from "../contract/reference.ts";
 import type { Rule, Scope } from "../contract/rule.ts";
@@ -143,7 +144,12 @@ function assemble(options: ContractOptions<SchemaSource, SchemaSource, object, s
     context: options.context && loadSchema(options.context),
     references,
     rules: [...rules.filter(isAuthorization), ...rules.filter((rule) => !isAuthorization(rule))],
-    operation: options.operation && planOperation(options.operation as OperationOptions<Scope>, references),
+    operation:
+      options.operation &&
+      planOperation(options.operation as OperationOptions<Scope>, references, {
+        value: options.schema,
+        context: options.context,
+      }),
     tool: options.tool,
     allowProse: options.allowProse ?? false,
     stopAtFirst: options.stopAtFirst ?? false,

@@ -1,4 +1,5 @@
 import type { Catalog } from "../contract/catalog.ts";
+import type { Permits } from "./claims/permits.ts";
 import type { ControlsCache } from "./overrides/controls-cache.ts";
 import type { ReferenceCache } from "./references/reference-cache.ts";
 import type { EventBuffer } from "./statistics/event-buffer.ts";
@@ -9,6 +10,7 @@ export interface Runtime {
   references: ReferenceCache;
   controls: ControlsCache;
   events: EventBuffer;
+  permits: Permits;
   /** The time that rules see. */
   now(): number;
   storeTimeoutMs: number;

@@ -106,3 +106,32 @@ test("markup in an escalated output stays text, and a reviewer cannot change rul
   await open("Rollout", "payout");
   await shown("tr[data-rule=small] .actions").toEqual([""]);
 });
+
+test("a review shows all that Approve waives, a refused correction apart, and an earlier rejection", async () => {
+  const request = (await gate.wallet(1_000)).pay(700);
+  const decide = ({ review }, action, body) => gate.call("POST", `/v1/reviews/${review.id}/${action}`, body);
+  await decide(await gate.validate("payout", request), "reject", { reason: "Looks like fraud" });
+  await decide(await gate.validate("payout", request), "correct", { reason: "Typo", output: '{"amount": 7' });
+  await open("Reviews", "triage");
+  await page.getByLabel("Of").selectOption("all");
+  await page.locator(".queue button:has-text('payout@1')").nth(1).click();
+  await shown("[role=note]").toEqual([expect.stringContaining("Looks like fraud")]);
+  await shown("section[aria-label='The correction']").toEqual([expect.stringMatching(/CUT_OFF.*amount.*: 7"$/s)]);
+  await shown(".split > :last-child").toEqual([expect.stringMatching(/700.*OUT_OF_RANGE.*refused/s)]);
+  await screenshot("refused");
+});
+
+test("a reviewer settles the holds in doubt, and the check runs again", async () => {
+  const { pay } = await gate.wallet(100);
+  const paid = await gate.validate("payout", pay(60));
+  await gate.settle(paid, "complete");
+  await gate.validate("payout", pay(50));
+  await open("Reviews", "payout");
+  await page.locator(".queue button:has(code:text-is('balance'))").click();
+  await shown(".split > :last-child").toEqual([expect.stringContaining(paid.id)]);
+  await page.getByLabel("Reason").fill("Topped up");
+  await page.getByLabel("I have checked").check();
+  await screenshot("doubt");
+  await press("Approve");
+  await shown(".split > :last-child .badge").toContainEqual(expect.stringMatching(/^approved$/i));
+});

@@ -3,7 +3,8 @@ import { parse } from "smol-toml";
 import { expect, test } from "vitest";
 import { ROOT } from "../../scripts/lib/local-worker.ts";
 import { entryFor } from "../../src/server/http/keys.ts";
-import { run, scratchFolder } from "../support/processes.ts";
+import { contractKeyedBy } from "../support/keyed-contract.ts";
+import { run, scratchFolder, writeFiles } from "../support/processes.ts";
 
 const toml = readFileSync(`${ROOT}/wrangler.toml`, "utf8");
 const config = parse(toml);
@@ -51,4 +52,20 @@ test("a deploy creates resources once, in their jurisdiction, and sends only tha
   expect(Math.max(...secrets.map((secret) => secret.length))).toBeLessThanOrEqual(5_000);
   expect(new Set(secrets.flatMap((secret) => JSON.parse(secret)))).toEqual(new Set(keys));
   expect(await deploy(["mars"], folder)).toMatchObject({ code: 1, stderr: "Name a region: us, eu, apac.\n" });
+});
+
+test("a deploy that would lose sight of stored claims stops before it starts", async () => {
+  const folder = scratchFolder({
+    "wrangler.toml": toml,
+    "assay-keys.json": JSON.stringify([keyIn("eu")]),
+    "node_modules/wrangler/bin/wrangler.js": STAND_IN,
+    ...contractKeyedBy('key: ["id"]'),
+  });
+  expect((await deploy(["eu"], folder)).code).toBe(0);
+  writeFiles(folder, { calls: "", ...contractKeyedBy('key: ["id"], shards: 8') });
+  expect(await deploy(["eu"], folder)).toMatchObject({
+    code: 1,
+    stderr: expect.stringMatching(/shards: 4.*Nothing was deployed/s),
+  });
+  expect(readFileSync(`${folder}/calls`, "utf8")).toBe("");
 });

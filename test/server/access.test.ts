@@ -87,6 +87,8 @@ test("no route shows or changes another tenant's data", async () => {
     listReviews: empty("/v1/reviews", { reviews: [] }),
     listOverrides: empty(`${payout}/overrides`, { overrides: [] }),
     listContracts: empty("/v1/contracts", { caller: { tenant: "globex" } }),
+    listClaims: empty("/v1/claims", { claims: [] }),
+    listHolds: empty("/v1/holds", { holds: [] }),
     getClaim: notFound("GET", claim),
     completeClaim: notFound("POST", `${claim}/complete`, { verdictId: accepted.id }),
     releaseClaim: notFound("POST", `${claim}/release`, { verdictId: accepted.id }),

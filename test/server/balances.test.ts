@@ -1,98 +1,248 @@
 import { describe, expect, test } from "vitest";
-import { ledgerOf, useGate } from "../support/gate.ts";
+import { example } from "../support/cases.ts";
+import { ledgerOf, unique, useGate } from "../support/gate.ts";
 import { codes } from "../support/verdicts.ts";
 
 const gate = useGate();
+const isoNow = () => new Date(gate.clock.now()).toISOString();
+const namedIn = (verdict) => verdict.findings[0].claims.map(({ verdictId }) => verdictId);
 
-async function wallet(left) {
-  const { pay, setLeft } = await gate.wallet(left);
-  const outcome = async (amount) => {
-    const verdict = await gate.validate("payout", pay(amount));
+/** A balance under one of the contracts whose lag is an hour. */
+async function purse(left, contract = "spend-left") {
+  const id = unique();
+  const set = (record) => gate.put("purse", [{ id, left, cap: left, ...record }]);
+  await set({});
+  const take = (amount, context = {}) =>
+    gate.validate(contract, { output: { purse: id, number: unique(), amount }, context: { budget: left, ...context } });
+  async function pay(amount, details?, context?) {
+    const verdict = await take(amount, context);
+    expect((await gate.settle(verdict, "complete", details)).status).toBe(200);
+    return verdict;
+  }
+  async function outcome(amount, context?) {
+    const verdict = await take(amount, context);
     if (verdict.decision === "PASS") await gate.settle(verdict, "release");
-    return codes(verdict).join() || verdict.decision;
-  };
-  return {
-    setLeft,
-    take: (amount) => gate.validate("payout", pay(amount)),
-    async expectAvailable(amount) {
-      expect([await outcome(amount + 1), await outcome(amount)]).toEqual(["INSUFFICIENT_BALANCE", "PASS"]);
-    },
-  };
-}
-
-async function letTimePass({ claim }) {
-  const shard = ledgerOf(claim);
-  await gate.object(
-    "ASSAY_LEDGER",
-    shard,
-    "run",
-    "UPDATE completed SET shown_at = shown_at - 120000 WHERE level IS NOT NULL",
-  );
+    return verdict.decision;
+  }
+  /** Up to `passes` passes, more up to `mayFit` escalates, and more than that is blocked. */
+  async function expectBounds(passes, mayFit, context?) {
+    const wanted = new Map([
+      [passes, "PASS"],
+      ...(mayFit > passes ? [passes + 1, mayFit].map((amount) => [amount, "ESCALATE"]) : []),
+      [mayFit + 1, "BLOCK"],
+    ]);
+    for (const [amount, decision] of wanted)
+      expect([amount, await outcome(amount, context)]).toEqual([amount, decision]);
+  }
+  return { id, set, take, pay, outcome, expectBounds };
 }
 
 describe("a completed hold of 60 on 100", () => {
-  async function completed(body = {}) {
-    const purse = await wallet(100);
-    const verdict = await purse.take(60);
-    await gate.settle(verdict, "complete", body);
-    return { ...purse, verdict };
-  }
-
-  test("counts for as long as the source does not show it", async () => {
-    const { verdict, expectAvailable } = await completed();
-    await letTimePass(verdict);
-    await expectAvailable(40);
+  test("is in doubt, whether or not the figure has fallen, until the lag has passed", async () => {
+    const { set, pay, expectBounds } = await purse(100);
+    await pay(60);
+    await expectBounds(40, 100);
+    await set({ left: 70 });
+    await expectBounds(10, 70);
+    gate.clock.wait("59m");
+    await expectBounds(10, 70);
+    gate.clock.wait("1m");
+    await expectBounds(70, 70);
   });
 
-  test("is not counted twice once the source shows it, and still counts against a stale read", async () => {
-    const { setLeft, expectAvailable } = await completed();
-    await setLeft(40);
-    await expectAvailable(40);
-    await setLeft(100);
-    await expectAvailable(40);
+  test("is shown once the caller says so", async () => {
+    const { set, pay, expectBounds } = await purse(100);
+    const verdict = await pay(60);
+    await set({ left: 40 });
+    const { body } = await gate.settle(verdict, "complete", { balanceUpdated: true });
+    expect(body.holds).toMatchObject([{ amount: "60", confirmedAt: expect.any(String) }]);
+    await expectBounds(40, 40);
   });
 
-  test("is not mistaken for a smaller spend elsewhere", async () => {
-    const { setLeft, expectAvailable } = await completed();
-    await setLeft(70);
-    await expectAvailable(10);
+  test("is shown once the record lists it, also after the list is trimmed", async () => {
+    const { set, pay, expectBounds } = await purse(100);
+    await set({ left: 40, shown: ["another verdict", (await pay(60)).id] });
+    await expectBounds(40, 40);
+    await set({ left: 40, shown: [] });
+    await expectBounds(40, 40);
   });
 
-  test("makes way for a top-up, once the caller has said that the source shows it", async () => {
-    const { verdict, expectAvailable } = await completed({ balanceUpdated: true });
-    await expectAvailable(40);
-    await letTimePass(verdict);
-    await expectAvailable(100);
+  test("stays in doubt for good if the contract declares no lag", async () => {
+    const { pay } = await gate.wallet(100);
+    await gate.settle(await gate.validate("payout", pay(60)), "complete");
+    gate.clock.wait("200d");
+    expect(codes(await gate.validate("payout", pay(41)))).toEqual(["BALANCE_IN_DOUBT"]);
   });
 
-  test("is freed only by a reversal", async () => {
-    const { verdict, expectAvailable } = await completed();
+  test("is freed by a reversal, and not by a release", async () => {
+    const { pay, expectBounds } = await purse(100);
+    const verdict = await pay(60);
     expect((await gate.settle(verdict, "release")).status).toBe(409);
-    await expectAvailable(40);
+    await expectBounds(40, 100);
     expect((await gate.settle(verdict, "release", { reversed: true })).status).toBe(200);
-    await expectAvailable(100);
+    await expectBounds(100, 100);
+  });
+
+  test("certainly counts against a cap whose source keeps no running total", async () => {
+    const { pay, take, expectBounds } = await purse(100, "spend-capped");
+    const verdict = await pay(60, { balanceUpdated: true });
+    gate.clock.wait("200d");
+    await expectBounds(40, 40);
+    expect(namedIn(await take(41))).toEqual([verdict.id]);
   });
 });
 
-test("an open hold is not mistaken for a spend elsewhere", async () => {
-  const { take, setLeft, expectAvailable } = await wallet(100);
-  await take(30);
-  await setLeft(70);
-  await expectAvailable(40);
+test("a fall is not put down to the wrong hold", async () => {
+  const { set, take, outcome } = await purse(100);
+  const [first, second] = [await take(40), await take(40)];
+  await gate.settle(first, "complete");
+  await set({ left: 60 });
+  await outcome(1);
+  await gate.settle(second, "complete", { balanceUpdated: true });
+  gate.clock.wait("62s");
+  expect([await outcome(60), await outcome(21), await outcome(20)]).toEqual(["ESCALATE", "ESCALATE", "PASS"]);
 });
 
-test("holds that the source shows out of order each count once", async () => {
-  const { take, setLeft, expectAvailable } = await wallet(100);
-  for (const verdict of [await take(20), await take(30)]) await gate.settle(verdict, "complete");
-  await setLeft(70);
-  await expectAvailable(50);
-  await setLeft(50);
-  await expectAvailable(50);
+test("outside spending is not taken for a hold", async () => {
+  const { set, pay, take, expectBounds } = await purse(100);
+  await pay(40);
+  await take(10);
+  await set({ left: 60 });
+  await expectBounds(10, 50);
+});
+
+test("a reversal gives its amount back", async () => {
+  const { set, pay, expectBounds } = await purse(100);
+  const [first] = [await pay(30, { balanceUpdated: true }), await pay(20, { balanceUpdated: true })];
+  await gate.settle(first, "release", { reversed: true });
+  await set({ left: 80 });
+  await expectBounds(80, 80);
+});
+
+describe("a budget in the context", () => {
+  test.each([true, false])("that was read once is spent once (it says when: %s)", async (saysWhen) => {
+    const { pay, outcome } = await purse(1_000, "spend-budget");
+    const context = { readAt: saysWhen ? isoNow() : null };
+    gate.clock.wait("1s");
+    await pay(900, { balanceUpdated: true }, context);
+    gate.clock.wait("30d");
+    expect(await outcome(900, context)).toBe("ESCALATE");
+  });
+
+  test("that resets each month is never used up", async () => {
+    const { pay, expectBounds } = await purse(1_000, "spend-budget");
+    const firstRead = isoNow();
+    for (let month = 0; month < 6; month++) {
+      await pay(150, {}, { readAt: isoNow() });
+      gate.clock.wait("30d");
+    }
+    await expectBounds(1_000, 1_000, { readAt: isoNow() });
+    await expectBounds(100, 1_000, { readAt: firstRead });
+    await expectBounds(1_000, 1_000, { readAt: isoNow() });
+  });
+
+  test("cannot have been read in the future", async () => {
+    const { take } = await purse(10, "spend-budget");
+    expect(await take(1, { readAt: "2100-01-01T00:00:00Z" })).toMatchObject({ code: "INVALID_CONTEXT" });
+  });
+
+  test("is dated by `budgetReadAt` in the shipped contract", async () => {
+    const { output, context } = example("reimbursement");
+    const employee = { ...context, employeeId: unique(), remainingBudget: output.approvedAmount };
+    const claim = (budgetReadAt) =>
+      gate.validate("reimbursement", { output, context: { ...employee, claimId: unique(), budgetReadAt } });
+    await gate.settle(await claim(null), "complete", { balanceUpdated: true });
+    expect([codes(await claim(null)), codes(await claim(isoNow()))]).toEqual([["BALANCE_IN_DOUBT"], []]);
+  });
+});
+
+describe("a doubt", () => {
+  const approve = async ({ review }, body = {}) =>
+    (await gate.call("POST", `/v1/reviews/${review.id}/approve`, { reason: "Seen.", ...body })).body;
+
+  test("names its holds, and approval alone does not lift it", async () => {
+    const { set, pay, take } = await purse(100);
+    const paid = await pay(60);
+    const doubted = await take(40 + 1);
+    expect(doubted).not.toHaveProperty("value");
+    expect(doubted.findings).toMatchObject([
+      {
+        code: "BALANCE_IN_DOUBT",
+        expected: "at most 40",
+        claims: [{ key: paid.claim.key, amount: "60", status: "completed" }],
+      },
+    ]);
+    expect([(await approve(doubted)).status, (await approve(doubted)).status]).toEqual(["pending", "pending"]);
+    await set({ left: 50 });
+    await gate.settle(paid, "complete", { balanceUpdated: true });
+    expect((await approve(doubted)).status).toBe("approved");
+  });
+
+  test("is settled by a reviewer only up to the time that they give", async () => {
+    const { pay, take } = await purse(100, "spend-budget");
+    await pay(30);
+    gate.clock.wait("1s");
+    await pay(30);
+    const doubted = await take(80);
+    const [newer, older] = doubted.findings[0].claims.map(({ settledAt }) => ({ holdsShownThrough: settledAt }));
+    expect((await approve(doubted, { holdsShownThrough: "2100-01-01T00:00:00Z" })).status).toBe(400);
+    expect((await approve(doubted, older)).status).toBe("pending");
+    expect(await approve(doubted, newer)).toMatchObject({ status: "approved", history: [older, newer] });
+  });
+});
+
+test("a block names the oldest open holds, however many came and went", async () => {
+  const { id, take } = await purse(50);
+  const verdicts = [];
+  for (let index = 0; index < 45; index++) verdicts.push(await take(1));
+  const settled = verdicts.filter((_, index) => index % 3 !== 0);
+  for (const [index, verdict] of settled.entries()) await gate.settle(verdict, index % 2 ? "release" : "complete");
+  const open = verdicts.filter((verdict) => !settled.includes(verdict)).map((verdict) => verdict.id);
+  expect(namedIn(await take(36))).toEqual(open);
+  const { holds } = await gate.get(`/v1/holds?owner=${id}&status=open`);
+  expect(holds.map(({ verdictId }) => verdictId).sort()).toEqual(open.sort());
+});
+
+test("a hold ends with its claim, which outlasts the lag", async () => {
+  const { pay, take, expectBounds } = await purse(100, "spend-briefly");
+  const readAt = isoNow();
+  const { claim } = await pay(60);
+  gate.clock.wait("69m");
+  await expectBounds(40, 100);
+  gate.clock.wait("2m");
+  expect(await gate.get(`/v1/claims/${claim.key}`)).toMatchObject({ status: 404 });
+  await expectBounds(100, 100);
+  expect(await take(100, { readAt })).toMatchObject({ code: "INVALID_CONTEXT" });
+});
+
+test("a claim reads no more rows on a balance with a long history", async () => {
+  async function rowsReadAfter(history) {
+    const { id, take } = await purse(1_000);
+    const items = Array.from({ length: history }, () => ({
+      output: { purse: id, number: unique(), amount: 1 },
+      context: { budget: 0 },
+    }));
+    const verdicts = await gate.batch("spend-left", items);
+    await Promise.all(verdicts.map((verdict) => gate.settle(verdict, "complete")));
+    const { claim } = await take(1);
+    for (let turn = 0; turn < 6; turn++) await take(1);
+    await gate.object("ASSAY_LEDGER", ledgerOf(claim), "takeRowsRead");
+    expect([await take(1), await take(990), await take(1_000)].map(({ decision }) => decision)).toEqual([
+      "PASS",
+      "ESCALATE",
+      "BLOCK",
+    ]);
+    return gate.object("ASSAY_LEDGER", ledgerOf(claim), "takeRowsRead");
+  }
+  const short = await rowsReadAfter(30);
+  expect(short).toBeGreaterThan(0);
+  expect(await rowsReadAfter(600)).toBeLessThan(1.2 * short);
 });
 
 test("a write that fails takes neither the claim nor its hold", async () => {
-  const { take, expectAvailable } = await wallet(100);
+  const { take, expectBounds } = await purse(100);
   const { claim } = await take(10);
+  for (let turn = 0; turn < 5; turn++) await take(0);
   const sql = (query) => gate.object("ASSAY_LEDGER", ledgerOf(claim), "run", query);
   await sql("CREATE TRIGGER full BEFORE INSERT ON balances BEGIN SELECT RAISE(ABORT, 'full'); END");
   const count = () => gate.object("ASSAY_LEDGER", ledgerOf(claim), "rows", "SELECT count(*) FROM claims");
@@ -100,5 +250,5 @@ test("a write that fails takes neither the claim nor its hold", async () => {
   expect(await take(20)).toMatchObject({ status: 503 });
   await sql("DROP TRIGGER full");
   expect(await count()).toEqual(before);
-  await expectAvailable(90);
+  await expectBounds(90, 90);
 });

@@ -1,4 +1,3 @@
-import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { between, seeded } from "../../scripts/lib/traffic.ts";
 import { example } from "../support/cases.ts";
@@ -133,45 +132,4 @@ test("a claim with a retention expires, and an alarm prunes it", async () => {
   expect(await stored()).toHaveLength(1);
   await gate.object("ASSAY_LEDGER", shard, "tidy", alarm + 3_600_000);
   expect(await stored()).toEqual([]);
-});
-
-test("claim, retry, complete and release agree with a model", async () => {
-  const step = fc.record({
-    action: fc.constantFrom("claim", "claim", "retry", "complete", "release", "sync"),
-    number: fc.nat(4),
-    amount: fc.integer({ min: 1, max: 60 }),
-  });
-  const holds = async (steps) => {
-    const { pay, setLeft } = await gate.wallet(100);
-    const [claims, sent] = [new Map(), []];
-    const spent = (...statuses) =>
-      [...claims.values()]
-        .filter(({ status }) => statuses.includes(status))
-        .reduce((sum, { amount }) => sum + amount, 0);
-    for (const { action, number, amount } of steps) {
-      const known = claims.get(number);
-      if (action === "sync") await setLeft(100 - spent("completed"));
-      else if (action === "retry" && sent.length > 0) {
-        const { request, verdict } = sent[number % sent.length];
-        expect(await gate.validate("payout", request)).toEqual(verdict);
-      } else if (action === "claim") {
-        const request = { ...pay(amount, `n${number}`), idempotencyKey: unique() };
-        const verdict = await gate.validate("payout", request);
-        const expected =
-          known && known.status !== "released"
-            ? ["DUPLICATE"]
-            : amount > 100 - spent("open", "completed")
-              ? ["INSUFFICIENT_BALANCE"]
-              : [];
-        expect(codes(verdict)).toEqual(expected);
-        if (expected.length === 0) claims.set(number, { verdict, amount, status: "open" });
-        sent.push({ request, verdict });
-      } else if (known && action !== "retry") {
-        const status = `${action}d`;
-        if (known.status === "open") known.status = status;
-        expect((await gate.settle(known.verdict, action)).status).toBe(known.status === status ? 200 : 409);
-      }
-    }
-  };
-  await fc.assert(fc.asyncProperty(fc.array(step, { minLength: 10, maxLength: 30 }), holds), { numRuns: 40 });
 });

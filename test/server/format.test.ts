@@ -1,37 +1,18 @@
 import { readFileSync } from "node:fs";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { startScript } from "../../scripts/lib/local-worker.ts";
-import { startGate } from "../support/gate.ts";
 import { scratchFolder } from "../support/processes.ts";
+import { startGateOn } from "../support/stored.ts";
 import { codes } from "../support/verdicts.ts";
 
-// Objects with the gate's class names and none of its code, so that the gate finds tables that it did not make.
-const LOADER = `
-import { DurableObject } from "cloudflare:workers";
-class Bare extends DurableObject {
-  load(statements) { for (const statement of statements) this.ctx.storage.sql.exec(...statement); }
-}
-${["Ledger", "Retries", "Records", "Reviews", "Settings", "Statistics"].map((name) => `export class Assay${name} extends Bare {}`).join("\n")}
-export default {
-  async fetch(request, env) {
-    for (const { binding, name, statements } of await request.json()) await env[binding].getByName(name).load(statements);
-    return new Response("loaded");
-  },
-};`;
-
 // What each format stored, and what it answered. Never edit these files: add the next format's beside them.
-describe.each([1, 2])("format %i", (format) => {
+describe.each([1, 2, 3])("format %i", (format) => {
   const { objects, verdicts, requests, reads } = JSON.parse(
     readFileSync(`test/fixtures/format-${format}.json`, "utf8"),
   );
   const persistTo = scratchFolder({}, afterAll);
   const gate = {};
   beforeAll(async () => {
-    const loader = await startScript(LOADER, { persistTo });
-    const answer = await (await fetch(loader.url, { method: "POST", body: JSON.stringify(objects) })).text();
-    await loader.stop();
-    expect(answer).toBe("loaded");
-    Object.assign(gate, await startGate({ persistTo }));
+    Object.assign(gate, await startGateOn(objects, persistTo));
   });
   afterAll(() => gate.stop());
 
@@ -52,9 +33,9 @@ describe.each([1, 2])("format %i", (format) => {
       reason: "Seen.",
     });
     expect(approval.body.status).toBe("approved");
-    expect(await pay(101)).toEqual(["INSUFFICIENT_BALANCE"]);
+    expect([await pay(301), await pay(101)]).toEqual([["INSUFFICIENT_BALANCE"], ["BALANCE_IN_DOUBT"]]);
     await gate.settle(verdicts.open, "release");
-    expect([await pay(201), await pay(200)]).toEqual([["INSUFFICIENT_BALANCE"], []]);
+    expect([await pay(201), await pay(200)]).toEqual([["BALANCE_IN_DOUBT"], []]);
   });
 
   test("running totals are kept", async () => {

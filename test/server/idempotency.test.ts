@@ -72,6 +72,7 @@ test("a batch of acceptances is replayed without a write to the ledger, in its l
   const stored = () =>
     Promise.all([0, 1, 2, 3].map((shard) => gate.object("ASSAY_LEDGER", `acme/4-${shard}`, "rows", count)));
   const verdicts = await gate.batch("payout", items);
+  expect(verdicts.flatMap(codes)).toEqual([]);
   const before = await stored();
   expect(await gate.batch("payout", items)).toEqual(verdicts);
   await new Promise((resolve) => setTimeout(resolve, 2_100));
@@ -104,4 +105,25 @@ test("a key is pruned after 24 hours", async () => {
   expect((await gate.post("any-json", { output: [2] }, keyed(key))).status).toBe(422);
   await tidy(25);
   expect((await gate.post("any-json", { output: [2] }, keyed(key))).status).toBe(200);
+});
+
+test("a retry is an acceptance only while its claim is open and its own", async () => {
+  const { pay } = await gate.wallet(100);
+  const request = pay(100);
+  const key = unique();
+  const retry = () => gate.validate("payout", request, keyed(key));
+  const first = await retry();
+  const repeatKey = unique();
+  const repeat = () => gate.validate("payout", request, keyed(repeatKey));
+  await repeat();
+
+  await gate.settle(first, "complete");
+  expect(await retry()).toMatchObject({ id: first.id, decision: "BLOCK", claim: { status: "completed" } });
+  expect((await repeat()).claim.status).toBe("completed");
+  await gate.settle(first, "release", { reversed: true });
+  expect(await retry()).toMatchObject({ findings: [{ code: "CLAIM_ENDED" }], claim: { status: "released" } });
+  const second = await gate.validate("payout", request);
+  expect(await retry()).toMatchObject({ findings: [{ code: "DUPLICATE" }], claim: second.claim });
+  expect(await retry()).not.toHaveProperty("value");
+  expect((await gate.post("payout", request, keyed(key, { faults: "ASSAY_LEDGER.find=fail" }))).status).toBe(503);
 });

@@ -21,8 +21,8 @@ test("claims, holds and settlements that are only in the journal survive a resta
   const requests = Array.from({ length: 20 }, () => pay(1));
   const [released, completed, ...open] = await gate.batch("payout", requests);
   await gate.settle(released, "release");
-  await gate.settle(completed, "complete", { outcome: "paid" });
   await setLeft(99);
+  await gate.settle(completed, "complete", { outcome: "paid", balanceUpdated: true });
   expect(await isFiled(released)).toBe(false);
 
   await restart();
@@ -91,7 +91,8 @@ test("a batch may hold against balances whose names would not fit one statement"
 test("a row that its table would refuse never reaches the journal", async () => {
   const { pay } = await gate.wallet(100);
   const first = await gate.validate("payout", pay(1));
-  const tokenless = Array.from({ length: 10 }, (_, key) => ({ key: `${key}`, terms: { holds: [] } }));
+  const terms = { contract: "c", caller: "c", value: null, holds: [], retentionMs: null, filing: { shapes: [] } };
+  const tokenless = Array.from({ length: 10 }, (_, key) => ({ key: `${key}`, aliases: [], likenesses: [], terms }));
   const answer = await gate.call("POST", "/test/object", {
     binding: "ASSAY_LEDGER",
     name: ledgerOf(first.claim),

@@ -90,9 +90,8 @@ test("two reviews of one operation give one acceptance", async () => {
 test("private fields reach the reviewer, and not the caller", async () => {
   const { review } = await gate.validate("triage", example("triage", "needs a person"));
   expect((await decide(review.id, "approve")).text).toContain("charged twice");
-  expect((await gate.call("GET", `/v1/reviews/${review.id}`, undefined, { key: "caller" })).text).not.toContain(
-    "charged twice",
-  );
+  const { status, text } = await gate.call("GET", `/v1/reviews/${review.id}`, undefined, { key: "caller" });
+  expect([status, text.includes("charged twice")]).toEqual([200, false]);
 });
 
 test("a decision needs a reason, and the list comes in pages", async () => {

@@ -49,7 +49,71 @@ const payout = (version, schema) =>
     },
   });
 
+const purses = defineSource({
+  kind: "purse",
+  schema: z.object({
+    id: z.string(),
+    left: decimal(),
+    cap: decimal(),
+    spent: decimal().optional(),
+    shown: z.array(z.string()).optional(),
+  }),
+});
+const inBudget = { against: "context.budget", per: "purse", readAt: "context.readAt" };
+
+const spend = (name, hold, retention?) =>
+  defineContract({
+    name,
+    version: 1,
+    schema: z.strictObject({ purse: z.string(), number: z.string(), amount: decimal() }),
+    context: z.strictObject({ budget: decimal(), readAt: z.string().nullish() }),
+    references: { purse: reference(purses, "purse") },
+    operation: {
+      name,
+      key: ["purse", { field: "number", loose: true }],
+      holds: [{ amount: "amount", lag: "1h", ...hold }],
+      retention,
+    },
+  });
+
 export default [
+  spend("spend-left", { against: "refs.purse.left", listedIn: "refs.purse.shown[]" }),
+  spend("spend-capped", { against: "refs.purse.cap", spent: "refs.purse.spent" }),
+  spend("spend-budget", inBudget),
+  spend("spend-briefly", { ...inBudget, name: "brief-budget" }, "10m"),
+  defineContract({
+    name: "two-keys",
+    version: 1,
+    schema: z.strictObject({ id: z.string(), bankReference: z.string().nullable() }),
+    operation: { name: "two-keys", key: ["id"], also: { bank: ["bankReference"] }, shards: 1 },
+  }),
+  defineContract({
+    name: "paired",
+    version: 1,
+    schema: z.strictObject({ lines: z.array(z.strictObject({ sku: z.string(), count: z.int() })) }),
+    operation: { name: "paired", key: ["lines[].sku", "lines[].count"] },
+  }),
+  defineContract({
+    name: "private-pay",
+    version: 1,
+    schema: z.strictObject({ account: z.string(), number: z.string(), amount: decimal() }),
+    context: z.strictObject({ left: decimal() }),
+    private: ["amount"],
+    operation: {
+      name: "private-pay",
+      key: ["account", "number"],
+      holds: [{ amount: "amount", against: "context.left", per: "account" }],
+    },
+  }),
+  defineContract({
+    name: "doubted",
+    version: 1,
+    schema: z.strictObject({ wallet: z.string(), account: z.string(), due: z.string() }),
+    rules: (rule) => [
+      rule.check("known-account", ({ value }) => value.account === "known", { severity: "escalate" }),
+      rule.nearNow("recent", "due", { past: "30d", severity: "escalate" }),
+    ],
+  }),
   spending("fresh", { lookup: overHttp }),
   spending("cached", { lookup: overHttp, maxAge: "1h" }),
   spending("briefly-cached", { lookup: overHttp, maxAge: "1s" }),

@@ -2,6 +2,7 @@ import { afterAll, beforeAll } from "vitest";
 import { startWorker } from "../../scripts/lib/local-worker.ts";
 import { createClient } from "../../src/client/index.ts";
 import { stringifyJson } from "../../src/values/json.ts";
+import { durationMs } from "../../src/values/time.ts";
 import { DEMO_REFERENCES } from "./cases.ts";
 
 export const KEYS = {
@@ -16,7 +17,22 @@ export const ledgerOf = (claim) => `acme/${claim.key.split("-", 2).join("-")}`;
 
 export const unique = () => crypto.randomUUID().toUpperCase();
 
-export async function startGate(options = {}) {
+/** The gate's time, which each request carries to it. It runs on from wherever it is put. */
+function newClock() {
+  const clock = {
+    offset: 0,
+    now: () => Date.now() + clock.offset,
+    set(time) {
+      clock.offset = time - Date.now();
+    },
+    wait(duration) {
+      clock.offset += durationMs(duration);
+    },
+  };
+  return clock;
+}
+
+export async function startGate(options = {}, clock = newClock()) {
   const logs = [];
   const worker = await startWorker({
     main: "test/support/worker.ts",
@@ -32,6 +48,7 @@ export async function startGate(options = {}) {
         ...(key && { authorization: `Bearer ${key}` }),
         ...(faults && { "x-faults": faults }),
         ...(cold && { "x-cold": "1" }),
+        ...(clock.offset && { "x-clock": String(clock.offset) }),
         ...headers,
       },
       body: typeof body === "string" || body instanceof Uint8Array || body === undefined ? body : stringifyJson(body),
@@ -48,6 +65,7 @@ export async function startGate(options = {}) {
   const gate = {
     ...worker,
     logs,
+    clock,
     call,
     client: (key = "admin") => createClient({ url: worker.url, key }),
     get: async (path, options?) => (await call("GET", path, undefined, options)).body,

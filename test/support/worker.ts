@@ -2,10 +2,33 @@
 import shipped from "../../contracts/index.ts";
 import { createGate, AssayLedger as Ledger } from "../../src/gate.ts";
 import extra from "./contracts.ts";
+import { DEPLOYS } from "./deploys.ts";
 
 export { AssayRecords, AssayRetries, AssayReviews, AssaySettings, AssayStatistics } from "../../src/gate.ts";
 
+// Locally, the objects share this isolate, and so this clock.
+const realNow = Date.now;
+let clockOffset = 0;
+Date.now = () => realNow() + clockOffset;
+
 export class AssayLedger extends Ledger {
+  #cursors;
+
+  /** How many rows SQL has read since the last call. */
+  takeRowsRead() {
+    const { sql } = this.ctx.storage;
+    if (!this.#cursors) {
+      const exec = sql.exec.bind(sql);
+      const counting = (...args) => {
+        this.#cursors.push(exec(...args));
+        return this.#cursors.at(-1);
+      };
+      Object.defineProperty(sql, "exec", { value: counting });
+      this.#cursors = [];
+    }
+    return this.#cursors.splice(0).reduce((sum, { rowsRead }) => sum + rowsRead, 0);
+  }
+
   alarmTime() {
     return this.ctx.storage.getAlarm();
   }
@@ -14,6 +37,16 @@ export class AssayLedger extends Ledger {
 const gate = createGate({ contracts: [...shipped, ...extra], storeTimeout: "4s", lease: "2s" });
 // The same stores, from an isolate that has nothing in memory, and that gives up sooner.
 const coldGate = () => createGate({ contracts: [...shipped, ...extra], storeTimeout: "1500ms", lease: "2s" });
+const deployed = new Map();
+
+function gateFor({ headers }) {
+  const deploy = headers.get("x-deploy");
+  if (!deploy) return headers.has("x-cold") ? coldGate() : gate;
+  const [name, args = []] = JSON.parse(deploy);
+  if (!deployed.has(deploy)) deployed.set(deploy, createGate({ contracts: [DEPLOYS[name](...args)] }));
+  return deployed.get(deploy);
+}
+
 const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
 const FAULTS = {
@@ -59,14 +92,11 @@ const TEST_ROUTES = {
 
 export default {
   async fetch(request, env, context) {
+    if (request.headers.has("x-clock")) clockOffset = Number(request.headers.get("x-clock"));
     const route = TEST_ROUTES[request.url.split("/test/")[1]];
     if (route) return Response.json((await route(await request.json(), env)) ?? null);
     const faults = request.headers.get("x-faults");
-    return (request.headers.has("x-cold") ? coldGate() : gate).fetch(
-      request,
-      faults ? withFaults(env, faults, context) : env,
-      context,
-    );
+    return gateFor(request).fetch(request, faults ? withFaults(env, faults, context) : env, context);
   },
   queue(batch, env) {
     if (!batch.queue.endsWith("-dead")) return gate.queue(batch, env);

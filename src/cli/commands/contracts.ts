@@ -5,6 +5,7 @@ import { type ContractInfo, describeContracts } from "../../contract/describe.ts
 import { PROVIDERS, type SchemaProvider } from "../../schema/dialects.ts";
 import { exportSchema } from "../../schema/export.ts";
 import { type Cli, type ContractOptions, withContractOptions } from "../command.ts";
+import { operationChanges } from "../operations-file.ts";
 import { print, printJson, printTable } from "../terminal.ts";
 
 function printContracts(contracts: ContractInfo[]): void {
@@ -36,8 +37,10 @@ interface LintResult {
 
 async function lint(loading: Promise<Catalog>): Promise<LintResult> {
   try {
-    const contracts = describeContracts(await loading, Date.now());
+    const catalog = await loading;
+    const contracts = describeContracts(catalog, Date.now());
     const warnings = contracts.flatMap((each) => each.warnings.map((warning) => `${versionedName(each)}: ${warning}`));
+    warnings.push(...(await operationChanges(catalog)));
     const summary = `Contracts loaded: ${contracts.length}. Warnings: ${warnings.length}.`;
     return { mistakes: [], warnings, text: [...warnings, summary].join("\n") };
   } catch (error) {

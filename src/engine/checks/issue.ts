@@ -11,6 +11,9 @@ export interface Issue {
   isTrusted?: boolean;
   /** Its rule read the source, or a private field through a function. */
   mayHoldPrivate?: boolean;
+  /** Its rule gave the output to a function, which may have read any of it. */
+  readsWholeValue?: boolean;
+  dependsOnTime?: boolean;
   rule?: Rule;
   fix?: Fix;
 }

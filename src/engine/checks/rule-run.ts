@@ -41,6 +41,8 @@ export class RuleRun implements Scope {
   readonly notices: Notice[] = [];
   readonly margins: number[] = [];
   readsValue = false;
+  readsWholeValue = false;
+  readsClock = false;
   readsTrusted = false;
   /** Read in a way that its paths do not show. */
   readsPrivate = false;
@@ -59,6 +61,7 @@ export class RuleRun implements Scope {
   get value(): unknown {
     const facts = this.#facts;
     this.readsValue = true;
+    this.readsWholeValue = true;
     facts.frozenValue ??= frozenCopy(facts.value);
     if (facts.private.length === 0) return facts.frozenValue;
     const get = (target: Record<string, unknown>, key: string): unknown => {
@@ -92,11 +95,12 @@ export class RuleRun implements Scope {
   }
 
   get nowMs(): number {
+    this.readsClock = true;
     return this.#facts.nowMs;
   }
 
   get now(): Date {
-    return new Date(this.#facts.nowMs);
+    return new Date(this.nowMs);
   }
 
   get source(): string {

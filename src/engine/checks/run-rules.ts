@@ -102,6 +102,8 @@ function addIssues(issues: Issue[], rule: Rule, run: RuleRun): void {
       advice: isRetryable ? "reask" : "no",
       isTrusted: run.readsTrusted,
       mayHoldPrivate: run.readsPrivate,
+      readsWholeValue: run.readsWholeValue,
+      dependsOnTime: run.readsClock,
       rule,
       fix: severity === "repair" ? failure.fix : undefined,
     });

@@ -8,14 +8,14 @@ import { decide, isBlocking } from "../checks/issue.ts";
 import { missingReferenceIssues } from "../checks/references.ts";
 import type { RuleResult } from "../checks/rule-result.ts";
 import type { Facts } from "../checks/rule-run.ts";
+import type { Operation } from "../operation/operation.ts";
+import { operationOf } from "../operation/operation.ts";
 import type { Checking, Job } from "../pipeline.ts";
-import type { Operation } from "./operation.ts";
-import { operationOf } from "./operation.ts";
 import { presentValue } from "./present.ts";
-import { hidePrivateIn, hidePrivateInRepairs } from "./privacy.ts";
+import { hidePrivateIn, hidePrivateInFindings, hidePrivateInRepairs } from "./privacy.ts";
 import { retryFor } from "./retry.ts";
-import type { Finding, Notice, Repair, Stopped, Verdict } from "./verdict.ts";
-import { isAccepted, NO_RETRY } from "./verdict.ts";
+import type { Finding, Notice, Repair, Verdict } from "./verdict.ts";
+import { isAccepted, stoppedBy } from "./verdict.ts";
 
 /** A verdict before anything is stored, with what the stores and the statistics need to know. */
 export interface Judgement {
@@ -27,6 +27,8 @@ export interface Judgement {
   /** What the rules saw, if the answer fitted the schema. */
   facts: Pick<Facts, "value" | "context"> | undefined;
   results: RuleResult[];
+  /** The findings that a reviewer has waived. */
+  waived: Finding[];
   /** Set if the output is accepted, and also if it is stopped but may be a repeat of one that was. */
   operation: Operation | undefined;
 }
@@ -35,22 +37,23 @@ export interface Judgement {
 export function conclude(job: Job, answer: Answer, checking: Checking): Judgement {
   const { contract, request } = job;
   const { json, repairs, round, facts } = checking;
-  const { standing, waived } = applyWaivers(job, checking.issues.map(withFinalSeverity));
+  const { standing, waived } = applyWaivers(job, checking.issues.map(withFinalSeverity), facts?.value);
   const issues = facts ? [...standing, ...missingReferenceIssues(contract, facts.references, standing)] : standing;
   const verdict = verdictOf(job, answer, checking, issues, waived);
 
   // The first acceptance may itself have changed the state that now stops its repeat.
   const mayBeRepeat = verdict.decision !== "BLOCK" || issues.some(({ isTrusted }) => isTrusted);
   const plan = round.isAuthorized && mayBeRepeat ? contract.operation : undefined;
-  const operation = plan && facts && operationOf(job, plan, facts, isAccepted(verdict));
+  const operation = plan && facts && operationOf(job, plan, facts, json, isAccepted(verdict));
   return {
     job,
-    verdict: operation?.obstacle ? stoppedBy(contract, verdict, operation.obstacle) : verdict,
+    verdict: operation?.obstacle ? stoppedBy(verdict, hidePrivateInFindings(contract, [operation.obstacle])) : verdict,
     model: request.meta?.model ?? answer.model,
     json,
     // The other facts, such as the source's indexes, are large, and a batch must not keep them all.
     facts: facts && { value: facts.value, context: facts.context },
     results: withRepaired(contract, round.results, repairs),
+    waived,
     operation,
   };
 }
@@ -61,14 +64,24 @@ function withFinalSeverity(issue: Issue): Issue {
   return { ...issue, finding: { ...issue.finding, severity: issue.rule?.otherwise ?? "block" } };
 }
 
-function applyWaivers({ waives }: Job, issues: Issue[]): { standing: Issue[]; waived: Issue[] } {
+function applyWaivers(
+  { contract, waives }: Job,
+  issues: Issue[],
+  value: unknown,
+): { standing: Issue[]; waived: Finding[] } {
   if (!waives) return { standing: issues, waived: [] };
-  const isWaived = ({ finding, rule }: Issue): boolean =>
-    finding.severity === "escalate" && !isAuthorization(rule) && waives(finding);
-  return { standing: issues.filter((issue) => !isWaived(issue)), waived: issues.filter(isWaived) };
+  // A reviewer was shown each finding without its private parts.
+  const shown = hidePrivateIn(contract, issues);
+  const isWaived = shown.map(
+    (issue) => issue.finding.severity === "escalate" && !isAuthorization(issue.rule) && waives(issue, value),
+  );
+  return {
+    standing: issues.filter((_, index) => !isWaived[index]),
+    waived: shown.filter((_, index) => isWaived[index]).map(({ finding }) => finding),
+  };
 }
 
-function verdictOf(job: Job, answer: Answer, checking: Checking, issues: Issue[], waived: Issue[]): Verdict {
+function verdictOf(job: Job, answer: Answer, checking: Checking, issues: Issue[], waived: Finding[]): Verdict {
   const { contract, request, maxFindings = LIMITS.findings } = job;
   const { repairs, round, facts } = checking;
   const shortlist = shortlistOf(issues, contract.stopAtFirst, maxFindings);
@@ -94,7 +107,7 @@ function verdictOf(job: Job, answer: Answer, checking: Checking, issues: Issue[]
   return verdict;
 }
 
-function waiverNotice({ finding }: Issue): Notice {
+function waiverNotice(finding: Finding): Notice {
   return { rule: finding.rule, code: "WAIVED", message: `A reviewer accepted ${finding.code}.` };
 }
 
@@ -117,11 +130,4 @@ function withRepaired({ rules }: Contract, results: RuleResult[], repairs: Repai
     const hasRepaired = result.outcome === "pass" && repairers.has(rules[index]?.id ?? "");
     return hasRepaired ? { ...result, outcome: "repaired" } : result;
   });
-}
-
-/** The same verdict, stopped by a finding that came after the rules. Asking the model again cannot change that. */
-export function stoppedBy(contract: Contract, verdict: Verdict, finding: Finding): Stopped {
-  const { value: _withheld, ...rest } = verdict;
-  const shown = hidePrivateIn(contract, [{ finding, advice: "no" }]).map((issue) => issue.finding);
-  return { ...rest, decision: "BLOCK", findings: [...shown, ...verdict.findings], retry: NO_RETRY };
 }

@@ -3,7 +3,7 @@ import { isPrivate } from "../../contract/fields.ts";
 import { overlaps } from "../../values/path.ts";
 import { fromPointer, toPointer } from "../../values/pointer.ts";
 import type { Issue } from "../checks/issue.ts";
-import type { Repair } from "./verdict.ts";
+import type { Finding, Repair } from "./verdict.ts";
 
 const HIDDEN = "[private]";
 
@@ -43,4 +43,9 @@ export function hidePrivateInRepairs(contract: Contract, repairs: Repair[]): Rep
       ? { ...repair, path: outsidePrivate(contract, repair.path), before: HIDDEN, after: HIDDEN }
       : repair,
   );
+}
+
+export function hidePrivateInFindings(contract: Contract, findings: Finding[]): Finding[] {
+  const issues = findings.map((finding): Issue => ({ finding, advice: "no" }));
+  return hidePrivateIn(contract, issues).map(({ finding }) => finding);
 }

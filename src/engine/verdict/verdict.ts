@@ -9,7 +9,18 @@ export const DECISIONS = ["PASS", "REPAIR", "BLOCK", "ESCALATE"] as const;
  */
 export type Decision = (typeof DECISIONS)[number];
 
-const findingSchema = z
+export const claimStatusSchema = z.enum(["open", "completed", "released"]);
+
+export const namedClaimSchema = z.object({
+  key: z.string(),
+  verdictId: z.string(),
+  status: claimStatusSchema,
+  createdAt: z.string(),
+  settledAt: z.string().optional(),
+  amount: z.string().optional().describe("What it holds of the balance"),
+});
+
+export const findingSchema = z
   .object({
     rule: z.string(),
     code: z.string(),
@@ -19,6 +30,8 @@ const findingSchema = z
     message: z.string(),
     expected: z.unknown(),
     actual: z.unknown(),
+    balance: z.string().optional().describe("The id of the balance that it is about"),
+    claims: z.array(namedClaimSchema).optional().describe("Up to 20 of the earlier claims that it is about"),
   })
   .meta({ id: "Finding" });
 
@@ -47,8 +60,6 @@ const retrySchema = z
     feedback: z.string().optional().describe("Text for the model. It holds no reference or context data"),
   })
   .meta({ id: "Retry" });
-
-export const claimStatusSchema = z.enum(["open", "completed", "released"]);
 
 export const verdictSchema = z
   .object({
@@ -83,6 +94,7 @@ export type Repair = z.infer<typeof repairSchema>;
 export type Evidence = z.infer<typeof evidenceSchema>;
 export type Notice = z.infer<typeof noticeSchema>;
 export type Retry = z.infer<typeof retrySchema>;
+export type NamedClaim = z.infer<typeof namedClaimSchema>;
 export type ClaimStatus = z.infer<typeof claimStatusSchema>;
 
 type Common = Omit<z.infer<typeof verdictSchema>, "decision" | "value">;
@@ -110,6 +122,18 @@ export const NO_RETRY: Retry = Object.freeze({ retryable: false, advice: "no" })
  */
 export function isAccepted<Value>(verdict: Verdict<Value>): verdict is Accepted<Value> {
   return verdict.decision === "PASS" || verdict.decision === "REPAIR";
+}
+
+/** The same verdict, stopped by findings that came after the rules. Asking the model again cannot change those. */
+export function stoppedBy(verdict: Verdict, findings: Finding[]): Stopped {
+  const { value: _withheld, ...rest } = verdict;
+  const isBlocked = verdict.decision === "BLOCK" || findings.some(({ severity }) => severity === "block");
+  return {
+    ...rest,
+    decision: isBlocked ? "BLOCK" : "ESCALATE",
+    findings: [...findings, ...verdict.findings],
+    retry: NO_RETRY,
+  };
 }
 
 /** Reads a verdict that the gate stored. */

@@ -1,217 +1,200 @@
-import type { Hold } from "../../engine/verdict/operation.ts";
+import type { Hold, KeptHold } from "../../engine/operation/holds.ts";
+import type { Reading } from "../../engine/operation/reading.ts";
 import { Decimal } from "../../values/decimal.ts";
-import { DAY, MINUTE } from "../../values/time.ts";
 import { JournaledTable } from "../platform/journaled-table.ts";
+import type { CompletedHold } from "./completed-holds.ts";
+import { CompletedHolds, isInDoubt, UNCONFIRMED } from "./completed-holds.ts";
+import { OpenHolds } from "./open-holds.ts";
+import type { StoredClaim } from "./stored-claim.ts";
 
-export const BALANCE_TABLES = `
-  CREATE TABLE balances (id TEXT PRIMARY KEY, held TEXT NOT NULL, shown TEXT NOT NULL, base TEXT NOT NULL, has_completed INTEGER NOT NULL) WITHOUT ROWID;
-  CREATE TABLE completed (balance TEXT, token TEXT, hold TEXT NOT NULL, shown_at INTEGER NOT NULL, level TEXT, expires INTEGER, PRIMARY KEY (balance, token)) WITHOUT ROWID;
-  CREATE INDEX completed_by_time ON completed (balance, shown_at);
-  CREATE INDEX completed_by_expiry ON completed (expires) WHERE expires IS NOT NULL;`;
+export const BALANCES_TABLE = `
+  CREATE TABLE balances (id TEXT PRIMARY KEY, open TEXT NOT NULL, completed TEXT NOT NULL, doubtful TEXT NOT NULL,
+    read_at INTEGER NOT NULL, completed_by INTEGER NOT NULL, newest TEXT NOT NULL) WITHOUT ROWID;`;
 
-/** How much older than its reading a figure may be: a source's replica may lag, and a caller reads before it asks its model. */
-const SLACK = { refs: MINUTE, context: 15 * MINUTE };
-/** How long a hold is remembered once it is shown, for reviews that come back with an old figure. */
-export const SHOWN_HOLDS_KEPT = 100 * DAY;
-const NOT_YET = Number.MAX_SAFE_INTEGER;
+/** Running sums, so that a claim never adds up a balance's history. */
+type Balance = {
+  id: string;
+  /** The sum of its open holds. */
+  open: string;
+  /** The sum of its completed holds. */
+  completed: string;
+  /** The part of `completed` that is in doubt for the latest reading, which the next two fields give. */
+  doubtful: string;
+  readAt: number;
+  completedBy: number;
+  /** The keys of the newest claims with an open hold, as JSON. */
+  newest: string;
+};
 
-/** When the figures of a request were read. */
-export type ReadTimes = Record<Hold["origin"], number>;
+const COLUMNS = ["id", "open", "completed", "doubtful", "readAt", "completedBy", "newest"] as const;
+const UNUSED = { open: "0", completed: "0", doubtful: "0", readAt: 0, completedBy: 0, newest: "[]" };
+const SHOWS_NOTHING: Reading = { at: 0, completedBy: 0 };
 
-/** What a claim remembers of a hold. */
-interface TakenHold {
+/** A question about one balance: what else may have been taken from the figure that was read? */
+export interface BalanceQuery extends Pick<Hold, "reading" | "listed"> {
   balance: string;
-  amount: string;
-  /** The figure when the hold was taken. */
-  figure: string;
-  /** The same, as if no earlier hold had lowered it. */
-  base: string;
-  at: number;
-  isAgainstCap: boolean;
+  /** A reviewer's word that the figure shows each hold completed by this time. */
+  vouchedThrough?: number;
 }
 
-/** A `TakenHold` in few bytes: the size of a claim's row sets how fast claims are written. */
-export type StoredHold = [
-  balance: string,
-  amount: string,
-  figure: string,
-  baseAboveFigure: string,
-  isAgainstCap: number,
-];
-
-export function takenHold([balance, amount, figure, above, isAgainstCap]: StoredHold, at: number): TakenHold {
-  return {
-    balance,
-    amount,
-    figure,
-    base: Decimal.of(figure).plus(above).toString(),
-    at,
-    isAgainstCap: isAgainstCap === 1,
-  };
+export interface Burden {
+  /** What the figure certainly does not show. */
+  certain: Decimal;
+  /** What it may or may not show. */
+  doubtful: Decimal;
 }
 
-export interface Quote {
-  hold: Hold;
-  available: Decimal;
-  taken: StoredHold;
-  take(): void;
+const latestReading = ({ readAt, completedBy }: Balance): Reading => ({ at: readAt, completedBy });
+
+function effectiveReading({ reading = SHOWS_NOTHING, vouchedThrough = 0 }: BalanceQuery): Reading {
+  return { at: reading.at, completedBy: Math.max(reading.completedBy, vouchedThrough) };
 }
 
-interface Balance {
-  /** The sum of the open holds. */
-  held: Decimal;
-  /** The sum of all holds that the source has shown. */
-  shown: Decimal;
-  /** That of the latest hold. */
-  base: Decimal;
-  hasCompleted: boolean;
+function doubtIn(holds: CompletedHold[], reading: Reading): Decimal {
+  return Decimal.sum(holds.filter((hold) => isInDoubt(hold, reading)).map(({ amount }) => amount));
 }
 
-type BalanceRow = { id: string; held: string; shown: string; base: string; hasCompleted: number };
-type CompletedRow = { token: string; hold: string; shown_at: number; level: string | null };
-
-/**
- * The holds on balances. An open hold always counts. A completed one counts until the source shows it: until the
- * caller says so, or the source's figure has fallen by its amount since it was taken, in a fall that explains no other
- * hold. Even then it counts against a figure that may be older and still lies above the level that shows it.
- */
+/** The holds on one ledger's balances. An open hold always counts, and a completed one until a reading shows it. */
 export class Balances {
-  readonly table: JournaledTable<BalanceRow>;
-  readonly #sql: SqlStorage;
-  readonly #pruneAfter: (expires: number) => void;
+  readonly table: JournaledTable<Balance>;
+  readonly #open: OpenHolds;
+  readonly #completed: CompletedHolds;
+  #nextExpiry: number;
 
-  constructor(sql: SqlStorage, pruneAfter: (expires: number) => void) {
-    this.table = new JournaledTable(sql, "balances", ["id", "held", "shown", "base", "hasCompleted"]);
-    this.#sql = sql;
-    this.#pruneAfter = pruneAfter;
+  constructor(sql: SqlStorage) {
+    this.table = new JournaledTable<Balance>(sql, "balances", COLUMNS);
+    this.#open = new OpenHolds(sql);
+    this.#completed = new CompletedHolds(sql);
+    this.#nextExpiry = this.#completed.nextExpiry();
   }
 
   #read(id: string): Balance {
-    const { held = "0", shown = "0", base = "0", hasCompleted } = this.table.get(id) ?? {};
-    return {
-      held: Decimal.of(held),
-      shown: Decimal.of(shown),
-      base: Decimal.of(base),
-      hasCompleted: hasCompleted === 1,
-    };
+    return this.table.get(id) ?? { id, ...UNUSED };
   }
 
-  #write(id: string, { held, shown, base, hasCompleted }: Balance): void {
-    this.table.put({
-      id,
-      held: held.toString(),
-      shown: shown.toString(),
-      base: base.toString(),
-      hasCompleted: Number(hasCompleted),
+  /** Also keeps what the query says is shown, so that later readings need not be told again. */
+  burdenOn(query: BalanceQuery, now: number): Burden {
+    const balance = this.#read(query.balance);
+    const open = Decimal.of(balance.open);
+    if (balance.completed === "0") return { certain: open, doubtful: Decimal.ZERO };
+    if (!query.reading) return { certain: open.plus(balance.completed), doubtful: Decimal.ZERO };
+
+    const reading = effectiveReading(query);
+    const listed = this.#completed.of(balance.id, query.listed ?? []);
+    const doubtful = this.#doubtFor(balance, reading).minus(doubtIn(listed, reading));
+    const vouched = query.vouchedThrough ? this.#completed.unconfirmed(balance.id, 0, query.vouchedThrough) : [];
+    for (const hold of new Map([...listed, ...vouched].map((each) => [each.token, each])).values())
+      this.#confirm(hold, now);
+    return { certain: open, doubtful };
+  }
+
+  /** Moves the running sum from the latest reading to this one. Readings come close together, so few holds lie between. */
+  #doubtFor(balance: Balance, reading: Reading): Decimal {
+    if (reading.at === 0 && reading.completedBy === 0) return Decimal.of(balance.completed);
+    const latest = latestReading(balance);
+    const isSame = latest.at === reading.at && latest.completedBy === reading.completedBy;
+    const between = isSame ? [] : this.#completed.between(balance.id, latest, reading);
+    const doubtful = Decimal.of(balance.doubtful).minus(doubtIn(between, latest)).plus(doubtIn(between, reading));
+    if (between.length > 0) {
+      this.table.put({
+        ...balance,
+        doubtful: doubtful.toString(),
+        readAt: reading.at,
+        completedBy: reading.completedBy,
+      });
+    }
+    return doubtful;
+  }
+
+  /** The keys of some of the claims behind `Burden.certain`. */
+  certainClaims({ balance, reading }: BalanceQuery, limit: number): string[] {
+    const open = this.#open.oldest(balance, JSON.parse(this.#read(balance).newest), limit);
+    const uncounted = reading ? [] : this.#completed.inDoubt(balance, SHOWS_NOTHING, limit - open.length);
+    return [...open, ...uncounted.map(({ claim }) => claim)];
+  }
+
+  /** The keys of some of the claims behind `Burden.doubtful`. */
+  doubtfulClaims(query: BalanceQuery, limit: number): string[] {
+    const listed = new Set(query.listed);
+    const holds = this.#completed.inDoubt(query.balance, effectiveReading(query), limit + listed.size);
+    return holds
+      .filter(({ token }) => !listed.has(token))
+      .slice(0, limit)
+      .map(({ claim }) => claim);
+  }
+
+  take({ balance: id, amount }: KeptHold, key: string, now: number): void {
+    const balance = this.#read(id);
+    const open = Decimal.of(balance.open).plus(amount).toString();
+    const newest = JSON.stringify(this.#open.add(id, JSON.parse(balance.newest), key, now));
+    this.table.put({ ...balance, open, newest });
+  }
+
+  release({ balance: id, amount }: KeptHold, claim: StoredClaim): void {
+    const balance = this.#read(id);
+    const open = Decimal.of(balance.open).minus(amount).toString();
+    const newest = JSON.stringify(this.#open.remove(id, JSON.parse(balance.newest), claim));
+    this.table.put({ ...balance, open, newest });
+  }
+
+  complete(hold: KeptHold, claim: StoredClaim, now: number): void {
+    this.release(hold, claim);
+    const { token, key, expires } = claim;
+    this.#add({
+      balance: hold.balance,
+      amount: hold.amount,
+      token,
+      claim: key,
+      completed: now,
+      confirmed: UNCONFIRMED,
+      expires,
     });
   }
 
-  quote(hold: Hold, readAt: ReadTimes, now: number): Quote {
-    const { balance: id, amount, remaining, spent, origin } = hold;
-    const balance = this.#read(id);
-    const left = Decimal.of(remaining);
-    // A running total only grows, so against a cap, a raised cap is never mistaken for a stale read.
-    const given = spent === undefined ? left : Decimal.of(spent).neg();
-    const { unshown, missed } = this.#completed(id, balance, given, readAt[origin], SLACK[origin], now);
-    const { held, shown, hasCompleted } = balance;
-    const figure = given.minus(missed);
-    const plain = figure.plus(shown);
-    // The source may show an open hold already. Its completion will account for that part of a fall.
-    const fall = balance.base.gt(plain) ? balance.base.minus(plain) : Decimal.ZERO;
-    const base = plain.plus(fall.lt(held) ? fall : held);
-    return {
-      hold,
-      available: left.minus(held).minus(unshown).minus(missed),
-      taken: [
-        id,
-        amount,
-        figure.toString(),
-        base === figure ? "0" : base.minus(figure).toString(),
-        Number(spent !== undefined),
-      ],
-      take: () => this.#write(id, { held: held.plus(amount), shown, base, hasCompleted }),
-    };
+  /** The caller's word that the source shows a completed hold. */
+  confirm({ balance }: KeptHold, { token }: StoredClaim, now: number): void {
+    for (const hold of this.#completed.of(balance, [token])) this.#confirm(hold, now);
   }
 
-  /** The completed holds that the source has yet to show, and those that it has shown but this figure missed. */
-  #completed(
-    id: string,
-    balance: Balance,
-    figure: Decimal,
-    readAt: number,
-    slack: number,
-    now: number,
-  ): { unshown: Decimal; missed: Decimal } {
-    const sums = { unshown: Decimal.ZERO, missed: Decimal.ZERO };
-    if (!balance.hasCompleted) return sums;
-    const rows = this.#sql
-      .exec<CompletedRow>(
-        "SELECT token, hold, shown_at, level FROM completed WHERE balance = ? AND shown_at > ?",
-        id,
-        readAt - slack,
-      )
-      .toArray();
-    const holds = rows.map((row) => ({ ...row, taken: JSON.parse(row.hold) as TakenHold }));
-    const fallSince = ({ base }: TakenHold): Decimal => Decimal.of(base).minus(figure).minus(balance.shown);
-    // Largest first, so that one fall of 30 is put down to the hold of 30 and not to one of 20.
-    for (const { token, taken, level } of holds.sort((a, b) => Decimal.of(b.taken.amount).cmp(a.taken.amount))) {
-      if (level !== null) sums.missed = figure.gt(level) ? sums.missed.plus(taken.amount) : sums.missed;
-      else if (
-        readAt + slack >= taken.at &&
-        figure.plus(taken.amount).lte(taken.figure) &&
-        fallSince(taken).gte(taken.amount)
-      )
-        this.#markShown(balance, taken, token, now);
-      else sums.unshown = sums.unshown.plus(taken.amount);
-    }
-    return sums;
-  }
-
-  #markShown(balance: Balance, hold: TakenHold, token: string, now: number): void {
-    const shown = balance.shown.plus(hold.amount);
-    const [byBase, byFigure] = [Decimal.of(hold.base).minus(shown), Decimal.of(hold.figure).minus(hold.amount)];
-    const query =
-      "UPDATE completed SET shown_at = ?, level = ?, expires = ? WHERE balance = ? AND token = ? AND level IS NULL RETURNING token";
-    const marked = this.#sql
-      .exec(
-        query,
-        now,
-        (byBase.lt(byFigure) ? byBase : byFigure).toString(),
-        now + SHOWN_HOLDS_KEPT,
-        hold.balance,
-        token,
-      )
-      .toArray();
-    if (marked.length === 0) return;
-    balance.shown = shown;
-    this.#write(hold.balance, balance);
-    this.#pruneAfter(now + SHOWN_HOLDS_KEPT);
-  }
-
-  release({ balance: id, amount }: TakenHold): void {
-    const balance = this.#read(id);
-    this.#write(id, { ...balance, held: balance.held.minus(amount) });
-  }
-
-  complete(hold: TakenHold, token: string): void {
-    const balance = this.#read(hold.balance);
-    this.#write(hold.balance, { ...balance, held: balance.held.minus(hold.amount), hasCompleted: true });
-    this.#sql.exec(
-      "INSERT INTO completed VALUES (?, ?, ?, ?, NULL, NULL)",
-      hold.balance,
-      token,
-      JSON.stringify(hold),
-      NOT_YET,
-    );
-  }
-
-  /** The caller's word that the source shows a hold. A cap's running total needs no such word, and is trusted over it. */
-  confirmShown(hold: TakenHold, token: string, now: number): void {
-    if (!hold.isAgainstCap) this.#markShown(this.#read(hold.balance), hold, token, now);
+  /** When the gate was told that the source shows a completed hold, if it was. */
+  confirmedAt({ balance }: KeptHold, { token }: StoredClaim): number | undefined {
+    const [hold] = this.#completed.of(balance, [token]);
+    return hold?.confirmed === UNCONFIRMED ? undefined : hold?.confirmed;
   }
 
   /** Forgets a completed hold whose action was undone. */
-  reverse({ balance }: TakenHold, token: string): void {
-    this.#sql.exec("DELETE FROM completed WHERE balance = ? AND token = ?", balance, token);
+  reverse({ balance }: KeptHold, { token }: StoredClaim): void {
+    for (const hold of this.#completed.of(balance, [token])) this.#remove(hold);
+  }
+
+  /** A hold ends with its claim. */
+  endExpired(now: number): void {
+    if (now < this.#nextExpiry) return;
+    for (const hold of this.#completed.expired(now)) this.#remove(hold);
+    this.#nextExpiry = this.#completed.nextExpiry();
+  }
+
+  #confirm(hold: CompletedHold, now: number): void {
+    if (hold.confirmed !== UNCONFIRMED) return;
+    this.#count(hold, "minus");
+    this.#add({ ...hold, confirmed: now });
+  }
+
+  #add(hold: CompletedHold): void {
+    this.#completed.put(hold);
+    this.#count(hold, "plus");
+    this.#nextExpiry = Math.min(this.#nextExpiry, hold.expires ?? Infinity);
+  }
+
+  #remove(hold: CompletedHold): void {
+    this.#completed.delete(hold);
+    this.#count(hold, "minus");
+  }
+
+  #count(hold: CompletedHold, sign: "plus" | "minus"): void {
+    const balance = this.#read(hold.balance);
+    const completed = Decimal.of(balance.completed)[sign](hold.amount);
+    const doubtful = Decimal.of(balance.doubtful)[sign](doubtIn([hold], latestReading(balance)));
+    this.table.put({ ...balance, completed: completed.toString(), doubtful: doubtful.toString() });
   }
 }

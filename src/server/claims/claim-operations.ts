@@ -1,70 +1,142 @@
-import { findingOf } from "../../engine/checks/issue.ts";
-import { type Judgement, stoppedBy } from "../../engine/verdict/conclude.ts";
-import { overspent, type PlacedHold } from "../../engine/verdict/operation.ts";
-import { isAccepted, type Verdict } from "../../engine/verdict/verdict.ts";
+import { versionedName } from "../../contract/catalog.ts";
+import type { Contract } from "../../contract/contract.ts";
+import { shapesOf } from "../../contract/operation/shapes.ts";
+import type { Hold } from "../../engine/operation/holds.ts";
+import type { Operation } from "../../engine/operation/operation.ts";
+import { isAccepted } from "../../engine/verdict/verdict.ts";
+import { Decimal } from "../../values/decimal.ts";
 import { stringifyJson } from "../../values/json.ts";
-import { Problem } from "../../values/problem.ts";
-import { mapSome } from "../platform/batch.ts";
+import { asProblem, Problem } from "../../values/problem.ts";
+import { callGrouped, mapSome } from "../platform/batch.ts";
 import type { Access } from "../platform/env.ts";
 import type { Judged } from "../validate/judge-requests.ts";
-import type { ClaimRequest, ClaimResult } from "./ledger.ts";
-import { claimAll } from "./ledger-calls.ts";
+import type { ClaimRequest, ClaimResult, ClaimTerms, FormerBurden } from "./claim-request.ts";
+import { verdictAfter, withOpenClaim } from "./claim-verdicts.ts";
+import type { Filing } from "./filed-shapes.ts";
+import { callLedger, shardOf } from "./ledger-calls.ts";
+import type { Past } from "./look-back.ts";
+import { lookBack, NO_PAST } from "./look-back.ts";
+import type { Permits } from "./permits.ts";
 
-function claimed(verdict: Verdict, key: string): Verdict {
-  return { ...verdict, claim: { key, verdictId: verdict.id, status: "open" } };
+/** What a reviewer adds to the claim of an output that they approve. */
+export type Approval = Pick<ClaimTerms, "seenAlike" | "vouchedThrough">;
+
+/** Who claims, and for which contract. */
+export interface Claiming {
+  access: Access;
+  permits: Permits;
+  contract: Contract;
+  /** The name of the key that sent the output. */
+  caller: string;
+  approval?: Approval;
 }
 
-function requestFor({ verdict, job, operation, attempt, readAt }: Judged): ClaimRequest {
-  const key = operation?.key ?? "";
-  if (!isAccepted(verdict)) return { key, token: verdict.id };
-  return {
-    key,
-    token: verdict.id,
-    terms: {
-      holds: operation?.holds.map(({ hold }) => hold) ?? [],
-      readAt,
-      retentionMs: job.contract.operation?.retentionMs,
-    },
-    acceptance: attempt && { ...attempt, verdict: stringifyJson(claimed(verdict, key)) },
-  };
-}
+type Operating = Judged & { operation: Operation };
 
-function verdictAfter(judgement: Judgement, answer: ClaimResult): Verdict {
-  const { verdict, operation } = judgement;
-  const key = operation?.key ?? "";
-  if (answer.result === "overspent")
-    return stoppedBy(
-      judgement.job.contract,
-      verdict,
-      overspent(operation?.holds[answer.hold] as PlacedHold, answer.available),
-    );
-  if (answer.result !== "duplicate") return answer.result === "claimed" ? claimed(verdict, key) : verdict;
-  const { token, status } = answer;
-  const message = `This operation was accepted before, in verdict ${token}. Its claim is ${status}.`;
-  const finding = findingOf({
-    rule: "duplicate",
-    level: "L5",
-    code: "DUPLICATE",
-    message,
-    expected: "a new operation",
-    actual: token,
-  });
-  return { ...stoppedBy(judgement.job.contract, verdict, finding), claim: { key, verdictId: token, status } };
-}
+/** A larger value is not kept with its claim. */
+const MAX_VALUE_LENGTH = 64 * 1024;
 
-function hasOperation(judged: Judged | Problem): judged is Judged {
+function isOperating(judged: Judged | Problem): judged is Operating {
   return !(judged instanceof Problem) && judged.operation !== undefined && !judged.job.request.dryRun;
 }
 
 /** Claims the operations of accepted outputs, and marks stopped ones that repeat an operation. */
-export function claimOperations(access: Access, all: (Judged | Problem)[]): Promise<(Judged | Problem)[]> {
-  return mapSome(all, hasOperation, async (due) => {
-    const answers = await claimAll(access, due.map(requestFor));
-    return due.map((judged, index) => {
-      const answer = answers[index] as ClaimResult | Problem;
-      if (answer instanceof Problem) return judged.verdict.decision === "BLOCK" ? judged : answer;
-      if (answer.result === "superseded") return new Problem("IN_FLIGHT", "A later attempt has taken over.");
-      return { ...judged, verdict: verdictAfter(judged, answer) };
-    });
+export function claimOperations(claiming: Claiming, all: (Judged | Problem)[]): Promise<(Judged | Problem)[]> {
+  return mapSome(all, isOperating, async (due) => {
+    const filing = await filingFor(claiming, due).catch(asProblem);
+    if (filing instanceof Problem) return due.map((judged) => unlessBlocked(judged, filing));
+    const pasts = await pastsOf(claiming, due, filing);
+    const requests = due.map((judged, index) => requestFor(claiming, judged, filing, pasts[index] as Past | Problem));
+    const answers = await mapSome(requests, isRequest, (sent) => claimAll(claiming.access, sent));
+    if (answers.some(isRetired)) claiming.permits.forget(claiming.access, claiming.contract);
+    return due.map((judged, index) =>
+      judgedAfter(judged, answers[index] as ClaimResult | Problem, pasts[index] as Past),
+    );
   });
+}
+
+const isRequest = (item: ClaimRequest | ClaimResult | Problem): item is ClaimRequest => "token" in item;
+const isRetired = (item: ClaimRequest | ClaimResult | Problem): boolean =>
+  "result" in item && item.result === "retired";
+
+/** Outputs that are stopped only look, which needs no permit and must not fix the operation's shape. */
+async function filingFor({ access, permits, contract }: Claiming, due: Operating[]): Promise<Filing> {
+  const isClaiming = due.some(({ verdict }) => isAccepted(verdict));
+  return isClaiming ? permits.filingFor(access, contract) : { shapes: [], allowedAt: 0 };
+}
+
+async function pastsOf(
+  { access, contract, approval }: Claiming,
+  due: Operating[],
+  filing: Filing,
+): Promise<(Past | Problem)[]> {
+  if (!contract.operation?.formerly.length) return due.map(() => NO_PAST);
+  const retires = { shapes: shapesOf(contract).former.map(({ id }) => id), allowedAt: filing.allowedAt };
+  const operations = due.map(({ operation }) => operation);
+  return lookBack(access, operations, retires, approval?.vouchedThrough);
+}
+
+function claimAll(access: Access, requests: ClaimRequest[]): Promise<(ClaimResult | Problem)[]> {
+  return callGrouped(
+    requests,
+    ({ key }) => shardOf(key),
+    (shard, group) => callLedger(access, shard, (ledger) => ledger.claim(group)),
+  );
+}
+
+/** The question for the ledger, or the answer where the past has given it. */
+function requestFor(
+  claiming: Claiming,
+  judged: Operating,
+  filing: Filing,
+  past: Past | Problem,
+): ClaimRequest | ClaimResult | Problem {
+  if (past instanceof Problem) return past;
+  if (past.duplicate) return { result: "duplicate", claim: past.duplicate };
+  const { verdict, operation } = judged;
+  const { key, aliases } = operation;
+  const likenesses = verdict.decision === "BLOCK" ? [] : operation.likenesses;
+  const terms = isAccepted(verdict) ? termsOf(claiming, judged, filing, past) : undefined;
+  return { key, aliases, likenesses, token: verdict.id, terms };
+}
+
+function termsOf({ contract, caller, approval }: Claiming, judged: Operating, filing: Filing, past: Past): ClaimTerms {
+  const { verdict, operation, attempt } = judged;
+  const value = stringifyJson(verdict.value);
+  return {
+    contract: versionedName(contract),
+    caller,
+    value: value.length <= MAX_VALUE_LENGTH ? value : null,
+    holds: operation.holds.map(({ hold }, index) => withFormerBurden(hold, past.burdens.get(index))),
+    retentionMs: retentionOf(contract, operation),
+    filing,
+    acceptance: attempt && { ...attempt, verdict: stringifyJson(withOpenClaim(verdict, operation.key)) },
+    ...approval,
+  };
+}
+
+function withFormerBurden(hold: Hold, burdens: FormerBurden[] | undefined): ClaimTerms["holds"][number] {
+  if (!burdens) return hold;
+  const certain = Decimal.sum(burdens.map((burden) => burden.certain)).toString();
+  const doubtful = Decimal.sum(burdens.map((burden) => burden.doubtful)).toString();
+  return { ...hold, former: { certain, doubtful } };
+}
+
+/** A hold ends with its claim, so the claim must outlast the time in which the source may not show it. */
+function retentionOf({ operation: plan }: Contract, { holds }: Operation): number | null {
+  if (plan?.retentionMs === undefined) return null;
+  return plan.retentionMs + holds.reduce((longest, hold) => Math.max(longest, hold.plan.lagMs ?? 0), 0);
+}
+
+/** A blocked output is blocked whatever the ledger would have said. */
+function unlessBlocked(judged: Judged, problem: Problem): Judged | Problem {
+  return judged.verdict.decision === "BLOCK" ? judged : problem;
+}
+
+function judgedAfter(judged: Operating, answer: ClaimResult | Problem, past: Past): Judged | Problem {
+  if (answer instanceof Problem) return unlessBlocked(judged, answer);
+  if (answer.result === "superseded") return new Problem("IN_FLIGHT", "A later attempt has taken over.");
+  if (answer.result === "retired")
+    return new Problem("STORE_UNAVAILABLE", "A deploy is changing this operation's key.");
+  return { ...judged, verdict: verdictAfter(judged.job.contract, judged.verdict, judged.operation, answer, past) };
 }

@@ -1,31 +1,27 @@
 import * as z from "zod";
-import { claimStatusSchema } from "../../engine/verdict/verdict.ts";
 import { stringifyJson } from "../../values/json.ts";
-import { parseJsonOrThrow } from "../../values/parse-json.ts";
-import { Problem } from "../../values/problem.ts";
-import { isoTime } from "../../values/time.ts";
+import { orThrow, Problem } from "../../values/problem.ts";
 import { type Call, EVERYONE, param, type Route, route } from "../http/route.ts";
-import type { Settlement, StoredClaim } from "./ledger.ts";
-import { findClaim, settleClaim } from "./ledger-calls.ts";
+import type { Settlement } from "./claim-request.ts";
+import { findClaims, noSuchClaim, settleClaim } from "./ledger-calls.ts";
+import type { ListQuery } from "./list-claims.ts";
+import { balancePrefixes, listClaims, listQuerySchema } from "./list-claims.ts";
+import type { Claim } from "./present.ts";
+import { claimSchema, holdSchema, presentClaim } from "./present.ts";
+import { isUnder } from "./search.ts";
 
-const OUTCOME_BYTES = 16 * 1024;
+const MAX_OUTCOME_BYTES = 16 * 1024;
 
-const claimSchema = z
-  .object({
-    key: z.string(),
-    verdictId: z.string(),
-    status: claimStatusSchema,
-    createdAt: z.string(),
-    settledAt: z.string().optional(),
-    outcome: z.unknown().optional(),
-  })
-  .meta({ id: "Claim" });
+const page = { next: z.string().optional().describe("Pass it as `after` for the next page") };
+const claimListSchema = z.object({ claims: z.array(claimSchema), ...page });
+const listedHoldSchema = claimSchema.omit({ holds: true, value: true, outcome: true }).extend(holdSchema.shape);
+const holdListSchema = z.object({ holds: z.array(listedHoldSchema), ...page });
 
 /**
- * An accepted operation's entry in the ledger.
- * @example const { status } = await client.getClaim(verdict.claim.key);
+ * A page of claims, oldest first.
+ * @example const { claims, next } = await client.listClaims({ status: "open", olderThan: "1h" });
  */
-export type Claim = z.infer<typeof claimSchema>;
+export type ClaimList = z.infer<typeof claimListSchema>;
 
 const settlementSchema = z.strictObject({
   verdictId: z.string().describe("The verdict that took the claim, so that a late call cannot settle a later claim"),
@@ -38,12 +34,19 @@ const completionSchema = settlementSchema.extend({
   balanceUpdated: z.boolean().optional().describe("The source's balance already shows this operation"),
 });
 
-function present({ key, token, status, created, settled, outcome }: StoredClaim): Claim {
-  const settlement =
-    settled === null
-      ? {}
-      : { settledAt: isoTime(settled), outcome: outcome === null ? undefined : parseJsonOrThrow(outcome) };
-  return { key, verdictId: token, status, createdAt: isoTime(created), ...settlement };
+async function getClaim(call: Call): Promise<Claim> {
+  const [claim] = await findClaims(call.access, [param(call, "key")]);
+  return presentClaim(orThrow(claim ?? noSuchClaim()));
+}
+
+async function listHolds({ access, runtime }: Call, query: ListQuery): Promise<z.infer<typeof holdListSchema>> {
+  const { claims, next } = await listClaims(access, runtime.catalog, query, true);
+  const prefixes = balancePrefixes(access.tenant, runtime.catalog, query);
+  const holds = claims.map(presentClaim).flatMap(({ holds, value: _value, outcome: _outcome, ...claim }) => {
+    const wanted = holds.filter(({ balance }) => prefixes?.some((prefix) => isUnder(prefix, balance)) ?? true);
+    return wanted.map((hold) => ({ ...claim, ...hold }));
+  });
+  return { holds, next };
 }
 
 async function settle(
@@ -52,12 +55,41 @@ async function settle(
   { verdictId, ...body }: z.infer<typeof completionSchema> & z.infer<typeof releaseSchema>,
 ): Promise<Claim> {
   const outcome = body.outcome === undefined ? null : stringifyJson(body.outcome);
-  if (outcome && Buffer.byteLength(outcome) > OUTCOME_BYTES)
+  if (outcome && Buffer.byteLength(outcome) > MAX_OUTCOME_BYTES)
     throw new Problem("TOO_LARGE", "The outcome is past the limit of 16 KiB.");
-  return present(await settleClaim(call.access, param(call, "key"), { ...body, status, token: verdictId, outcome }));
+  return presentClaim(
+    await settleClaim(call.access, param(call, "key"), { ...body, status, token: verdictId, outcome }),
+  );
 }
 
 export const claimRoutes: Route[] = [
+  route(
+    {
+      id: "listClaims",
+      method: "GET",
+      path: "/v1/claims",
+      summary: "List claims, oldest first",
+      roles: EVERYONE,
+      query: listQuerySchema,
+      response: claimListSchema,
+    },
+    async ({ access, runtime, query }) => {
+      const { claims, next } = await listClaims(access, runtime.catalog, query, false);
+      return { claims: claims.map(presentClaim), next };
+    },
+  ),
+  route(
+    {
+      id: "listHolds",
+      method: "GET",
+      path: "/v1/holds",
+      summary: "List the holds of open and completed claims, oldest first",
+      roles: EVERYONE,
+      query: listQuerySchema,
+      response: holdListSchema,
+    },
+    (call) => listHolds(call, call.query),
+  ),
   route(
     {
       id: "getClaim",
@@ -67,7 +99,7 @@ export const claimRoutes: Route[] = [
       roles: EVERYONE,
       response: claimSchema,
     },
-    async (call) => present(await findClaim(call.access, param(call, "key"))),
+    getClaim,
   ),
   route(
     {

@@ -13,12 +13,11 @@ export function commitOrReset<Result>(state: DurableObjectState, work: () => Res
  * and outlives any caller. No reply leaves an object before its commit is durable, and a reset fails every waiting call.
  */
 export class GroupCommit<Item, Result> {
-  readonly #state: DurableObjectState;
   readonly #work: (items: Item[]) => Result[];
   readonly #waiting: { items: Item[]; reply(results: Result[]): void }[] = [];
 
-  constructor(state: DurableObjectState, work: (items: Item[]) => Result[]) {
-    this.#state = state;
+  /** `work` must reset the object if it fails, as `commitOrReset` does. */
+  constructor(work: (items: Item[]) => Result[]) {
     this.#work = work;
   }
 
@@ -29,7 +28,7 @@ export class GroupCommit<Item, Result> {
 
   #commit(): void {
     const calls = this.#waiting.splice(0);
-    const results = commitOrReset(this.#state, () => this.#work(calls.flatMap(({ items }) => items)));
+    const results = this.#work(calls.flatMap(({ items }) => items));
     for (const { items, reply } of calls) reply(results.splice(0, items.length));
   }
 }

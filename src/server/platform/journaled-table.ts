@@ -6,14 +6,14 @@ type Fields = Record<string, Row[number]>;
 export class JournaledTable<Item extends Fields> {
   readonly name: string;
   readonly #sql: SqlStorage;
-  readonly #fields: [key: string, ...rest: string[]];
+  readonly #fields: readonly [key: string, ...rest: string[]];
   // Only this object writes the table, so none of these is ever stale.
   #unfiled = new Map<string, Item>();
   #changed = new Map<string, Item>();
   #preloaded = new Map<string, Item | null>();
 
   /** `fields` are in the order of the table's columns. The first is its key, and has that column's name. */
-  constructor(sql: SqlStorage, name: string, fields: [keyof Item & string, ...(keyof Item & string)[]]) {
+  constructor(sql: SqlStorage, name: string, fields: readonly [keyof Item & string, ...(keyof Item & string)[]]) {
     this.#sql = sql;
     this.name = name;
     this.#fields = fields;
@@ -38,7 +38,7 @@ export class JournaledTable<Item extends Fields> {
 
   /** Reads in one call what this commit will ask for. */
   preload(keys: string[]): void {
-    const wanted = keys.filter((key) => !this.#unfiled.has(key));
+    const wanted = keys.filter((key) => !this.#unfiled.has(key) && !this.#preloaded.has(key));
     for (const key of wanted) this.#preloaded.set(key, null);
     for (const row of this.#select(wanted)) this.#preloaded.set(row[0], this.#toItem(row));
   }

@@ -4,18 +4,24 @@ import type { Env } from "./env.ts";
 
 type Row = Record<string, SqlStorageValue>;
 
+/** SQL, or a function where SQL is not enough. */
+export type Migration = string | ((sql: SqlStorage) => void);
+
 /** A Durable Object that creates and upgrades its own tables, and prunes them by alarm. */
 export abstract class SqlObject extends DurableObject<Env> {
   #alarmAt: number | null = null;
 
   /** Each migration is one stored format. Released ones never change: add the next at the end. */
-  constructor(state: DurableObjectState, env: Env, migrations: readonly string[]) {
+  constructor(state: DurableObjectState, env: Env, migrations: readonly Migration[]) {
     super(state, env);
     state.storage.transactionSync(() => {
       this.run("CREATE TABLE IF NOT EXISTS format (version INTEGER NOT NULL)");
       const stored = this.row<{ version: number | null }>("SELECT max(version) AS version FROM format")?.version ?? 0;
       if (stored > migrations.length) throw new Error(`Stored format ${stored} is newer than this release can read.`);
-      for (const migration of migrations.slice(stored)) this.run(migration);
+      for (const migration of migrations.slice(stored)) {
+        if (typeof migration === "string") this.run(migration);
+        else migration(state.storage.sql);
+      }
       if (stored < migrations.length) this.run("INSERT INTO format VALUES (?)", migrations.length);
     });
     state.blockConcurrencyWhile(async () => {

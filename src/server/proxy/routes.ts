@@ -82,7 +82,7 @@ async function ask(
     // The SDK's own retry would generate anew and meet DUPLICATE, so a claim whose reply was lost is recovered here.
     if (contract.operation) checked.idempotencyKey = crypto.randomUUID();
     for (let tries = 1; ; tries++) {
-      const [result] = await validateAll(call.runtime, call.access, contract, [checked]);
+      const [result] = await validateAll(call, contract, [checked]);
       if (!(result instanceof Problem) || result.code !== "STORE_UNAVAILABLE" || tries === STORE_TRIES)
         return orThrow(result);
     }

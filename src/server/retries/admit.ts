@@ -7,6 +7,7 @@ import { canonicalJson } from "../../values/json.ts";
 import { orderedId } from "../../values/ordered-id.ts";
 import { Problem } from "../../values/problem.ts";
 import type { Attempt } from "../claims/acceptances.ts";
+import { bringUpToDate } from "../claims/claim-verdicts.ts";
 import { mapSome } from "../platform/batch.ts";
 import type { Access } from "../platform/env.ts";
 import { recoverVerdicts } from "./recover.ts";
@@ -33,6 +34,9 @@ export interface Admission {
   earlierShards?: number;
 }
 
+type Answered = Admission & { earlierReply: Verdict | Problem };
+
+const isAnswered = (admission: Admission): admission is Answered => admission.earlierReply !== undefined;
 const hasKey = (admission: Admission): admission is Admission => Boolean(admission.request.idempotencyKey);
 const isRetry = (admission: Admission): admission is Admission => admission.earlierShards !== undefined;
 
@@ -49,7 +53,14 @@ export async function admit(
   const bound = await mapSome(admissions, hasKey, (keyed) =>
     bindKeys(access, contract.name, keyed, { leaseMs, shards }),
   );
-  return mapSome(bound, isRetry, (retries) => recoverVerdicts(access, shards, retries));
+  const recovered = await mapSome(bound, isRetry, (retries) => recoverVerdicts(access, shards, retries));
+  return mapSome(recovered, isAnswered, (answered) => withCurrentReplies(access, answered));
+}
+
+async function withCurrentReplies(access: Access, admissions: Answered[]): Promise<Admission[]> {
+  const stored = admissions.map(({ earlierReply }) => earlierReply);
+  const replies = await bringUpToDate(access, stored);
+  return admissions.map((admission, index) => ({ ...admission, earlierReply: replies[index] }));
 }
 
 async function bindKeys(

@@ -1,6 +1,6 @@
 import { parseVerdict } from "../../engine/verdict/verdict.ts";
 import { asProblem, Problem } from "../../values/problem.ts";
-import { recoverAcceptances } from "../claims/ledger-calls.ts";
+import { recoverAcceptances } from "../claims/recover-acceptances.ts";
 import { mapSome } from "../platform/batch.ts";
 import type { Access } from "../platform/env.ts";
 import { callReviews } from "../reviews/reviews.ts";

@@ -68,8 +68,10 @@ export class Retries extends SqlObject {
     "shards",
   ]);
   readonly #journal = new Journal(this.ctx.storage.sql, [this.#keys]);
-  readonly #binding = new GroupCommit(this.ctx, (requests: BindRequest[]) => this.#bindAll(requests));
-  readonly #ending = new GroupCommit(this.ctx, (endings: Ending[]) => this.#endAll(endings));
+  readonly #binding = new GroupCommit((requests: BindRequest[]) =>
+    commitOrReset(this.ctx, () => this.#bindAll(requests)),
+  );
+  readonly #ending = new GroupCommit((endings: Ending[]) => commitOrReset(this.ctx, () => this.#endAll(endings)));
 
   static {
     retryable(Retries.prototype.bind, Retries.prototype.end);

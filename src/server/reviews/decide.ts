@@ -1,117 +1,146 @@
-import { judgeAll } from "../../engine/judge-all.ts";
-import { type CheckedRequest, checkRequest } from "../../engine/request/request.ts";
-import { type Finding, isAccepted, parseVerdict, type Verdict } from "../../engine/verdict/verdict.ts";
+import type { Contract } from "../../contract/contract.ts";
+import type { Finding } from "../../engine/verdict/verdict.ts";
+import { isAccepted, parseVerdict } from "../../engine/verdict/verdict.ts";
 import { stringifyJson } from "../../values/json.ts";
-import { type Flaw, parseJsonOrThrow } from "../../values/parse-json.ts";
 import { asProblem, orThrow, Problem } from "../../values/problem.ts";
-import { DAY } from "../../values/time.ts";
-import type { Attempt } from "../claims/acceptances.ts";
-import { SHOWN_HOLDS_KEPT } from "../claims/balances.ts";
+import { parseTime } from "../../values/time.ts";
 import { claimOperations } from "../claims/claim-operations.ts";
-import { recoverAcceptances } from "../claims/ledger-calls.ts";
+import { recoverAcceptances } from "../claims/recover-acceptances.ts";
 import type { Access } from "../platform/env.ts";
-import { ReferenceReader } from "../references/reference-reader.ts";
 import type { Runtime } from "../runtime.ts";
 import type { Judged } from "../validate/judge-requests.ts";
-import { type Act, callReviews, type ReviewStatus, type StoredReview } from "./reviews.ts";
+import type { Correction } from "./recheck.ts";
+import { acceptanceId, contractFor, recheck } from "./recheck.ts";
+import type { Act, ActResult, StoredReview, TakenLock } from "./reviews.ts";
+import { callReviews } from "./reviews.ts";
+import type { Shown } from "./shown.ts";
+import { distinctFindings, escalatingIn, triedIn } from "./shown.ts";
+import { seenLikenesses } from "./waivers.ts";
 
-export interface Correction {
-  output: unknown;
-  flaw: Flaw | undefined;
+/** One reviewer's decision on one review. */
+export interface Deciding {
+  id: string;
+  act: Act;
+  correction?: Correction;
+  /** How long the review's history was on the reviewer's screen. */
+  seen?: number;
+}
+
+/** A reviewer's hold on a review. */
+interface Turn extends Deciding, TakenLock {
+  owner: string;
 }
 
 export const noSuchReview = (): Problem => new Problem("NOT_FOUND", "There is no review with this id.");
 const takenOver = (): Problem =>
   new Problem("CONFLICT", "Another reviewer has decided this review, or is deciding it.");
 
-/** The id of the verdict that accepts a review. Every attempt shares it, so at most one can claim. */
-const acceptanceId = (reviewId: string): string => `${reviewId}-reviewed`;
-
 /** Carries out one reviewer's decision. A review that fails its new check stays pending. */
-export async function decideReview(
-  runtime: Runtime,
-  access: Access,
-  id: string,
-  act: Act,
-  correction?: Correction,
-): Promise<StoredReview> {
+export async function decideReview(runtime: Runtime, access: Access, deciding: Deciding): Promise<StoredReview> {
   const owner = crypto.randomUUID();
-  const lock = await callReviews(access, (reviews) => reviews.lock(id, owner, runtime.leaseMs));
+  const lock = await callReviews(access, (reviews) => reviews.lock(deciding.id, owner, runtime.leaseMs));
   if (lock.state !== "taken") throw lock.state === "missing" ? noSuchReview() : takenOver();
-  const { review, attempt, interrupted } = lock;
-
-  const record = async (done: Act, status: ReviewStatus, verdict?: Verdict): Promise<StoredReview> => {
-    const result = status === "pending" ? verdict?.decision : status;
-    const recorded = await callReviews(access, (reviews) =>
-      reviews.record(id, owner, { ...done, result }, status, verdict && stringifyJson(verdict)),
-    );
-    return orThrow(recorded ?? takenOver());
-  };
-
+  const turn = { ...deciding, ...lock, owner };
   try {
-    const wanted = interrupted ? [{ token: acceptanceId(id), attempt }] : [];
-    const [recovered] = await recoverAcceptances(access, [review.shards], wanted);
-    if (interrupted && recovered) {
-      const decided = await record(interrupted, "approved", parseVerdict(orThrow(recovered)));
-      return orThrow(interrupted.by === act.by && interrupted.action === act.action ? decided : takenOver());
-    }
-    if (act.action === "reject") return await record(act, "rejected");
-
-    const pending = await recheck(runtime, access, review, attempt, correction);
-    if (pending.operation && !(await callReviews(access, (reviews) => reviews.intend(id, owner, act))))
-      throw takenOver();
-    const [claimed] = await claimOperations(access, [pending]);
-    const { verdict } = orThrow(claimed);
-    return await record(act, isAccepted(verdict) ? "approved" : "pending", verdict);
+    const contract = contractFor(runtime.catalog, lock.review);
+    const finished = await finishInterrupted(access, turn, contract);
+    if (finished) return finished;
+    if (turn.act.action === "reject")
+      return await record(access, turn, { act: { ...turn.act, result: "rejected" }, status: "rejected" });
+    return await approve(runtime, access, turn, contract);
   } catch (error) {
-    await callReviews(access, (reviews) => reviews.unlock(id, owner)).catch(asProblem);
+    await callReviews(access, (reviews) => reviews.unlock(deciding.id, owner)).catch(asProblem);
     throw error;
   }
 }
 
-/** Judges the output again with fresh references. Only escalations that a reviewer was shown are waived. */
-async function recheck(
+async function record(access: Access, { id, owner }: Turn, result: ActResult): Promise<StoredReview> {
+  const review = await callReviews(access, (reviews) => reviews.record(id, owner, result));
+  if (!review) throw takenOver();
+  return review;
+}
+
+/** An earlier approval may have claimed before it broke off. If so it stands, and only its own repeat succeeds. */
+async function finishInterrupted(
+  access: Access,
+  turn: Turn,
+  contract: Contract | undefined,
+): Promise<StoredReview | undefined> {
+  const { interrupted, review, attempt, act } = turn;
+  if (!interrupted) return undefined;
+  const shardCounts = [review.shards, interrupted.shards ?? 0, contract?.operation?.shards ?? 0];
+  const [recovered] = await recoverAcceptances(access, shardCounts, [{ token: acceptanceId(review.id), attempt }]);
+  if (!recovered) return undefined;
+  const { shards: _shards, ...earlier } = interrupted;
+  const outcome = orThrow(recovered);
+  const decided = await record(access, turn, { act: { ...earlier, result: "approved" }, status: "approved", outcome });
+  if (earlier.by !== act.by || earlier.action !== act.action) throw takenOver();
+  return decided;
+}
+
+async function approve(
   runtime: Runtime,
   access: Access,
-  review: StoredReview,
-  attempt: Attempt,
-  correction: Correction | undefined,
-): Promise<Judged> {
-  const contract = runtime.catalog.find(review.contract);
-  const original = parseJsonOrThrow(review.request) as CheckedRequest;
-  const { source, context, meta } = original;
-  const request = correction
-    ? checkRequest({ output: correction.output, source, context, meta }, correction.flaw)
-    : original;
-
-  const signature = ({ rule, code, path }: Finding): string => JSON.stringify([rule, code, path]);
-  const shown = new Set(
-    [review.verdict, review.outcome]
-      .flatMap((text) => (text ? parseVerdict(text).findings : []))
-      .filter(({ severity }) => severity === "escalate")
-      .map(signature),
-  );
-  const controls = await runtime.controls.read(access, contract);
-  const job = {
+  turn: Turn,
+  contract: Contract | undefined,
+): Promise<StoredReview> {
+  const { id, owner, act, review, attempt, correction } = turn;
+  if (!contract) {
+    const detail = `The contract ${review.contract} is no longer served, so nothing can check this output.`;
+    throw new Problem("CONFLICT", `${detail} Reject it, or serve a version of that contract again.`);
+  }
+  const { judged, seen } = await recheck(runtime, access, {
     contract,
-    request,
-    id: acceptanceId(review.id),
-    tenant: access.tenant,
-    nowMs: runtime.now(),
-    controls,
-    waives: (finding: Finding) => shown.has(signature(finding)),
+    review,
+    attempt,
+    correction,
+    shown: shownTo(turn),
+  });
+
+  if (judged.operation) {
+    const intent = { ...act, shards: contract.operation?.shards };
+    if (!(await callReviews(access, (reviews) => reviews.intend(id, owner, intent)))) throw takenOver();
+  }
+  const likenesses = seenLikenesses(seen, judged.facts?.value);
+  const approval = {
+    seenAlike: likenesses.flatMap(({ claims = [] }) => claims.map(({ verdictId }) => verdictId)),
+    vouchedThrough: act.holdsShownThrough === undefined ? undefined : parseTime(act.holdsShownThrough)?.epochMs,
   };
-  const readAt = { refs: Date.now(), context: review.created };
-  const isBalanceTooOld =
-    readAt.refs - readAt.context > SHOWN_HOLDS_KEPT - DAY &&
-    contract.operation?.holds.some(({ against }) => against.root === "context");
-  if (isBalanceTooOld)
-    throw new Problem(
-      "CONFLICT",
-      "The balance in this review's context is too old to check. Reject it, and validate the output again.",
-    );
-  const reader = new ReferenceReader(access, undefined);
-  const judgement = orThrow((await judgeAll([job], (wanted) => reader.fetch(wanted)))[0]);
-  judgement.verdict.review = { id: review.id };
-  return { ...judgement, attempt, readAt };
+  const caller = review.caller ?? act.by;
+  const [claimed] = await claimOperations({ access, permits: runtime.permits, contract, caller, approval }, [judged]);
+  return record(access, turn, resultOf(turn, orThrow(claimed), likenesses));
+}
+
+/** The escalation's findings, and those of the latest refused try if this reviewer has seen it. */
+function shownTo({ review, act, seen, correction }: Turn): Shown[] {
+  if (seen !== undefined && seen !== review.history.length) {
+    throw new Problem("CONFLICT", "Someone has tried to decide this review since you loaded it. Look at it again.");
+  }
+  const escalation = { correction: undefined, findings: escalatingIn(parseVerdict(review.verdict)) };
+  const tried = triedIn(review);
+  const hasSeenIt = seen !== undefined || review.history.at(-1)?.by === act.by;
+  // What was found in a correction never counts for the model's own output.
+  const mayCount = correction !== undefined || tried?.correction === undefined;
+  return tried && hasSeenIt && mayCount ? [escalation, tried] : [escalation];
+}
+
+function resultOf({ act, correction }: Turn, { verdict, waived }: Judged, seenLikenesses: Finding[]): ActResult {
+  const tried = { correction: correction && { output: correction.output }, findings: [] };
+  if (isAccepted(verdict)) {
+    return {
+      act: { ...act, result: "approved" },
+      status: "approved",
+      outcome: stringifyJson(verdict),
+      tried: stringifyJson(tried),
+    };
+  }
+  // Nothing was accepted, so the verdict must not say that a reviewer accepted a finding.
+  const notices = verdict.notices?.filter(({ code }) => code !== "WAIVED");
+  const findings = distinctFindings([...escalatingIn(verdict), ...waived, ...seenLikenesses]);
+  return {
+    act: { ...act, result: verdict.decision },
+    status: "pending",
+    outcome: stringifyJson({ ...verdict, notices: notices?.length ? notices : undefined }),
+    tried: stringifyJson({ ...tried, findings }),
+  };
 }

@@ -13,10 +13,16 @@ const MIGRATIONS = [
    CREATE INDEX reviews_by_status ON reviews (status, position);
    CREATE INDEX reviews_by_expiry ON reviews (expires) WHERE expires IS NOT NULL;
    ${TEXTS_TABLE}`,
+  `ALTER TABLE reviews ADD COLUMN caller TEXT;
+   ALTER TABLE reviews ADD COLUMN subjects TEXT NOT NULL DEFAULT '[]';
+   CREATE TABLE rejections (subject TEXT, position INTEGER, expires INTEGER NOT NULL, PRIMARY KEY (subject, position)) WITHOUT ROWID;
+   CREATE INDEX rejections_by_expiry ON rejections (expires);`,
 ];
 
 /** A pending review is kept until it is decided, and a decided one this long. */
-const RETENTION = 90 * DAY;
+const RETENTION_MS = 90 * DAY;
+
+const MAX_REJECTIONS_SHOWN = 10;
 
 export type ReviewStatus = "pending" | "approved" | "rejected";
 
@@ -26,6 +32,9 @@ export interface NewReview {
   contract: string;
   /** Of the contract's operation, or 0. */
   shards: number;
+  caller: string;
+  /** Hashes that a later review of the same thing would share. */
+  subjects: string[];
   rules: string[];
   request: string;
   verdict: string;
@@ -37,6 +46,8 @@ export interface Act {
   by: string;
   reason: string;
   at: string;
+  /** The reviewer's word that the balance shows every hold completed by this time. */
+  holdsShownThrough?: string;
   /** What came of it: the review's new status, or the decision that kept it pending. */
   result?: string;
 }
@@ -58,16 +69,30 @@ export interface StoredReview extends ReviewSummary {
   verdict: string;
   /** The latest verdict of a reviewer's attempt. */
   outcome: string | undefined;
+  /** What that attempt was made with: a `Shown`, as JSON. */
+  tried: string | undefined;
+  /** The name of the key that sent the output. */
+  caller: string | undefined;
+  /** Other reviews of the same thing that were rejected, the newest first. */
+  rejections: ReviewSummary[];
 }
 
-export type Lock =
-  | {
-      state: "taken";
-      review: StoredReview;
-      attempt: Attempt /** An earlier decision that may have claimed before it broke off. */;
-      interrupted: Act | undefined;
-    }
-  | { state: "missing" | "decided" | "busy" };
+/** An act that is about to claim, and how many shards its ledger has. */
+export type Intent = Act & { shards?: number };
+
+export interface TakenLock {
+  review: StoredReview;
+  attempt: Attempt;
+  /** An earlier decision that may have claimed before it broke off. */
+  interrupted: Intent | undefined;
+}
+
+export type Lock = ({ state: "taken" } & TakenLock) | { state: "missing" | "decided" | "busy" };
+
+export interface ActResult extends Partial<Pick<StoredReview, "outcome" | "tried">> {
+  act: Act;
+  status: ReviewStatus;
+}
 
 type ReviewRow = Omit<ReviewSummary, "rules" | "history"> & {
   rules: string;
@@ -76,6 +101,8 @@ type ReviewRow = Omit<ReviewSummary, "rules" | "history"> & {
   intent: string | null;
   owner: string | null;
   lease_until: number;
+  caller: string | null;
+  subjects: string;
 };
 
 function summaryOf({ position, id, contract, shards, rules, status, created, history }: ReviewRow): ReviewSummary {
@@ -103,15 +130,17 @@ export class Reviews extends SqlObject {
 
   add(reviews: NewReview[]): void {
     this.atomically(() => {
-      for (const { id, contract, shards, rules, request, verdict } of reviews) {
+      for (const { id, contract, shards, caller, subjects, rules, request, verdict } of reviews) {
         if (this.#row(id)) continue;
         this.run(
-          "INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, 'pending', ?, '[]', 0, NULL, NULL, 0, NULL)",
+          "INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, 'pending', ?, '[]', 0, NULL, NULL, 0, NULL, ?, ?)",
           id,
           contract,
           shards,
           JSON.stringify(rules),
           Date.now(),
+          caller,
+          JSON.stringify(subjects),
         );
         this.#texts.put(`${id}:request`, request, null);
         this.#texts.put(`${id}:verdict`, verdict, null);
@@ -141,8 +170,24 @@ export class Reviews extends SqlObject {
         request: text("request") ?? "{}",
         verdict: text("verdict") ?? "{}",
         outcome: text("outcome"),
+        tried: text("tried"),
+        caller: row.caller ?? undefined,
+        rejections: this.#rejectionsLike(row),
       }
     );
+  }
+
+  #rejectionsLike({ position, subjects }: ReviewRow): ReviewSummary[] {
+    const newest = "SELECT position FROM rejections WHERE subject = ? AND position <> ? ORDER BY position DESC LIMIT ?";
+    const query = `SELECT * FROM reviews WHERE position IN (${newest})`;
+    const rows = (JSON.parse(subjects) as string[]).flatMap((subject) =>
+      this.rows<ReviewRow>(query, subject, position, MAX_REJECTIONS_SHOWN),
+    );
+    const distinct = [...new Map(rows.map((row) => [row.position, row])).values()];
+    return distinct
+      .sort((a, b) => b.position - a.position)
+      .slice(0, MAX_REJECTIONS_SHOWN)
+      .map(summaryOf);
   }
 
   /** Gives one reviewer the review for a while. */
@@ -162,15 +207,15 @@ export class Reviews extends SqlObject {
     return {
       state: "taken",
       review,
-      attempt: { number: row.attempt + 1, keepUntil: now + RETENTION },
+      attempt: { number: row.attempt + 1, keepUntil: now + RETENTION_MS },
       interrupted: JSON.parse(row.intent ?? "null") ?? undefined,
     };
   }
 
   /** Notes who is about to claim, so that a crash after the claim cannot leave an acceptance that nobody gave. */
-  intend(id: string, owner: string, act: Act): boolean {
+  intend(id: string, owner: string, intent: Intent): boolean {
     if (this.#row(id)?.owner !== owner) return false;
-    this.run("UPDATE reviews SET intent = ? WHERE id = ?", JSON.stringify(act), id);
+    this.run("UPDATE reviews SET intent = ? WHERE id = ?", JSON.stringify(intent), id);
     return true;
   }
 
@@ -179,18 +224,12 @@ export class Reviews extends SqlObject {
   }
 
   /** Records what came of an act. Undefined if another reviewer has taken over. */
-  record(
-    id: string,
-    owner: string,
-    act: Act,
-    status: ReviewStatus,
-    outcome: string | undefined,
-  ): StoredReview | undefined {
+  record(id: string, owner: string, { act, status, outcome, tried }: ActResult): StoredReview | undefined {
     return this.atomically(() => {
       const row = this.#row(id);
       if (row?.owner !== owner) return undefined;
       const history = JSON.stringify([...summaryOf(row).history, act]);
-      const expires = status === "pending" ? null : Date.now() + RETENTION;
+      const expires = status === "pending" ? null : Date.now() + RETENTION_MS;
       this.run(
         "UPDATE reviews SET status = ?, history = ?, intent = NULL, owner = NULL, lease_until = 0, expires = ? WHERE id = ?",
         status,
@@ -199,13 +238,22 @@ export class Reviews extends SqlObject {
         id,
       );
       this.#texts.put(`${id}:outcome`, outcome ?? "", expires);
+      this.#texts.put(`${id}:tried`, tried ?? "", expires);
+      if (status === "rejected") {
+        this.run(
+          "INSERT OR IGNORE INTO rejections SELECT value, ?, ? FROM json_each(?)",
+          row.position,
+          expires,
+          row.subjects,
+        );
+      }
       this.run("UPDATE texts SET expires = ? WHERE name IN (?, ?)", expires, `${id}:request`, `${id}:verdict`);
       return this.read(id);
     });
   }
 
   protected tidy(now: number): number | undefined {
-    return this.prune(now, "reviews", "texts");
+    return this.prune(now, "reviews", "rejections", "texts");
   }
 }
 

@@ -1,15 +1,18 @@
 import * as z from "zod";
 import { parseBody } from "../../engine/request/parse-body.ts";
 import { parseWith, requestSchema } from "../../engine/request/request.ts";
-import { parseVerdict, verdictSchema } from "../../engine/verdict/verdict.ts";
+import { findingSchema, parseVerdict, verdictSchema } from "../../engine/verdict/verdict.ts";
 import { LIMITS } from "../../values/limits.ts";
 import { parseJsonOrThrow } from "../../values/parse-json.ts";
 import { orThrow } from "../../values/problem.ts";
-import { isoTime } from "../../values/time.ts";
+import { isoTime, parseTime } from "../../values/time.ts";
+import { bringUpToDate } from "../claims/claim-verdicts.ts";
 import { readText } from "../http/body.ts";
 import { type Call, EVERYONE, param, type Route, route } from "../http/route.ts";
-import { type Correction, decideReview, noSuchReview } from "./decide.ts";
+import { decideReview, noSuchReview } from "./decide.ts";
+import type { Correction } from "./recheck.ts";
 import { type Act, callReviews, type ReviewSummary, type StoredReview } from "./reviews.ts";
+import { triedIn, waivedByApproval } from "./shown.ts";
 
 const statusSchema = z.enum(["pending", "approved", "rejected"]);
 
@@ -26,6 +29,7 @@ const summarySchema = z
         by: z.string(),
         at: z.string(),
         reason: z.string(),
+        holdsShownThrough: z.string().optional(),
         result: z.string().optional(),
       }),
     ),
@@ -35,7 +39,13 @@ const summarySchema = z
 const reviewSchema = summarySchema
   .extend({
     escalation: verdictSchema,
-    verdict: verdictSchema.optional().describe("Of the latest approval. Act on its value once the status is approved"),
+    verdict: verdictSchema.optional().describe("Of the latest try to approve. Act only if it has a value"),
+    correction: z
+      .unknown()
+      .optional()
+      .describe("The output of that try, if it was corrected. For reviewers and admins only"),
+    waives: z.array(findingSchema).describe("All that approving the model's own output would waive"),
+    rejections: z.array(summarySchema).describe("Rejected reviews of the same operation, source or output"),
     request: requestSchema.optional().describe("For reviewers and admins only"),
   })
   .meta({ id: "Review" });
@@ -53,24 +63,48 @@ export type Review = z.infer<typeof reviewSchema>;
 export type ReviewList = z.infer<typeof listSchema>;
 
 const reasonSchema = z.strictObject({ reason: z.string().trim().min(1).max(2_000) });
-const correctionSchema = reasonSchema.extend({ output: z.unknown().describe("Replaces the model's answer") });
+const approvalSchema = reasonSchema.extend({
+  seen: z.int().min(0).optional().describe("How many entries the review's history had when you looked at it"),
+  holdsShownThrough: z
+    .string()
+    .refine(isPastInstant, "Expected a time in the past, with its offset.")
+    .optional()
+    .describe("Your word that the balance shows every hold that was completed by this time"),
+});
+const correctionSchema = approvalSchema.extend({ output: z.unknown().describe("Replaces the model's answer") });
+
+function isPastInstant(text: string): boolean {
+  const time = parseTime(text);
+  return time?.offsetMinutes !== undefined && time.epochMs <= Date.now();
+}
 
 function summarise({ id, contract, status, rules, created, history }: ReviewSummary): z.infer<typeof summarySchema> {
   return { id, contract, status, rules, createdAt: isoTime(created), history };
 }
 
-function present({ caller }: Call, review: StoredReview): Review {
+async function present({ caller, access }: Call, review: StoredReview): Promise<Review> {
+  const [verdict] = review.outcome ? await bringUpToDate(access, [parseVerdict(review.outcome)]) : [];
+  const isReviewer = caller.role !== "caller";
   return {
     ...summarise(review),
     escalation: parseVerdict(review.verdict),
-    verdict: review.outcome ? parseVerdict(review.outcome) : undefined,
-    request: caller.role === "caller" ? undefined : (parseJsonOrThrow(review.request) as Review["request"]),
+    verdict: verdict && orThrow(verdict),
+    correction: isReviewer ? triedIn(review)?.correction?.output : undefined,
+    waives: review.status === "pending" ? waivedByApproval(review) : [],
+    rejections: review.rejections.map(summarise),
+    request: isReviewer ? (parseJsonOrThrow(review.request) as Review["request"]) : undefined,
   };
 }
 
-async function decide(call: Call, action: Act["action"], reason: string, correction?: Correction): Promise<Review> {
-  const act = { action, by: call.caller.name, at: isoTime(Date.now()), reason };
-  return present(call, await decideReview(call.runtime, call.access, param(call, "id"), act, correction));
+async function decide(
+  call: Call,
+  action: Act["action"],
+  body: z.infer<typeof approvalSchema>,
+  correction?: Correction,
+): Promise<Review> {
+  const { reason, seen, holdsShownThrough } = body;
+  const act = { action, by: call.caller.name, at: isoTime(Date.now()), reason, holdsShownThrough };
+  return present(call, await decideReview(call.runtime, call.access, { id: param(call, "id"), act, correction, seen }));
 }
 
 const decision = (action: Act["action"], summary: string) =>
@@ -80,7 +114,7 @@ const decision = (action: Act["action"], summary: string) =>
     path: `/v1/reviews/{id}/${action}`,
     summary,
     roles: ["reviewer"],
-    body: reasonSchema,
+    body: approvalSchema,
     response: reviewSchema,
   }) as const;
 
@@ -114,23 +148,24 @@ export const reviewRoutes: Route[] = [
       roles: EVERYONE,
       response: reviewSchema,
     },
-    async (call) =>
-      present(
-        call,
-        orThrow((await callReviews(call.access, (reviews) => reviews.read(param(call, "id")))) ?? noSuchReview()),
-      ),
+    async (call) => {
+      const review = await callReviews(call.access, (reviews) => reviews.read(param(call, "id")));
+      return present(call, orThrow(review ?? noSuchReview()));
+    },
   ),
   route(decision("approve", "Check the output again, waive its escalations, and claim it"), (call) =>
-    decide(call, "approve", call.body.reason),
+    decide(call, "approve", call.body),
   ),
-  route(decision("reject", "Close a review without accepting it"), (call) => decide(call, "reject", call.body.reason)),
+  route({ ...decision("reject", "Close a review without accepting it"), body: reasonSchema }, (call) =>
+    decide(call, "reject", call.body),
+  ),
   {
     ...decision("correct", "Approve another output in place of the model's"),
     body: correctionSchema,
     async handle(call) {
       const { body, flaws } = parseBody(await readText(call.c, LIMITS.requestBytes));
-      const { reason, output } = parseWith(correctionSchema, body);
-      return decide(call, "correct", reason, { output, flaw: flaws.get(undefined) });
+      const { output, ...approval } = parseWith(correctionSchema, body);
+      return decide(call, "correct", approval, { output, flaw: flaws.get(undefined) });
     },
   },
 ];

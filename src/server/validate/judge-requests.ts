@@ -4,17 +4,15 @@ import type { Judgement } from "../../engine/verdict/conclude.ts";
 import { LIMITS } from "../../values/limits.ts";
 import { asProblem, Problem } from "../../values/problem.ts";
 import type { Attempt } from "../claims/acceptances.ts";
-import type { ReadTimes } from "../claims/balances.ts";
 import type { Access } from "../platform/env.ts";
 import type { ReferenceReader } from "../references/reference-reader.ts";
 import type { Admission } from "../retries/admit.ts";
 import type { Runtime } from "../runtime.ts";
 
-/** A judgement, with what the ledger must know of how it came about. */
+/** A judgement, and the attempt that it belongs to. */
 export interface Judged extends Judgement {
   /** Set if a retry may come for it. */
   attempt: Attempt | undefined;
-  readAt: ReadTimes;
 }
 
 /** Runs the engine on each request, under the tenant's overrides. */
@@ -31,10 +29,19 @@ export async function judgeRequests(
   const { tenant } = access;
   const nowMs = runtime.now();
   const maxFindings = Math.min(LIMITS.findings, Math.ceil(LIMITS.findingsPerBatch / admissions.length));
-  const jobs = admissions.map(({ request, id }) => ({ contract, request, id, tenant, nowMs, controls, maxFindings }));
-  const readAt = { refs: Date.now(), context: Date.now() };
+  const readTimes = { references: Date.now(), context: Date.now() };
+  const jobs = admissions.map(({ request, id }) => ({
+    contract,
+    request,
+    id,
+    tenant,
+    nowMs,
+    controls,
+    readTimes,
+    maxFindings,
+  }));
   const judgements = await judgeAll(jobs, (wanted) => reader.fetch(wanted));
   return judgements.map((judgement, index) =>
-    judgement instanceof Problem ? judgement : { ...judgement, attempt: admissions[index]?.lease?.attempt, readAt },
+    judgement instanceof Problem ? judgement : { ...judgement, attempt: admissions[index]?.lease?.attempt },
   );
 }

@@ -43,7 +43,7 @@ export const validateRoutes: Route[] = [
           throw new Problem("INVALID_REQUEST", "Idempotency-Key and `idempotencyKey` differ.");
         request.idempotencyKey = key;
       }
-      const [reply] = await validateAll(call.runtime, call.access, contract, [permitted(call, request)]);
+      const [reply] = await validateAll(call, contract, [permitted(call, request)]);
       return orThrow(reply);
     },
   },
@@ -70,9 +70,7 @@ export const validateRoutes: Route[] = [
 
       const checked = items.map((item, index) => attempt(() => permitted(call, checkRequest(item, flaws.get(index)))));
       const isRequest = (item: CheckedRequest | Problem): item is CheckedRequest => !(item instanceof Problem);
-      const results = await mapSome(checked, isRequest, (requests) =>
-        validateAll(call.runtime, call.access, contract, requests),
-      );
+      const results = await mapSome(checked, isRequest, (requests) => validateAll(call, contract, requests));
       return { results };
     },
   },

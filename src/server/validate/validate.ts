@@ -3,15 +3,14 @@ import type { CheckedRequest } from "../../engine/request/request.ts";
 import type { Verdict } from "../../engine/verdict/verdict.ts";
 import { Problem } from "../../values/problem.ts";
 import { claimOperations } from "../claims/claim-operations.ts";
+import type { Call } from "../http/route.ts";
 import { mapSome } from "../platform/batch.ts";
 import { logFault } from "../platform/call.ts";
-import type { Access } from "../platform/env.ts";
 import { ReferenceReader } from "../references/reference-reader.ts";
 import type { Admission } from "../retries/admit.ts";
 import { admit } from "../retries/admit.ts";
 import { abandonLeases, endLeases } from "../retries/end-leases.ts";
 import { openReviews } from "../reviews/open-reviews.ts";
-import type { Runtime } from "../runtime.ts";
 import type { Recovered } from "../statistics/count-verdicts.ts";
 import { countVerdicts } from "../statistics/count-verdicts.ts";
 import type { Judged } from "./judge-requests.ts";
@@ -21,17 +20,13 @@ import { judgeRequests } from "./judge-requests.ts";
 export type Reply = Verdict | Problem;
 
 /** The gate's main job, for one request or a batch. Each step takes and gives one entry for each request, in order. */
-export async function validateAll(
-  runtime: Runtime,
-  access: Access,
-  contract: Contract,
-  requests: CheckedRequest[],
-): Promise<Reply[]> {
+export async function validateAll(call: Call, contract: Contract, requests: CheckedRequest[]): Promise<Reply[]> {
+  const { runtime, access } = call;
   const startedAt = Date.now();
   const reader = new ReferenceReader(access, runtime.references);
 
   const admissions = await admit(access, contract, requests, runtime.leaseMs);
-  const outcomes = await mapSome(admissions, isNew, (fresh) => decide(runtime, access, contract, fresh, reader)).catch(
+  const outcomes = await mapSome(admissions, isNew, (fresh) => decide(call, contract, fresh, reader)).catch(
     async (error: unknown) => {
       await abandonLeases(access, admissions);
       throw error;
@@ -62,15 +57,14 @@ function replyOf(outcome: Outcome): Reply {
 }
 
 async function decide(
-  runtime: Runtime,
-  access: Access,
+  { runtime, access, caller }: Call,
   contract: Contract,
   admissions: Admission[],
   reader: ReferenceReader,
 ): Promise<(Judged | Problem)[]> {
   const judged = await judgeRequests(runtime, access, contract, admissions, reader);
-  const claimed = await claimOperations(access, judged);
-  return openReviews(access, claimed);
+  const claimed = await claimOperations({ access, permits: runtime.permits, contract, caller: caller.name }, judged);
+  return openReviews(access, caller.name, claimed);
 }
 
 function uncounted(outcome: Outcome): Judged | Recovered | [] {

@@ -1,0 +1,79 @@
+import { pointerOf } from "../../values/path.ts";
+import { findingOf } from "../checks/issue.ts";
+import type { Finding, NamedClaim } from "../verdict/verdict.ts";
+import type { PlacedHold } from "./holds.ts";
+
+// What the checks of claims and balances say.
+
+export function impossibleHold(path: string, actual: unknown): Finding {
+  return findingOf({
+    rule: "balance",
+    level: "L5",
+    code: "HOLD_IMPOSSIBLE",
+    path,
+    message: "A hold needs an amount of zero or more, and one known balance.",
+    expected: "an amount and a balance",
+    actual,
+  });
+}
+
+function aboutHold(
+  { hold, plan, at }: PlacedHold,
+  available: string,
+  claims: NamedClaim[],
+): Omit<Finding, "code" | "severity" | "message"> {
+  const path = pointerOf(plan.amount, at);
+  const { amount, balance } = hold.kept;
+  return { rule: "balance", level: "L5", path, expected: `at most ${available}`, actual: amount, balance, claims };
+}
+
+/** `claims` are those whose holds certainly count. */
+export function insufficientBalance(placed: PlacedHold, available: string, claims: NamedClaim[]): Finding {
+  const message = "The amount is more than what is left of the balance.";
+  return { ...aboutHold(placed, available, claims), code: "INSUFFICIENT_BALANCE", severity: "block", message };
+}
+
+export function balanceInDoubt(placed: PlacedHold, available: string, claims: NamedClaim[]): Finding {
+  const isUndated = placed.hold.reading?.at === 0;
+  const message = [
+    "The amount fits only if the balance already shows operations that were completed before.",
+    isUndated ? "The request does not say when the balance was read." : "Nothing says that it does.",
+  ].join(" ");
+  return { ...aboutHold(placed, available, claims), code: "BALANCE_IN_DOUBT", severity: "escalate", message };
+}
+
+export function duplicate(verdictId: string): Finding {
+  return findingOf({
+    rule: "duplicate",
+    level: "L5",
+    code: "DUPLICATE",
+    message: `This operation was accepted before, in verdict ${verdictId}.`,
+    expected: "a new operation",
+    actual: verdictId,
+  });
+}
+
+export function possibleDuplicate(claims: NamedClaim[]): Finding {
+  const newest = claims[0]?.verdictId;
+  const finding = findingOf({
+    rule: "duplicate",
+    level: "L5",
+    code: "POSSIBLE_DUPLICATE",
+    severity: "escalate",
+    message: `A similar operation was accepted before, in verdict ${newest}.`,
+    expected: "a new operation",
+    actual: newest,
+  });
+  return { ...finding, claims };
+}
+
+export function claimEnded(): Finding {
+  return findingOf({
+    rule: "duplicate",
+    level: "L5",
+    code: "CLAIM_ENDED",
+    message: "This verdict's claim has been released or has expired. To act, validate the output as a new request.",
+    expected: "an open claim",
+    actual: "an ended claim",
+  });
+}

@@ -1,0 +1,48 @@
+import type { HoldPlan, OperationPlan } from "../../contract/operation/plan.ts";
+import { isAbsent } from "../../values/json.ts";
+import { Problem } from "../../values/problem.ts";
+import { HOUR, MINUTE, parseTime } from "../../values/time.ts";
+import type { RuleRun } from "../checks/rule-run.ts";
+
+/** What is known of the completed holds that one reading of a balance shows. Times are in milliseconds, and 0 is "none". */
+export interface Reading {
+  /** When the reading began. It shows each hold that was confirmed by then. */
+  at: number;
+  /** It shows each hold that was completed by this time. */
+  completedBy: number;
+}
+
+/** When the figures of an output were read. */
+export interface ReadTimes {
+  /** Just before its references were fetched. */
+  references: number;
+  /** When its context arrived. For a review, that was long before. */
+  context: number;
+}
+
+/** A caller's clock may be this far ahead of ours. */
+const MAX_CLOCK_SKEW_MS = MINUTE;
+
+export function readingOf(hold: HoldPlan, { retentionMs }: OperationPlan, run: RuleRun, times: ReadTimes): Reading {
+  const at = hold.against.root === "refs" ? times.references : contextReadAt(hold, run, times.context);
+  const isOlderThanClaims = retentionMs !== undefined && (at ?? times.context) < times.references - retentionMs;
+  if (isOlderThanClaims && hold.against.root === "context") {
+    const detail =
+      "The balance was read longer ago than the operation's `retention`, so holds that it lacks may be forgotten.";
+    throw new Problem("INVALID_CONTEXT", `${detail} Read it again.`);
+  }
+  if (at === undefined) return { at: 0, completedBy: 0 };
+  return { at, completedBy: hold.lagMs === undefined ? 0 : at - hold.lagMs };
+}
+
+function contextReadAt({ readAt }: HoldPlan, run: RuleRun, arrivedAt: number): number | undefined {
+  const text = readAt && run.read(readAt);
+  if (!readAt || isAbsent(text)) return undefined;
+  const time = parseTime(String(text));
+  if (!time || time.epochMs > arrivedAt + MAX_CLOCK_SKEW_MS) {
+    throw new Problem("INVALID_CONTEXT", `${readAt.text} must be a time in the past, with its offset.`);
+  }
+  // A date says nothing of the hour or the zone, so it counts from the earliest moment at which it was that day anywhere.
+  const earliest = time.offsetMinutes === undefined ? time.epochMs - 14 * HOUR : time.epochMs;
+  return Math.min(earliest, arrivedAt);
+}

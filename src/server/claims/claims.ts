@@ -1,0 +1,88 @@
+import type { Row } from "../platform/bulk.ts";
+import { replaceRows } from "../platform/bulk.ts";
+import { JournaledTable } from "../platform/journaled-table.ts";
+import type { StoredClaim } from "./stored-claim.ts";
+import { CLAIM_COLUMNS } from "./stored-claim.ts";
+
+export const ALIASES_TABLE =
+  "CREATE TABLE aliases (alias TEXT, created INTEGER, claim TEXT, PRIMARY KEY (alias, created, claim)) WITHOUT ROWID;";
+
+const aliasesOf = ({ aliases }: StoredClaim): string[] => (aliases === null ? [] : JSON.parse(aliases));
+
+/** One ledger's claims, by their keys and by their aliases. */
+export class Claims {
+  readonly table: JournaledTable<StoredClaim>;
+  readonly #sql: SqlStorage;
+  readonly #pruneAfter: (expires: number) => void;
+
+  constructor(sql: SqlStorage, pruneAfter: (expires: number) => void) {
+    this.table = new JournaledTable<StoredClaim>(sql, "claims", CLAIM_COLUMNS);
+    this.#sql = sql;
+    this.#pruneAfter = pruneAfter;
+  }
+
+  find(key: string, now: number): StoredClaim | undefined {
+    const claim = this.table.get(key);
+    return claim && (claim.expires ?? Infinity) > now ? claim : undefined;
+  }
+
+  /** The claim under this key, unless it was released. */
+  standing(key: string, now: number): StoredClaim | undefined {
+    const claim = this.find(key, now);
+    return claim?.status === "released" ? undefined : claim;
+  }
+
+  /** The standing claims that have one of these aliases, the newest first. */
+  withAlias(aliases: string[], now: number, limit: number): StoredClaim[] {
+    if (aliases.length === 0) return [];
+    const query = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM aliases WHERE alias = value)";
+    const stored = this.#sql.exec<{ value: string }>(query, JSON.stringify(aliases)).toArray();
+    const claims = stored.flatMap(({ value }) => this.#withOne(value, now, limit));
+    const distinct = new Map(claims.map((claim) => [claim.key, claim]));
+    return [...distinct.values()].sort((a, b) => b.created - a.created).slice(0, limit);
+  }
+
+  #withOne(alias: string, now: number, limit: number): StoredClaim[] {
+    const found: StoredClaim[] = [];
+    const query = "SELECT claim FROM aliases WHERE alias = ? ORDER BY created DESC LIMIT ? OFFSET ?";
+    // Claims that have expired keep their aliases until they are pruned.
+    for (let offset = 0; found.length < limit; offset += limit) {
+      const rows = this.#sql.exec<{ claim: string }>(query, alias, limit, offset).toArray();
+      found.push(...rows.flatMap(({ claim }) => this.standing(claim, now) ?? []));
+      if (rows.length < limit) break;
+    }
+    return found;
+  }
+
+  /** It may take the place of a claim that was released or has expired. */
+  add(claim: StoredClaim): void {
+    const replaced = this.table.get(claim.key);
+    if (replaced) this.#dropAliases(replaced);
+    const rows = aliasesOf(claim).map((alias): Row => [alias, claim.created, claim.key]);
+    replaceRows(this.#sql, "aliases", rows);
+    this.update(claim);
+  }
+
+  update(claim: StoredClaim): void {
+    this.table.put(claim);
+    if (claim.status === "released") this.#dropAliases(claim);
+    if (claim.expires !== null) this.#pruneAfter(claim.expires);
+  }
+
+  #dropAliases(claim: StoredClaim): void {
+    for (const alias of aliasesOf(claim)) {
+      this.#sql.exec(
+        "DELETE FROM aliases WHERE alias = ? AND created = ? AND claim = ?",
+        alias,
+        claim.created,
+        claim.key,
+      );
+    }
+  }
+
+  /** For just before the expired claims themselves are deleted. */
+  dropExpiredAliases(now: number): void {
+    const expired = "SELECT each.value, created, claims.key FROM claims, json_each(aliases) AS each WHERE expires <= ?";
+    this.#sql.exec(`DELETE FROM aliases WHERE (alias, created, claim) IN (${expired})`, now);
+  }
+}

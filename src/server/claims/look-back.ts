@@ -1,0 +1,80 @@
+import type { PlacedHold } from "../../engine/operation/holds.ts";
+import type { Operation } from "../../engine/operation/operation.ts";
+import type { NamedClaim } from "../../engine/verdict/verdict.ts";
+import { upsert } from "../../values/collections.ts";
+import { Problem } from "../../values/problem.ts";
+import { callGrouped } from "../platform/batch.ts";
+import type { Access } from "../platform/env.ts";
+import type { FormerAnswer, FormerQuery } from "./claim-request.ts";
+import type { Filing } from "./filed-shapes.ts";
+import { callLedger, shardOf } from "./ledger-calls.ts";
+
+/** What is stored of an operation under its former keys. */
+export interface Past {
+  duplicate: NamedClaim | undefined;
+  /** By the index of the hold that they count for. */
+  burdens: Map<number, FormerAnswer["burdens"]>;
+}
+
+export const NO_PAST: Past = { duplicate: undefined, burdens: new Map() };
+
+interface Question {
+  operationIndex: number;
+  shard: string;
+  holdIndexes: number[];
+  query: FormerQuery;
+}
+
+/** Asks the ledgers in which former keys filed these operations. Nothing new is filed there, so the answers hold. */
+export async function lookBack(
+  access: Access,
+  operations: Operation[],
+  retires: Filing,
+  vouchedThrough: number | undefined,
+): Promise<(Past | Problem)[]> {
+  const questions = operations.flatMap((operation, index) => questionsFor(operation, index, retires, vouchedThrough));
+  const answers = await callGrouped(
+    questions,
+    ({ shard }) => shard,
+    (shard, group) => callLedger(access, shard, (ledger) => ledger.lookBack(group.map(({ query }) => query))),
+  );
+
+  const pasts: (Past | Problem)[] = operations.map(() => ({ duplicate: undefined, burdens: new Map() }));
+  for (const [index, { operationIndex, holdIndexes }] of questions.entries()) {
+    const answer = answers[index] as FormerAnswer | Problem;
+    const past = pasts[operationIndex] as Past | Problem;
+    if (answer instanceof Problem) pasts[operationIndex] = answer;
+    else if (!(past instanceof Problem)) addAnswer(past, answer, holdIndexes);
+  }
+  return pasts;
+}
+
+function questionsFor(
+  operation: Operation,
+  operationIndex: number,
+  retires: Filing,
+  vouchedThrough?: number,
+): Question[] {
+  const { formerKeys, formerBalances, holds } = operation;
+  const shards = new Set([...formerKeys.map(shardOf), ...formerBalances.map(({ shard }) => shard)]);
+  return [...shards].map((shard) => {
+    const here = formerBalances.filter((former) => former.shard === shard);
+    const balances = here.map(({ balance, holdIndex }) => {
+      const { reading, listed } = (holds[holdIndex] as PlacedHold).hold;
+      return { balance, reading, listed, vouchedThrough };
+    });
+    const keys = formerKeys.filter((key) => shardOf(key) === shard);
+    return {
+      operationIndex,
+      shard,
+      holdIndexes: here.map(({ holdIndex }) => holdIndex),
+      query: { keys, balances, retires },
+    };
+  });
+}
+
+function addAnswer(past: Past, { duplicate, burdens }: FormerAnswer, holdIndexes: number[]): void {
+  past.duplicate ??= duplicate;
+  for (const [index, burden] of burdens.entries())
+    upsert(past.burdens, holdIndexes[index] as number, () => []).push(burden);
+}

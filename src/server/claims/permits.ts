@@ -1,0 +1,32 @@
+import { LRUCache } from "lru-cache";
+import { versionedName } from "../../contract/catalog.ts";
+import type { Contract } from "../../contract/contract.ts";
+import { describeLoss } from "../../contract/operation/changes.ts";
+import { shapesOf } from "../../contract/operation/shapes.ts";
+import { Problem } from "../../values/problem.ts";
+import type { Access } from "../platform/env.ts";
+import type { Filing } from "./filed-shapes.ts";
+import { callRegister } from "./ledger-calls.ts";
+
+/** Which contracts this isolate may claim for, by tenant. One is asked for once, since a ledger says when it has lapsed. */
+export class Permits {
+  readonly #filings = new LRUCache<string, Filing>({ max: 10_000 });
+
+  /** Throws if the contract could not find claims that are stored. */
+  async filingFor(access: Access, contract: Contract): Promise<Filing> {
+    const key = `${access.tenant}/${versionedName(contract)}`;
+    const known = this.#filings.get(key);
+    if (known) return known;
+
+    const shapes = shapesOf(contract);
+    const answer = await callRegister(access, (register) => register.register(contract.name, shapes));
+    if ("lost" in answer) throw new Problem("OPERATION_CHANGED", answer.lost.map(describeLoss).join(" "));
+    const filing = { shapes: shapes.current.map(({ id }) => id), allowedAt: answer.allowedAt };
+    this.#filings.set(key, filing);
+    return filing;
+  }
+
+  forget({ tenant }: Access, contract: Contract): void {
+    this.#filings.delete(`${tenant}/${versionedName(contract)}`);
+  }
+}

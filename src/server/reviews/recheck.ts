@@ -1,0 +1,87 @@
+import { type Catalog, versionedName } from "../../contract/catalog.ts";
+import type { Contract } from "../../contract/contract.ts";
+import type { FetchRecords } from "../../engine/judge-all.ts";
+import { judgeAll } from "../../engine/judge-all.ts";
+import type { CheckedRequest } from "../../engine/request/request.ts";
+import { checkRequest } from "../../engine/request/request.ts";
+import type { Flaw } from "../../values/parse-json.ts";
+import { parseJsonOrThrow } from "../../values/parse-json.ts";
+import { orThrow, Problem } from "../../values/problem.ts";
+import type { Attempt } from "../claims/acceptances.ts";
+import type { Access } from "../platform/env.ts";
+import { ReferenceReader } from "../references/reference-reader.ts";
+import type { Runtime } from "../runtime.ts";
+import type { Judged } from "../validate/judge-requests.ts";
+import type { StoredReview } from "./reviews.ts";
+import type { Shown } from "./shown.ts";
+import type { Seen } from "./waivers.ts";
+import { waiverOf } from "./waivers.ts";
+
+export interface Correction {
+  output: unknown;
+  flaw: Flaw | undefined;
+}
+
+export interface Rechecking {
+  contract: Contract;
+  review: StoredReview;
+  attempt: Attempt;
+  correction: Correction | undefined;
+  shown: Shown[];
+}
+
+/** The id of the verdict that accepts a review. Every attempt shares it, so at most one can claim. */
+export const acceptanceId = (reviewId: string): string => `${reviewId}-reviewed`;
+
+/** The review's own version, or else the one that has taken its place. */
+export function contractFor(catalog: Catalog, review: StoredReview): Contract | undefined {
+  const { contracts } = catalog;
+  const [name = ""] = review.contract.split("@");
+  const own = contracts.find((contract) => versionedName(contract) === review.contract);
+  return own ?? (contracts.some((contract) => contract.name === name) ? catalog.find(name) : undefined);
+}
+
+/** Judges the output again with fresh references, and waives what the reviewer has seen. */
+export async function recheck(
+  runtime: Runtime,
+  access: Access,
+  rechecking: Rechecking,
+): Promise<{ judged: Judged; seen: Seen[] }> {
+  const { contract, review, attempt, correction, shown } = rechecking;
+  const original = parseJsonOrThrow(review.request) as CheckedRequest;
+  const { source, context, meta } = original;
+  const requestFor = (corrected: Partial<Correction> | undefined): CheckedRequest =>
+    corrected ? checkRequest({ output: corrected.output, source, context, meta }, corrected.flaw) : original;
+
+  const controls = await runtime.controls.read(access, contract);
+  const readTimes = { references: Date.now(), context: review.created };
+  const job = {
+    contract,
+    id: acceptanceId(review.id),
+    tenant: access.tenant,
+    nowMs: runtime.now(),
+    controls,
+    readTimes,
+  };
+  const reader = new ReferenceReader(access, undefined);
+  const fetchRecords: FetchRecords = (wanted) => reader.fetch(wanted);
+
+  // What was shown is only judged for its canonical form.
+  const shownJobs = shown.map((each) => ({
+    ...job,
+    request: { ...requestFor(each.correction), dryRun: true },
+    waives: () => false,
+  }));
+  const shownJudgements = await judgeAll(shownJobs, fetchRecords);
+  const seen = shown.map(({ findings }, index) => {
+    const judgement = shownJudgements[index];
+    return { findings, value: judgement instanceof Problem ? undefined : judgement?.facts?.value };
+  });
+
+  const [judgement] = await judgeAll(
+    [{ ...job, request: requestFor(correction), waives: waiverOf(seen) }],
+    fetchRecords,
+  );
+  const { verdict, ...rest } = orThrow(judgement);
+  return { judged: { ...rest, verdict: { ...verdict, review: { id: review.id } }, attempt }, seen };
+}

@@ -1,0 +1,34 @@
+import { canonicalIdentifier } from "./identifier.ts";
+
+/** Runs of letters and of digits, the digits without their leading zeros. Stored keys depend on both functions here. */
+function groupsOf(text: string): string[] {
+  const groups = canonicalIdentifier(text).match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? [];
+  return groups.map((group) => group.replace(/^0+(?=.)/, ""));
+}
+
+/** One spelling for `INV-001`, `inv001` and `INV-0001`. `1-23` and `12-3` stay apart. */
+export function looseNumber(text: string): string {
+  const groups = groupsOf(text);
+  // A text of signs alone has nothing else to tell it by.
+  if (groups.length === 0) return text;
+  return groups.join("-").replace(/(?<!\p{N})-|-(?!\p{N})/gu, "");
+}
+
+/** The same with no regard for where digits are parted: one spelling for `2026-001` and `2026001`. */
+export function ungroupedNumber(text: string): string {
+  return looseNumber(canonicalIdentifier(text).replace(/[^\p{L}\p{M}\p{N}]/gu, "") || text);
+}
+
+const SEPARATORS = ["", "-", "/", ".", "_"];
+const MAX_PADDED_DIGITS = 8;
+
+/** The usual ways to write a number: with one kind of separator, and with its last digits padded to any width. */
+export function commonSpellings(text: string): string[] {
+  const groups = groupsOf(text);
+  const lastDigits = groups.findLastIndex((group) => /^\d/.test(group));
+  const paddings = Array.from({ length: MAX_PADDED_DIGITS }, (_, width) =>
+    groups.map((group, index) => (index === lastDigits ? group.padStart(width + 1, "0") : group)),
+  );
+  const spellings = paddings.flatMap((padded) => SEPARATORS.map((separator) => padded.join(separator)));
+  return [...new Set(spellings)].filter((spelling) => looseNumber(spelling) === looseNumber(text));
+}

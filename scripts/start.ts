@@ -1,6 +1,8 @@
+import { join } from "node:path";
+import { ROOT } from "./lib/local-worker.ts";
 import { serve } from "./lib/serve.ts";
 
-const { url, key } = await serve();
+const { url, key, persistTo } = await serve(join(ROOT, ".assay-state"));
 const body = {
   output: { orderId: "ORD-1001", refundAmount: "25.00", reason: "damaged" },
   context: { actor: "customer-1", requestId: "request-1" },
@@ -10,6 +12,7 @@ const quoted = (text: string): string => `'${text.replaceAll("'", "'\\''")}'`;
 console.log(`Assay is serving at ${url}
 Key: ${key}
 Dashboard: ${url}/dashboard
+State: ${persistTo} (delete it to start afresh)
 
 Try it. A second time, it is blocked as a duplicate:
 

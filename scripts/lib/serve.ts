@@ -1,9 +1,10 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { type Client, createClient } from "../../src/client/index.ts";
 import { newKey } from "../../src/server/http/keys.ts";
 import { ROOT, startWorker } from "./local-worker.ts";
+import { lockFolder } from "./lock-folder.ts";
 
 export const DEMO_REFERENCES: Record<string, object[]> = JSON.parse(
   readFileSync(join(ROOT, "contracts/cases/references.json"), "utf8"),
@@ -14,12 +15,19 @@ export async function pushAll(client: Client, references: Record<string, object[
     await client.send("PUT", `/v1/references/${kind}`, { body: { records } });
 }
 
-/** Serves the shipped contracts as the command line asks, until the process is told to stop. */
-export async function serve(): Promise<{ url: string; key: string; client: Client }> {
+/** Serves the shipped contracts as the command line asks, until the process is told to stop. With no folder, state ends too. */
+export async function serve(
+  defaultFolder?: string,
+): Promise<{ url: string; key: string; client: Client; persistTo: string | undefined }> {
   const { values } = parseArgs({
     options: { port: { type: "string", default: "8787" }, "persist-to": { type: "string" } },
   });
-  const persistTo = values["persist-to"] && resolve(process.env.INIT_CWD ?? ".", values["persist-to"]);
+  const persistTo = values["persist-to"] ? resolve(process.env.INIT_CWD ?? ".", values["persist-to"]) : defaultFolder;
+  // Two gates on one folder would each accept the same operation.
+  if (persistTo && !lockFolder(persistTo)) {
+    console.error(`Another gate is using ${persistTo}. Stop it, or pick another folder: npm start -- --persist-to DIR`);
+    process.exit(1);
+  }
   const key = process.env.ASSAY_KEY || newKey();
   const vars = Object.fromEntries(
     Object.entries(process.env).filter(([name]) => /^ASSAY_\w+_URL$/.test(name)),
@@ -42,9 +50,6 @@ export async function serve(): Promise<{ url: string; key: string; client: Clien
   // Loading them again would undo changes made to these records since.
   const marker = persistTo && join(persistTo, "demo-references-loaded");
   if (!marker || !existsSync(marker)) await pushAll(client, DEMO_REFERENCES);
-  if (persistTo && marker) {
-    mkdirSync(persistTo, { recursive: true });
-    writeFileSync(marker, "");
-  }
-  return { url: worker.url, key, client };
+  if (marker) writeFileSync(marker, "");
+  return { url: worker.url, key, client, persistTo };
 }

@@ -59,3 +59,9 @@ test("killing the server under load loses no acknowledged claim, hold or review"
     { code: "INSUFFICIENT_BALANCE" },
   ]);
 });
+
+test("a second gate refuses a folder that is in use", async () => {
+  const folder = scratchFolder();
+  await start(folder);
+  await expect(start(folder)).rejects.toThrow(/Another gate is using/);
+});

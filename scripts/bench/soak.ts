@@ -1,14 +1,19 @@
-// Races, retries and injected faults for ten minutes. Then the callers' own books must agree with the gate's.
+// Races and long histories in turn, with injected faults, for ten minutes. The callers' own books must agree with the gate's.
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import type { Verdict } from "../../src/index.ts";
+import { runHistories } from "../lib/history.ts";
 import { startWorker } from "../lib/local-worker.ts";
 import { between, pick, seeded } from "../lib/traffic.ts";
 import { watchHeap } from "./heap.ts";
 import { KEY } from "./load.ts";
 
 const { values } = parseArgs({ options: { minutes: { type: "string", default: "10" } } });
-const [LANES, WALLET_SIZE, OPERATIONS_A_WALLET] = [48, 2_000, 60];
+const RACES = 4;
+const LANES_A_RACE = 12;
+const WALLET_SIZE = 2_000;
+const OPERATIONS_A_WALLET = 60;
+const RACING_MS = 10_000;
 const STEPS = [
   "ASSAY_RETRIES.bind",
   "ASSAY_RECORDS.read",
@@ -16,6 +21,8 @@ const STEPS = [
   "ASSAY_LEDGER.recoverAll",
   "ASSAY_RETRIES.end",
   "ASSAY_LEDGER.settle",
+  "ASSAY_LEDGER.find",
+  "ASSAY_REVIEWS.add",
   "ASSAY_SETTINGS.controls",
   "ASSAY_EVENTS.send",
 ];
@@ -31,6 +38,9 @@ const worker = await startWorker({
 });
 const heap = await watchHeap(worker);
 const counts = { requests: 0, faults: 0, acceptances: 0, duplicates: 0, overspends: 0, releases: 0 };
+const historyCounts: Record<string, number> = {};
+/** How far the gate's clock is ahead. */
+let clockOffset = 0;
 
 type Fault = { status?: number; code?: string };
 
@@ -44,13 +54,15 @@ async function call<Answer>(method: string, path: string, body?: object): Promis
     const response = await fetch(worker.url + path, {
       method,
       body: JSON.stringify(body),
-      headers: { authorization: `Bearer ${KEY}`, ...fault },
+      headers: { authorization: `Bearer ${KEY}`, "x-clock": String(clockOffset), ...fault },
     });
     const answer = (await response.json()) as Answer & Fault & { results?: Fault[] };
     const { status, code } = answer.results?.find((result) => result.code) ?? answer;
-    [counts.requests, counts.faults] = [counts.requests + 1, counts.faults + Number(fault !== undefined)];
-    // After a release whose reply was lost, another lane may have claimed the operation.
-    if (!code || (tries > 0 && path.endsWith("/release") && code === "CONFLICT")) return answer;
+    counts.requests++;
+    if (fault) counts.faults++;
+    // After a lost reply, another lane may have claimed what was released, and an approval has decided its review.
+    const isDone = tries > 0 && code === "CONFLICT" && /\/(release|approve)$/.test(path);
+    if (!code || isDone) return answer;
     if (status !== 503 && code !== "IN_FLIGHT") throw new Error(JSON.stringify(answer));
     await sleep(50);
   }
@@ -76,19 +88,26 @@ async function raceFor(wallet: string): Promise<void> {
   const left = (): number => [...standing.values()].reduce((rest, { amount }) => rest - amount, WALLET_SIZE);
 
   const attempt = async (): Promise<void> => {
-    const [number, amount] = [String(between(random, 1, OPERATIONS_A_WALLET)), between(random, 1, 120)];
+    const number = String(between(random, 1, OPERATIONS_A_WALLET));
+    const amount = between(random, 1, 120);
     const verdict = await pay(number, amount);
-    if (verdict.decision !== "PASS") return void counts[verdict.claim ? "duplicates" : "overspends"]++;
+    if (verdict.decision !== "PASS") {
+      counts[verdict.claim ? "duplicates" : "overspends"]++;
+      return;
+    }
     if (standing.has(number)) throw new Error(`Operation ${number} of ${wallet} was accepted twice.`);
     standing.set(number, { verdict, amount });
     if (left() < 0) throw new Error(`${wallet} was overspent.`);
     counts.acceptances++;
     const action = pick(random, ["complete", "complete", "release", undefined]);
-    if (action === "release") counts.releases += Number(standing.delete(number));
+    if (action === "release") {
+      standing.delete(number);
+      counts.releases++;
+    }
     if (action) await call("POST", `/v1/claims/${verdict.claim?.key}/${action}`, { verdictId: verdict.id });
   };
   await Promise.all(
-    Array.from({ length: 12 }, async () => {
+    Array.from({ length: LANES_A_RACE }, async () => {
       for (let turn = 0; turn < 8; turn++) await attempt();
     }),
   );
@@ -103,7 +122,7 @@ async function raceFor(wallet: string): Promise<void> {
     if ((await pay(`rest-${rest}`, Math.min(rest, 500))).decision !== "PASS")
       throw new Error(`${wallet} holds more than was accepted.`);
   }
-  if ((await pay("beyond", 1)).decision !== "BLOCK") throw new Error(`${wallet} holds less than was accepted.`);
+  if ((await pay("beyond", 1)).decision === "PASS") throw new Error(`${wallet} holds less than was accepted.`);
 }
 
 const end = Date.now() + Number(values.minutes) * 60_000;
@@ -115,12 +134,26 @@ async function watch(): Promise<void> {
     heapMb.push(await heap.usedMb());
   }
 }
-const race = async (): Promise<void> => {
-  while (Date.now() < end) await raceFor(crypto.randomUUID());
-};
+
+async function raceUntil(time: number): Promise<void> {
+  while (Date.now() < time) await raceFor(crypto.randomUUID());
+}
+
+async function moveClock(ms: number): Promise<void> {
+  clockOffset += Math.ceil(ms);
+}
+
+async function play(): Promise<void> {
+  const world = { random, now: () => Date.now() + clockOffset, call, counts: historyCounts };
+  while (Date.now() < end) {
+    await Promise.all(Array.from({ length: RACES }, () => raceUntil(Date.now() + RACING_MS)));
+    await runHistories(world, RACES * LANES_A_RACE, 8, moveClock);
+  }
+}
+
 try {
-  await Promise.all([watch(), ...Array.from({ length: LANES / 12 }, race)]);
-  console.log(JSON.stringify({ ...counts, heapMb }));
+  await Promise.all([watch(), play()]);
+  console.log(JSON.stringify({ ...counts, histories: historyCounts, heapMb }));
   if ((heapMb.at(-1) ?? 0) > 1.25 * (heapMb[heapMb.length >> 1] ?? 0)) throw new Error("The heap kept growing.");
 } finally {
   heap.close();

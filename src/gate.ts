@@ -56,12 +56,13 @@ export function createGate({
   storeTimeout = "5s",
   lease = "30s",
 }: GateOptions): Gate {
+  const catalog = new Catalog(contracts);
   const app = createApp({
-    catalog: new Catalog(contracts),
+    catalog,
     references: new ReferenceCache(),
     controls: new ControlsCache(),
     events: new EventBuffer(),
-    permits: new Permits(),
+    permits: new Permits(catalog),
     now,
     storeTimeoutMs: durationMs(storeTimeout),
     leaseMs: durationMs(lease),

@@ -149,17 +149,20 @@ export class History {
     const verdict = await this.#validate(amount, number, this.#chance(0.8));
     this.#checkVerdict(verdict, amount, number);
     if (!verdict.review || this.#chance(0.5)) return;
-    // An honest reviewer vouches only for holds that the figure shows, and a figure in the context stays as it was sent.
+    // An honest reviewer reads the source as it is now, and vouches only for holds that it shows.
     const firstUnbooked = Math.min(this.#world.now(), ...this.#unbooked.map(({ completedAt }) => completedAt));
-    const mayVouch = this.#contract !== "spend-budget" && this.#chance(0.7);
-    const body = { reason: "Checked.", holdsShownThrough: mayVouch ? isoTime(firstUnbooked - 1) : undefined };
+    const vouch = this.#chance(0.7) ? { holdsShownThrough: isoTime(firstUnbooked - 1) } : undefined;
+    const { balance = "", figureFrom } = verdict.findings[0] ?? {};
+    const givesFigure = vouch && figureFrom === "context" && this.#chance(0.5);
+    const figures = givesFigure ? { [balance]: String(this.#figure) } : undefined;
+    const body = { reason: "Checked.", ...vouch, figures };
     await this.#world.call("POST", `/v1/reviews/${verdict.review.id}/approve`, body);
     const review = await this.#world.call<Review>("GET", `/v1/reviews/${verdict.review.id}`);
     this.#count(`reviews ${review.status}`);
-    this.#checkVerdict(review.verdict as Verdict, amount, number);
+    this.#checkVerdict(review.verdict as Verdict, amount, number, !givesFigure);
   }
 
-  #checkVerdict(verdict: Verdict, amount: number, number: number): void {
+  #checkVerdict(verdict: Verdict, amount: number, number: number, usesSnapshot = true): void {
     const code = verdict.findings[0]?.code ?? verdict.decision;
     this.#count(code);
     const isRepeat = this.#operations.some(
@@ -167,7 +170,7 @@ export class History {
     );
     this.#expect(isRepeat === (code === "DUPLICATE"), "a repeat was not told from a new operation", verdict);
 
-    const isInContext = this.#contract === "spend-budget";
+    const isInContext = usesSnapshot && this.#contract === "spend-budget";
     const figure = isInContext ? this.#snapshot.figure : this.#figure;
     const exceedsFigure = amount > figure - this.#open;
     this.#expect(isRepeat || exceedsFigure === (code === "INSUFFICIENT_BALANCE"), "a block was not certain", verdict);

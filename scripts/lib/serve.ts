@@ -15,13 +15,21 @@ export async function pushAll(client: Client, references: Record<string, object[
     await client.send("PUT", `/v1/references/${kind}`, { body: { records } });
 }
 
+function commandLine(): { port: string; "persist-to"?: string } {
+  try {
+    return parseArgs({ options: { port: { type: "string", default: "8787" }, "persist-to": { type: "string" } } })
+      .values;
+  } catch {
+    console.error("Usage: npm start -- [--port N] [--persist-to DIR]");
+    process.exit(2);
+  }
+}
+
 /** Serves the shipped contracts as the command line asks, until the process is told to stop. With no folder, state ends too. */
 export async function serve(
   defaultFolder?: string,
 ): Promise<{ url: string; key: string; client: Client; persistTo: string | undefined }> {
-  const { values } = parseArgs({
-    options: { port: { type: "string", default: "8787" }, "persist-to": { type: "string" } },
-  });
+  const values = commandLine();
   const persistTo = values["persist-to"] ? resolve(process.env.INIT_CWD ?? ".", values["persist-to"]) : defaultFolder;
   // Two gates on one folder would each accept the same operation.
   if (persistTo && !lockFolder(persistTo)) {
@@ -38,9 +46,8 @@ export async function serve(
     vars,
     keys: { [key]: { tenant: "demo", role: "admin", name: "local" } },
   }).catch((error: Error) => {
-    console.error(
-      `The gate did not start on port ${values.port}. Is it in use? Pick another: npm start -- --port N\n${error.message}`,
-    );
+    const causes = `Port ${values.port} may be in use: try npm start -- --port N. Or a contract does not load: npx assay lint says why.`;
+    console.error(`${error.message}\n\nThe gate did not start. ${causes}`);
     process.exit(1);
   });
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])

@@ -28,8 +28,9 @@ const operating = ({ contracts }: Catalog): Contract[] => contracts.filter(({ op
 /** One warning for each recorded key or balance that the contracts could no longer find. */
 export async function operationChanges(catalog: Catalog): Promise<string[]> {
   const stored = await readShapes();
+  const served = catalog.contracts.map(({ name }) => name);
   return operating(catalog).flatMap((contract) => {
-    const lost = lostShapes(stored, contract.name, shapesOf(contract));
+    const lost = lostShapes(stored, shapesOf(contract), served);
     return lost.map((shape) => `${versionedName(contract)}: the gate will refuse to accept. ${describeLoss(shape)}`);
   });
 }

@@ -13,7 +13,7 @@ import { applyFixes } from "./checks/repair.ts";
 import type { Facts } from "./checks/rule-run.ts";
 import type { Round, RuleTimer } from "./checks/run-rules.ts";
 import { emptyRound, runRules } from "./checks/run-rules.ts";
-import type { ReadTimes } from "./operation/reading.ts";
+import type { ReadTimes, Vouch } from "./operation/reading.ts";
 import { checkContext } from "./request/context.ts";
 import type { CheckedRequest } from "./request/request.ts";
 import { SourceText } from "./request/source-text.ts";
@@ -32,6 +32,7 @@ export interface Job {
   controls?: Controls;
   /** Needed for holds, unless it is a dry run. */
   readTimes?: ReadTimes;
+  vouch?: Vouch;
   /** Whether a reviewer has accepted this escalating finding, on an output with this canonical value. */
   waives?: (issue: Issue, value: unknown) => boolean;
   timer?: RuleTimer;

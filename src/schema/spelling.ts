@@ -18,15 +18,20 @@ const SPELLINGS_BY_FORMAT: Record<string, string> = {
 
 const REWRITES = "x-rewrites";
 const PROBES = [" aB-c_0.1/ 0é ", "007", "1.50"];
+/** Marks a spelling that depends on the contract's own code. */
+export const REWRITTEN = "rewritten";
+const FILLERS = ["default", "prefault", "catch"];
 const MAX_DEPTH = 4;
 
 type Rewrite = (text: string, context: object) => unknown;
 
-/** The functions by which a Zod schema changes a text: `.trim()`, `.toUpperCase()`, a transform. */
-function rewritesOf({ _zod: { def } }: z.core.$ZodType): Rewrite[] {
+/** The functions by which a Zod schema changes a text: `.trim()`, `.toUpperCase()`, a transform. Not those of our own formats. */
+function rewritesOf({ _zod: { def } }: z.core.$ZodType, hasFormat: boolean): Rewrite[] {
   const { checks = [], in: first, out: second } = def as Partial<z.core.$ZodPipeDef>;
   const overwrites = checks.map((check) => getKey(check._zod, "def") as { tx?: Rewrite }).map(({ tx }) => tx);
-  const transforms = [first, second].map((side) => (side?._zod.def as { transform?: Rewrite } | undefined)?.transform);
+  const isOurs = hasFormat && first?._zod.def.type === "custom";
+  const sides = isOurs ? [] : [first, second];
+  const transforms = sides.map((side) => (side?._zod.def as { transform?: Rewrite } | undefined)?.transform);
   return [...overwrites, ...transforms].filter((rewrite) => rewrite !== undefined);
 }
 
@@ -48,20 +53,20 @@ function annotated(schema: SchemaSource): SchemaNode {
     io: "input",
     unrepresentable: "any",
     override({ zodSchema, jsonSchema }) {
-      const rewrites = rewritesOf(zodSchema);
-      if (rewrites.length > 0) jsonSchema[REWRITES] = fingerprintOf(rewrites);
+      const rewrites = rewritesOf(zodSchema, jsonSchema.format !== undefined);
+      // A default may be made anew each time, so only its presence counts.
+      const fills = FILLERS.includes(zodSchema._zod.def.type) ? ["default"] : [];
+      const marks = [jsonSchema[REWRITES] ?? [], rewrites.length > 0 ? fingerprintOf(rewrites) : [], fills].flat();
+      if (marks.length > 0) jsonSchema[REWRITES] = marks.join(" ");
     },
   });
 }
 
 function spellingOf(shape: Shape, depth: number): string {
-  if (shape.isNumeric) return "number";
-  const format = shape.keyword("format");
-  const known = getKey(SPELLINGS_BY_FORMAT, String(format));
-  if (typeof known === "string") return known;
-  // A date is checked and not rewritten.
-  const rewrites = format === "date" || format === "date-time" ? undefined : shape.keyword(REWRITES);
-  const suffix = rewrites === undefined ? "" : ` rewritten (${rewrites})`;
+  const rewrites = shape.keyword(REWRITES);
+  const suffix = rewrites === undefined ? "" : ` ${REWRITTEN} (${rewrites})`;
+  const known = shape.isNumeric ? "number" : getKey(SPELLINGS_BY_FORMAT, String(shape.keyword("format")));
+  if (typeof known === "string") return known + suffix;
   if (depth === MAX_DEPTH) return "nested";
   if (shape.admits("array")) return `list of ${spellingOf(shape.child(0), depth + 1)}${suffix}`;
   const keys = Object.keys(shape.keyword("properties") ?? {}).sort();

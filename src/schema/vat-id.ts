@@ -1,28 +1,18 @@
-import { euVat, stdnum, type Validator } from "stdnum";
 import type * as z from "zod";
 import { canonicalIdentifier } from "../values/identifier.ts";
 import { textField } from "./fields.ts";
+import * as checks from "./vat-checks.ts";
 
-/** By the prefix that a VAT id carries, which for Greece and Northern Ireland is not the country's code. */
-function validatorsFor(prefix: string): Validator[] {
-  const others: Record<string, (Validator | undefined)[]> = {
-    EL: euVat.GR ?? [],
-    GB: [stdnum.GB?.vat],
-    XI: [stdnum.GB?.vat],
-    NO: [stdnum.NO?.mva],
-  };
-  return (others[prefix] ?? euVat[prefix] ?? []).filter((validator) => validator !== undefined);
-}
+const CHECKS = new Map(Object.entries(checks));
 
 function canonicalVatId(text: string): string | undefined {
   const compact = canonicalIdentifier(text).replace(/[-./]/g, "").replace(/^GR/, "EL");
   // A Swiss number may end in the letters for "VAT" in one of three languages.
   const swiss = /^(CHE\d{9})(?:MWST|TVA|IVA)?$/.exec(compact)?.[1];
-  if (swiss) return stdnum.CH?.uid?.validate(swiss).isValid ? swiss : undefined;
+  if (swiss) return checks.CH(swiss).isValid ? swiss : undefined;
   const prefix = compact.slice(0, 2);
-  const results = validatorsFor(prefix).map((validator) => validator.validate(compact.slice(2)));
-  const valid = results.find((result) => result.isValid);
-  return valid && prefix + valid.compact;
+  const result = CHECKS.get(prefix)?.(compact.slice(2));
+  return result?.isValid ? prefix + result.compact : undefined;
 }
 
 /**

@@ -1,9 +1,12 @@
 import { canonicalIdentifier } from "./identifier.ts";
 
-/** Runs of letters and of digits, the digits without their leading zeros. Stored keys depend on both functions here. */
+// Stored keys depend on how these functions spell a number.
+
+const runsOf = (text: string): string[] => canonicalIdentifier(text).match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? [];
+
+/** Runs of letters and of digits, the digits without their leading zeros. */
 function groupsOf(text: string): string[] {
-  const groups = canonicalIdentifier(text).match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? [];
-  return groups.map((group) => group.replace(/^0+(?=.)/, ""));
+  return runsOf(text).map((group) => group.replace(/^0+(?=.)/, ""));
 }
 
 /** One spelling for `INV-001`, `inv001` and `INV-0001`. `1-23` and `12-3` stay apart. */
@@ -22,13 +25,21 @@ export function ungroupedNumber(text: string): string {
 const SEPARATORS = ["", "-", "/", ".", "_"];
 const MAX_PADDED_DIGITS = 8;
 
-/** The usual ways to write a number: with one kind of separator, and with its last digits padded to any width. */
+/** The usual ways to write a number: with one kind of separator, or none beside letters, and with its last digits padded to any width. */
 export function commonSpellings(text: string): string[] {
-  const groups = groupsOf(text);
-  const lastDigits = groups.findLastIndex((group) => /^\d/.test(group));
-  const paddings = Array.from({ length: MAX_PADDED_DIGITS }, (_, width) =>
-    groups.map((group, index) => (index === lastDigits ? group.padStart(width + 1, "0") : group)),
-  );
-  const spellings = paddings.flatMap((padded) => SEPARATORS.map((separator) => padded.join(separator)));
+  const joined = [groupsOf(text), runsOf(text)]
+    .flatMap(paddingsOf)
+    .flatMap((groups) => SEPARATORS.map((separator) => groups.join(separator)));
+  const spellings = joined.flatMap((spelling) => [
+    spelling,
+    spelling.replace(/(?<!\p{N})[-/._]|[-/._](?!\p{N})/gu, ""),
+  ]);
   return [...new Set(spellings)].filter((spelling) => looseNumber(spelling) === looseNumber(text));
+}
+
+function paddingsOf(groups: string[]): string[][] {
+  const last = groups.findLastIndex((group) => /^\d/.test(group));
+  const digits = groups[last]?.replace(/^0+(?=.)/, "");
+  if (digits === undefined) return [groups];
+  return Array.from({ length: MAX_PADDED_DIGITS }, (_, width) => groups.with(last, digits.padStart(width + 1, "0")));
 }

@@ -1,11 +1,11 @@
-import { decimal, defineContract, defineSource, iban, judge, reference, vatId } from "assay-gate";
+import { decimal, defineContract, defineSource, iban, identifier, judge, reference, vatId } from "assay-gate";
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import * as z from "zod";
 import { judgeLine } from "../../src/analysis/replay.ts";
 import { Catalog } from "../../src/contract/catalog.ts";
 import { spellingAt } from "../../src/schema/spelling.ts";
-import { looseNumber } from "../../src/values/document-number.ts";
+import { commonSpellings, looseNumber } from "../../src/values/document-number.ts";
 import { payment } from "../support/deploys.ts";
 import { codes, judgeBy } from "../support/verdicts.ts";
 
@@ -20,6 +20,14 @@ test.each([
 test("other numbers stay apart", () => {
   const numbers = ["INV-1", "INV-10", "INV-100", "CN-1", "1-23", "12-3", "123", "1A", "A1", "-", "/", "发票1", "收据1"];
   expect(new Set(numbers.map(looseNumber)).size).toBe(numbers.length);
+});
+
+test.each([
+  ["INV/2026/01/005", "INV-2026-01-005"],
+  ["INV-2026-001", "INV2026-001"],
+  ["inv 7", "INV_00007"],
+])("%s is also looked for as %s", (given, stored) => {
+  expect(commonSpellings(given)).toContain(stored);
 });
 
 test("a key through a list is the same exactly if its items are", async () => {
@@ -62,7 +70,11 @@ test("a field's spelling changes with what rewrites it, and not with what checks
     z.string().toLowerCase(),
     z.string().trim().toUpperCase(),
     z.string().transform((text) => text.replaceAll("-", "")),
+    z.string().default("none"),
+    identifier(),
+    identifier().transform((id) => id.replaceAll("-", "")),
     decimal(),
+    decimal().default(1),
     iban(),
   ];
   expect(new Set(rewriting.map(spelling)).size).toBe(rewriting.length);
@@ -97,6 +109,13 @@ test("versions and contracts that would key one operation differently do not loa
   expect(() => new Catalog([payment(), payment({ name: "other", ...changed })])).toThrow(/differently/);
   expect(() => new Catalog([payment(), payment({ version: 2, operation: { name: "other" } })])).toThrow(/differently/);
   expect(new Catalog([payment(changed), payment({ version: 2, ...changed })]).contracts).toHaveLength(2);
+});
+
+test("nor do those that disagree on a balance's lag, or on a former key", () => {
+  const holds = [{ amount: "amount", against: "context.left", per: "account", lag: "1h" }];
+  const beside = (operation) => () => new Catalog([payment(), payment({ name: "other", operation })]);
+  expect(beside({ name: "other", holds })).toThrow(/the same `lag`/);
+  expect(beside({ formerly: [{ key: ["account", "number"], shards: 7 }] })).toThrow(/`formerly`/);
 });
 
 describe("comparing with what is on file", () => {

@@ -146,6 +146,14 @@ describe("a budget in the context", () => {
     expect(await take(1, { readAt: "2100-01-01T00:00:00Z" })).toMatchObject({ code: "INVALID_CONTEXT" });
   });
 
+  test("is not taken for newer than it is when the caller's clock is ahead", async () => {
+    const { pay, outcome } = await purse(1_000, "spend-budget");
+    const context = { readAt: new Date(gate.clock.now() + 30_000).toISOString() };
+    await pay(900, { balanceUpdated: true }, context);
+    gate.clock.wait("1s");
+    expect(await outcome(900, context)).toBe("ESCALATE");
+  });
+
   test("is dated by `budgetReadAt` in the shipped contract", async () => {
     const { output, context } = example("reimbursement");
     const employee = { ...context, employeeId: unique(), remainingBudget: output.approvedAmount };
@@ -179,7 +187,7 @@ describe("a doubt", () => {
   });
 
   test("is settled by a reviewer only up to the time that they give", async () => {
-    const { pay, take } = await purse(100, "spend-budget");
+    const { pay, take } = await purse(100);
     await pay(30);
     gate.clock.wait("1s");
     await pay(30);
@@ -188,6 +196,21 @@ describe("a doubt", () => {
     expect((await approve(doubted, { holdsShownThrough: "2100-01-01T00:00:00Z" })).status).toBe(400);
     expect((await approve(doubted, older)).status).toBe("pending");
     expect(await approve(doubted, newer)).toMatchObject({ status: "approved", history: [older, newer] });
+  });
+
+  test("about a figure in the context is settled only with what the source says now", async () => {
+    const { pay, take } = await purse(1_000, "spend-budget");
+    await pay(200);
+    const [first, second] = [await take(900), await take(801)];
+    const [{ balance, figureFrom }] = first.findings;
+    const word = (left) => ({ holdsShownThrough: isoNow(), figures: left && { [balance]: left } });
+    expect([figureFrom, codes((await approve(first, word())).verdict)]).toEqual(["context", ["BALANCE_IN_DOUBT"]]);
+    expect((await approve(first, { figures: { [balance]: "1000" } })).status).toBe(400);
+
+    const { verdict } = await approve(first, word("1000"));
+    await gate.settle(verdict, "complete");
+    expect(codes((await approve(second, word())).verdict)).toEqual(["BALANCE_IN_DOUBT"]);
+    expect(codes((await approve(second, word("100"))).verdict)).toEqual(["INSUFFICIENT_BALANCE"]);
   });
 });
 
@@ -213,6 +236,31 @@ test("a hold ends with its claim, which outlasts the lag", async () => {
   expect(await gate.get(`/v1/claims/${claim.key}`)).toMatchObject({ status: 404 });
   await expectBounds(100, 100);
   expect(await take(100, { readAt })).toMatchObject({ code: "INVALID_CONTEXT" });
+});
+
+test("a hold that its source never shows outlasts the operation's retention", async () => {
+  const { pay, expectBounds } = await purse(100, "spend-capped-briefly");
+  await pay(60);
+  gate.clock.wait("200d");
+  await expectBounds(40, 40);
+});
+
+test("a batch reads the holds that a record lists once, and counts each once", async () => {
+  const { id, set } = await purse(100);
+  const items = (count) =>
+    Array.from({ length: count }, () => ({
+      output: { purse: id, number: unique(), amount: 1 },
+      context: { budget: 0 },
+    }));
+  const paid = await gate.batch("spend-left", items(100));
+  await Promise.all(paid.map((verdict) => gate.settle(verdict, "complete")));
+  await set({ left: 60, shown: paid.slice(10).map((verdict) => verdict.id) });
+  const rowsRead = () => gate.object("ASSAY_LEDGER", ledgerOf(paid[0].claim), "takeRowsRead");
+  await rowsRead();
+  const verdicts = await gate.batch("spend-left", items(50));
+  expect(new Set(verdicts.map(({ decision }) => decision))).toEqual(new Set(["PASS"]));
+  expect(await rowsRead()).toBeLessThan(1_000);
+  expect(codes((await gate.batch("spend-left", items(1)))[0])).toEqual(["BALANCE_IN_DOUBT"]);
 });
 
 test("a claim reads no more rows on a balance with a long history", async () => {

@@ -84,3 +84,30 @@ test("a private amount stays out of claims, holds and findings", async () => {
   expect(texts[1]).toContain(first.body.id);
   expect(texts.join()).not.toMatch(/4321\.5|678\.5/);
 });
+
+test("so does the private key of a line", async () => {
+  const card = "4111222233334444";
+  const pay = (amount, cards = [{ card, left: 5 }]) =>
+    gate.post("private-card", { output: { account: "C", lines: [{ card, amount }] }, context: { cards } });
+  const [blocked, twice] = [
+    await pay(6),
+    await pay(
+      1,
+      [1, 2].map((left) => ({ card, left })),
+    ),
+  ];
+  expect(twice.body.findings).toMatchObject([{ code: "HOLD_IMPOSSIBLE", actual: "2 lines" }]);
+  await pay(5);
+  const { holds } = await gate.get(`/v1/holds?balance=${blocked.body.findings[0].balance}`);
+  expect(holds).toHaveLength(1);
+  expect(blocked.text + twice.text + JSON.stringify(holds)).not.toContain(card);
+});
+
+test("a long value is shown with its claim, and not with the next claim of that operation", async () => {
+  const { pay } = await gate.wallet(10);
+  const [long, endless] = [2_000, 70_000].map((length) => pay(1, "n", { note: "x".repeat(length) }));
+  const verdict = await gate.validate("payout", long);
+  expect((await gate.settle(verdict, "release")).body.value).toEqual(verdict.value);
+  const { claim } = await gate.validate("payout", endless);
+  expect(await gate.get(`/v1/claims/${claim.key}`)).not.toHaveProperty("value");
+});

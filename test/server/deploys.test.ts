@@ -3,7 +3,7 @@ import { CHANGES } from "../support/deploys.ts";
 import { KEYS, unique, useGate } from "../support/gate.ts";
 import { codes } from "../support/verdicts.ts";
 
-const TENANTS = Array.from({ length: 14 }, (_, index) => `tenant-${index}`);
+const TENANTS = Array.from({ length: 24 }, (_, index) => `tenant-${index}`);
 const keys = Object.fromEntries(TENANTS.map((tenant) => [tenant, { tenant, role: "admin", name: "admin" }]));
 const gate = useGate(() => ({ keys: { ...KEYS, ...keys } }));
 
@@ -74,6 +74,28 @@ test("a Worker of the deploy before cannot accept what the new one has", async (
   gate.clock.wait("1s");
   expect((await pay("rolled back", { number: "n-1" })).claim).toEqual(accepted.claim);
   expect((await pay("rolled back")).decision).toBe("PASS");
+});
+
+test("a former key cannot be dropped unnoticed, though the gate never saw a claim under it", async () => {
+  const { pay } = newTenant();
+  await pay("shards, carried");
+  expect((await pay("shards, no longer carried")).code).toBe("OPERATION_CHANGED");
+});
+
+test("a repeat escalates after a change inside a transform, which no shape shows", async () => {
+  const { pay } = newTenant();
+  const { claim } = await pay(["stripping", ["RE-"]], { number: "INV-5" });
+  expect((await pay(["stripping", ["INV-"]], { number: "INV-5" })).findings).toMatchObject([
+    { code: "POSSIBLE_DUPLICATE", claims: [claim] },
+  ]);
+});
+
+test.each([{ shards: 7 }, { name: "payment" }])("likenesses are carried over %o", async (change) => {
+  const { pay } = newTenant();
+  const { claim } = await pay("alike", { amount: 7 });
+  const carried = ["alike", [{ ...change, formerly: [{ key: ["account", "number"], name: "pay", shards: 4 }] }]];
+  expect((await pay(carried, { amount: 7 })).findings).toMatchObject([{ code: "POSSIBLE_DUPLICATE", claims: [claim] }]);
+  expect((await pay(carried, { amount: 8 })).decision).toBe("PASS");
 });
 
 test("nothing is accepted while the ledger of the former key is down", async () => {

@@ -48,9 +48,13 @@ describe("invoice-lines", () => {
       expect(await outcome({ number: `A-${index + 1}`, ...bill })).toBe("PASS");
   });
 
-  test("escalates digits that are only parted differently", async () => {
+  test.each([
+    ["R-2026-001", "R2026001"],
+    ["RE 2026 0042", "RE-2026-42"],
+    ["RE-2026-0042", "RE 2026 42"],
+  ])("escalates digits that are only parted differently: %s, %s", async (first, second) => {
     const { outcome } = await supplier();
-    const outcomes = [await outcome({ number: "R-2026-001" }), await outcome({ number: "R2026001", quantity: 3 })];
+    const outcomes = [await outcome({ number: first }), await outcome({ number: second, quantity: 3 })];
     expect(outcomes).toEqual(["PASS", "POSSIBLE_DUPLICATE"]);
   });
 
@@ -66,7 +70,9 @@ describe("invoice-lines", () => {
       status: "pending",
       verdict: { findings: [{ claims: [verdict.claim, first.claim] }] },
     });
-    expect((await decide(third, "approve")).status).toBe("approved");
+    // It may be a blind retry after a lost reply.
+    expect((await decide(third, "approve")).status).toBe("pending");
+    expect((await decide(third, "approve", { seen: 2 })).status).toBe("approved");
   });
 
   test("forgets a likeness when its claim is released", async () => {

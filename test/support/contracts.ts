@@ -79,6 +79,7 @@ const spend = (name, hold, retention?) =>
 export default [
   spend("spend-left", { against: "refs.purse.left", listedIn: "refs.purse.shown[]" }),
   spend("spend-capped", { against: "refs.purse.cap", spent: "refs.purse.spent" }),
+  spend("spend-capped-briefly", { against: "refs.purse.cap", spent: "refs.purse.spent" }, "10m"),
   spend("spend-budget", inBudget),
   spend("spend-briefly", { ...inBudget, name: "brief-budget" }, "10m"),
   defineContract({
@@ -103,6 +104,28 @@ export default [
       name: "private-pay",
       key: ["account", "number"],
       holds: [{ amount: "amount", against: "context.left", per: "account" }],
+    },
+  }),
+  defineContract({
+    name: "private-card",
+    version: 1,
+    schema: z.strictObject({
+      account: z.string(),
+      lines: z.array(z.strictObject({ card: z.string(), amount: decimal() })),
+    }),
+    context: z.strictObject({ cards: z.array(z.strictObject({ card: z.string(), left: decimal() })) }),
+    private: ["lines[].card"],
+    operation: {
+      name: "private-card",
+      key: ["account"],
+      holds: [
+        {
+          amount: "lines[].amount",
+          against: "context.cards[].left",
+          per: "account",
+          on: ["lines[].card", "context.cards[].card"],
+        },
+      ],
     },
   }),
   defineContract({

@@ -28,6 +28,8 @@ export const CHANGES = {
   loose: { operation: { key: ["account", { field: "number", loose: true }] }, formerly: { key: KEY } },
   identifier: { fields: { account: identifier(), number: identifier() }, formerly: { key: asText } },
   transform: { fields: { number: z.string().toUpperCase() }, formerly: { key: asText } },
+  default: { fields: { number: z.string().default("none") }, formerly: { key: asText } },
+  "contract and name": { name: "renamed", operation: { name: "renamed" }, formerly: { name: "pay", key: KEY } },
   "contract and key": { name: "renamed", operation: { key: [...KEY, "note"] }, formerly: { key: KEY } },
 };
 
@@ -41,6 +43,9 @@ export const DEPLOYS = {
       operation: { key: ["account", { field: "no", was: "number" }] },
     }),
   "stricter field": () => payment({ fields: { number: z.string().min(1).max(80) } }),
+  stripping: (prefix) => payment({ fields: { number: z.string().transform((text) => text.replace(prefix, "")) } }),
+  alike: (operation) => payment({ operation: { similar: { amount: ["account", "amount"] }, ...operation } }),
+  "shards, no longer carried": () => payment({ operation: { shards: 7 } }),
   reviewed: () => payment({ rules: small }),
   "reviewed, version 2": () => payment({ rules: small, version: 2 }),
   removed: () => payment({ name: "other" }),

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { spellingAt } from "../../schema/spelling.ts";
+import { REWRITTEN, spellingAt } from "../../schema/spelling.ts";
 import { upsert } from "../../values/collections.ts";
 import { hashParts } from "../../values/hash.ts";
 import type { Path } from "../../values/path.ts";
@@ -23,18 +23,21 @@ export const storedShapeSchema = z.strictObject({
 export type StoredShape = z.infer<typeof storedShapeSchema>;
 
 export interface Shapes {
+  contract: string;
   /** What today's claims and holds are filed in. */
   current: StoredShape[];
   /** What the contract still looks in. */
   former: StoredShape[];
   forget: readonly string[];
+  /** Whether the contract's own code rewrites a field of the key. */
+  isRewritten: boolean;
 }
 
 const shapesByContract = new WeakMap<Contract, Shapes>();
 
 export function shapesOf(contract: Contract): Shapes {
   const plan = contract.operation;
-  if (!plan) return { current: [], former: [], forget: [] };
+  if (!plan) return { contract: contract.name, current: [], former: [], forget: [], isRewritten: false };
   return upsert(shapesByContract, contract, () => {
     const current = [
       ...[plan.key, ...plan.also].map((identity) => keyShape(contract, plan, identity)),
@@ -45,9 +48,17 @@ export function shapesOf(contract: Contract): Shapes {
       ...plan.holds.map((hold) => balanceShape(contract, plan, hold, identity)),
     ]);
     const isCurrent = (shape: StoredShape): boolean => current.some(({ id }) => id === shape.id);
-    return { current, former: former.filter((shape) => !isCurrent(shape)), forget: plan.forget };
+    return {
+      contract: contract.name,
+      current,
+      former: former.filter((shape) => !isCurrent(shape)),
+      forget: plan.forget,
+      isRewritten: plan.key.fields.some((field) => spellingOfField(plan, field).includes(REWRITTEN)),
+    };
   });
 }
+
+export const balanceSubject = (name: string): string => `balance "${name}"`;
 
 const shortHash = (...parts: unknown[]): string => hashParts(...parts.map(String)).slice(0, 8);
 
@@ -64,7 +75,7 @@ function keyShape(
 }
 
 function balanceShape(contract: Contract, plan: OperationPlan, hold: HoldPlan, identity: Identity): StoredShape {
-  const subject = `balance "${hold.name}"`;
+  const subject = balanceSubject(hold.name);
   const fields = [`its owner as ${spellingOfField(plan, formerOwner(hold, identity))}`];
   if (hold.on) fields.push(`its items as ${spellingOfPath(contract, plan, hold.on.to)}`);
   const id = shortHash(subject, identity.shards, ...fields);

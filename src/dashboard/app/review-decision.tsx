@@ -4,23 +4,15 @@ import type { Review } from "../../server/reviews/routes.ts";
 import { stringifyJson } from "../../values/json.ts";
 import { answerIn } from "./answer.ts";
 import { call, useAction } from "./api.ts";
-import { Alert, TextField, when } from "./parts.tsx";
-
-/** When the newest of the holds in doubt that are on screen was completed. */
-function newestHoldInDoubt({ verdict, escalation }: Review): string | undefined {
-  const findings = [...escalation.findings, ...(verdict?.findings ?? [])];
-  const doubts = findings.filter(({ code }) => code === "BALANCE_IN_DOUBT");
-  const times = doubts.flatMap(({ claims = [] }) => claims.flatMap(({ settledAt }) => settledAt ?? []));
-  return times.sort().at(-1);
-}
+import { Alert, TextField } from "./parts.tsx";
+import { type Vouch, VouchFields } from "./vouch-fields.tsx";
 
 export function ReviewDecision({ review, onDone }: { review: Review; onDone(): void }): JSX.Element {
   const [reason, setReason] = useState("");
   const [output, setOutput] = useState<string>();
-  const [vouchedThrough, setVouchedThrough] = useState<string>();
+  const [vouch, setVouch] = useState<Vouch>({});
   const { run, error, isBusy } = useAction();
-  const doubtfulThrough = newestHoldInDoubt(review);
-  const approval = { seen: review.history.length, holdsShownThrough: vouchedThrough };
+  const approval = { seen: review.history.length, ...vouch };
 
   const button = (action: string, text: string, style: string, body = {}): JSX.Element => (
     <button
@@ -33,25 +25,21 @@ export function ReviewDecision({ review, onDone }: { review: Review; onDone(): v
     </button>
   );
   const startCorrection = (): void =>
-    setOutput(stringifyJson(answerIn(review.request ?? {}, review.escalation.toolCallId)));
+    setOutput(stringifyJson(review.correction ?? answerIn(review.request ?? {}, review.escalation.toolCallId)));
 
   return (
     <div class="form">
       {output !== undefined && <TextField label="Corrected output" rows={6} value={output} onInput={setOutput} />}
-      {doubtfulThrough && (
-        <label class="check">
-          <input
-            type="checkbox"
-            checked={vouchedThrough === doubtfulThrough}
-            onChange={({ currentTarget }) => setVouchedThrough(currentTarget.checked ? doubtfulThrough : undefined)}
-          />
-          I have checked that the balance shows every operation completed by {when(doubtfulThrough)}
-        </label>
-      )}
+      <VouchFields review={review} vouch={vouch} onChange={setVouch} />
       <TextField label="Reason" value={reason} onInput={setReason} placeholder="Kept on record, with your name" />
       <div class="toolbar">
         {output === undefined
-          ? button("approve", "Approve", "primary", approval)
+          ? button(
+              "approve",
+              review.correction === undefined ? "Approve" : "Approve the model's own output",
+              "primary",
+              approval,
+            )
           : button("correct", "Approve the correction", "primary", { ...approval, output })}
         {button("reject", "Reject", "danger")}
         {output === undefined && (

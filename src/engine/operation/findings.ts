@@ -17,14 +17,27 @@ export function impossibleHold(path: string, actual: unknown): Finding {
   });
 }
 
+export function ambiguousHold(path: string, matches: number): Finding {
+  return {
+    ...impossibleHold(path, `${matches} lines`),
+    message: "Several lines of the record have this line's key, so nothing says which balance it draws on.",
+    expected: "one line",
+  };
+}
+
+/** Without its item, the id still finds every hold of that owner's balance. */
+export const withoutItem = (balance: string): string => balance.split("/")[0] as string;
+
 function aboutHold(
   { hold, plan, at }: PlacedHold,
   available: string,
   claims: NamedClaim[],
 ): Omit<Finding, "code" | "severity" | "message"> {
   const path = pointerOf(plan.amount, at);
-  const { amount, balance } = hold.kept;
-  return { rule: "balance", level: "L5", path, expected: `at most ${available}`, actual: amount, balance, claims };
+  const { amount, balance, isPrivate } = hold.kept;
+  const about = { rule: "balance", level: "L5", path, expected: `at most ${available}`, actual: amount } as const;
+  if (!isPrivate) return { ...about, balance, claims };
+  return { ...about, balance: withoutItem(balance), claims: claims.map((claim) => ({ ...claim, amount: undefined })) };
 }
 
 /** `claims` are those whose holds certainly count. */
@@ -39,7 +52,14 @@ export function balanceInDoubt(placed: PlacedHold, available: string, claims: Na
     "The amount fits only if the balance already shows operations that were completed before.",
     isUndated ? "The request does not say when the balance was read." : "Nothing says that it does.",
   ].join(" ");
-  return { ...aboutHold(placed, available, claims), code: "BALANCE_IN_DOUBT", severity: "escalate", message };
+  const figureFrom = placed.plan.against.root === "refs" ? "reference" : "context";
+  return {
+    ...aboutHold(placed, available, claims),
+    figureFrom,
+    code: "BALANCE_IN_DOUBT",
+    severity: "escalate",
+    message,
+  };
 }
 
 export function duplicate(verdictId: string): Finding {

@@ -10,10 +10,11 @@ import { pointerOf } from "../../values/path.ts";
 import { combine, partnersOf } from "../checks/join.ts";
 import type { RuleRun } from "../checks/rule-run.ts";
 import type { Finding } from "../verdict/verdict.ts";
-import { impossibleHold, insufficientBalance } from "./findings.ts";
+import { ambiguousHold, impossibleHold, insufficientBalance } from "./findings.ts";
 import type { Keys } from "./keys.ts";
-import type { Reading, ReadTimes } from "./reading.ts";
-import { readingOf } from "./reading.ts";
+import { listedIn } from "./listed.ts";
+import type { Reading, ReadTimes, Vouch } from "./reading.ts";
+import { readingOf, withVouch } from "./reading.ts";
 
 /** What a claim keeps of a hold. */
 export interface KeptHold {
@@ -23,7 +24,7 @@ export interface KeptHold {
   /** To show a person. Claims of formats 1 and 2 have neither. */
   name?: string;
   owner?: string;
-  /** Its amount is a private field, so only the ledger may see it. */
+  /** Its amount or its item is a private field, so only the ledger may see them. */
   isPrivate?: true;
 }
 
@@ -53,6 +54,7 @@ export interface Placing {
   keys: Keys;
   /** Undefined for a dry run, which takes no hold. */
   times: ReadTimes | undefined;
+  vouch: Vouch | undefined;
 }
 
 /** The holds of an output, one for each balance, or the finding that says why one cannot be placed. */
@@ -77,12 +79,12 @@ function addHolds(holds: Map<string, PlacedHold>, plan: HoldPlan, placing: Placi
   const reading = times && readingOf(plan, placing.plan, run, times);
   for (const field of run.select(plan.amount)) {
     const partners = plan.on && partnersOf(run, plan.on, field.at);
+    if (partners && partners.length > 1) return ambiguousHold(pointerOf(plan.amount, field.at), partners.length);
     const partner = partners?.[0];
     const at = combine(field.at, partner?.at);
     const amount = numberIn(field.value);
     const figure = figureAt(plan, run, at);
-    const isPaired = !partners || partners.length === 1;
-    if (!amount || amount.isNegative() || !figure || !isPaired) {
+    if (!amount || amount.isNegative() || !figure || partners?.length === 0) {
       return impossibleHold(pointerOf(plan.amount, field.at), field.value);
     }
 
@@ -92,20 +94,22 @@ function addHolds(holds: Map<string, PlacedHold>, plan: HoldPlan, placing: Placi
       known.amount = amount.plus(known.amount).toString();
       continue;
     }
-    const kept = keptHold(balance, amount, plan, placing);
     const hold: Hold = {
-      kept,
+      kept: keptHold(balance, amount, plan, placing),
       remaining: figure.remaining.toString(),
       reading: figure.isCounted ? reading : undefined,
     };
-    if (plan.listedIn)
-      hold.listed = run
-        .select(plan.listedIn, at)
-        .flatMap(({ value }) => value ?? [])
-        .map(String);
-    holds.set(balance, { hold, plan, at: field.at });
+    if (plan.listedIn) hold.listed = listedIn(plan.listedIn, run, at);
+    holds.set(balance, { hold: placing.vouch ? vouchedFor(hold, plan, placing.vouch) : hold, plan, at: field.at });
   }
   return undefined;
+}
+
+/** A reviewer looks at the source as it is now. That says nothing of a figure that came with the request, long before. */
+function vouchedFor(hold: Hold, { against }: HoldPlan, vouch: Vouch): Hold {
+  const remaining = against.root === "refs" ? hold.remaining : vouch.figures[hold.kept.balance];
+  if (remaining === undefined || !hold.reading) return hold;
+  return { ...hold, remaining, reading: withVouch(hold.reading, vouch) };
 }
 
 const numberIn = (value: unknown): Decimal | undefined => (isNumberOrItsText(value) ? toDecimal(value) : undefined);
@@ -126,8 +130,12 @@ function figureAt(
 function keptHold(balance: string, amount: Decimal, plan: HoldPlan, { contract, run }: Placing): KeptHold {
   const kept: KeptHold = { balance, amount: amount.toString(), name: plan.name };
   if (!isPrivate(contract, plan.owner.path)) kept.owner = String(brief(run.read(plan.owner.path)));
-  if (isPrivate(contract, plan.amount)) kept.isPrivate = true;
+  if (isPrivateHold(contract, plan)) kept.isPrivate = true;
   return kept;
+}
+
+export function isPrivateHold(contract: Contract, { amount, on }: HoldPlan): boolean {
+  return isPrivate(contract, amount) || (on !== undefined && isPrivate(contract, on.from));
 }
 
 /** The first hold that the source's own figure cannot cover, before other operations' holds are counted. */

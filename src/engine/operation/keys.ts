@@ -56,6 +56,15 @@ export class Keys {
     return fields.every(({ path }) => this.#select(path).some(({ value }) => !isAbsent(value)));
   }
 
+  whole(identities: Identity[]): Identity[] {
+    return identities.filter((identity) => this.isWhole(identity));
+  }
+
+  looseTexts({ fields }: Identity): string[] {
+    const values = fields.flatMap(({ path, isLoose }) => (isLoose ? this.#select(path) : []));
+    return values.flatMap(({ value }) => (typeof value === "string" ? value : []));
+  }
+
   #hashOf(identity: string): string {
     return upsert(this.#ownerHashes, identity, () => ownerHashOf(this.#tenant, identity));
   }

@@ -1,6 +1,6 @@
-import type { Identity, OperationPlan } from "../../contract/operation/plan.ts";
+import type { OperationPlan } from "../../contract/operation/plan.ts";
 import { formerOwner } from "../../contract/operation/plan.ts";
-import { ungroupedNumber } from "../../values/document-number.ts";
+import { shapesOf } from "../../contract/operation/shapes.ts";
 import type { Facts } from "../checks/rule-run.ts";
 import { RuleRun } from "../checks/rule-run.ts";
 import type { Job } from "../pipeline.ts";
@@ -8,6 +8,7 @@ import type { Finding } from "../verdict/verdict.ts";
 import type { PlacedHold } from "./holds.ts";
 import { exceedsSource, holdsOf } from "./holds.ts";
 import { Keys, shardName } from "./keys.ts";
+import { formerLikenessesOf, likenessesOf } from "./likenesses.ts";
 
 /** A balance that a former key filed elsewhere, whose holds count for the hold at this index. */
 export interface FormerBalance {
@@ -25,6 +26,8 @@ export interface Operation {
   likenesses: string[];
   /** Its keys under `formerly`. */
   formerKeys: string[];
+  /** Its likenesses under a former name or number of shards. */
+  formerLikenesses: string[];
   /** False if a field of its key has no value. */
   isWhole: boolean;
   holds: PlacedHold[];
@@ -44,40 +47,29 @@ export function operationOf(
   const { contract, request, tenant } = job;
   const keys = new Keys(tenant, facts);
   // A former schema may have kept what today's schema rewrites, so it is also given the value as it was written.
+  const asWritten = new Keys(tenant, { value: json, context: request.context });
   const isRespelt = plan.formerly.some(({ fields }) => fields.some(({ formerSchema }) => formerSchema));
-  const formerMakers = isRespelt ? [keys, new Keys(tenant, { value: json, context: request.context })] : [keys];
+  const formerMakers = isRespelt ? [keys, asWritten] : [keys];
 
   const run = new RuleRun("operation", facts, false);
   const times = request.dryRun ? undefined : job.readTimes;
-  const placed = needsHolds ? holdsOf({ contract, plan, run, keys, times }) : [];
+  const placed = needsHolds ? holdsOf({ contract, plan, run, keys, times, vouch: job.vouch }) : [];
   const holds = Array.isArray(placed) ? placed : [];
   // A real run leaves the comparison to the ledger, which first tells a repeat from an overspend.
   const overspend = request.dryRun ? exceedsSource(holds) : undefined;
-  const whole = (identities: Identity[]): Identity[] => identities.filter((identity) => keys.isWhole(identity));
+  const makers = { keys, asWritten, isRewritten: shapesOf(contract).isRewritten };
+  const likenesses = likenessesOf(plan, makers);
   return {
     key: keys.of(plan.key),
-    aliases: whole(plan.also).map((identity) => keys.of(identity)),
-    likenesses: likenessesOf(
-      keys,
-      whole(plan.similar),
-      whole([plan.key, ...plan.also, ...plan.similar].filter(hasLooseField)),
-    ),
+    aliases: keys.whole(plan.also).map((identity) => keys.of(identity)),
+    likenesses,
+    formerLikenesses: formerLikenessesOf(plan, makers).filter((key) => !likenesses.includes(key)),
     formerKeys: formerKeysOf(plan, keys, formerMakers),
     isWhole: keys.isWhole(plan.key),
     holds,
     formerBalances: holds.flatMap((hold, holdIndex) => formerBalancesOf(plan, hold, holdIndex, formerMakers)),
     obstacle: Array.isArray(placed) ? overspend : placed,
   };
-}
-
-const hasLooseField = ({ fields }: Identity): boolean => fields.some(({ isLoose }) => isLoose);
-
-/** `2026-001` and `2026001` may be one number, but so may `1-11` and `11-1` be two. So such a match only escalates. */
-function likenessesOf(keys: Keys, similar: Identity[], loose: Identity[]): string[] {
-  return [
-    ...similar.map((identity) => keys.of(identity)),
-    ...loose.map((identity) => keys.of({ ...identity, name: `${identity.name}/~` }, ungroupedNumber)),
-  ];
 }
 
 /** A stored key is a hash, so it cannot be compared loosely. It is looked for under each usual spelling instead. */

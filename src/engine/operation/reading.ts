@@ -10,6 +10,16 @@ export interface Reading {
   at: number;
   /** It shows each hold that was completed by this time. */
   completedBy: number;
+  /** The part of that which rests on a reviewer's word. */
+  vouchedThrough?: number;
+}
+
+/** A reviewer's word about an output's balances. */
+export interface Vouch {
+  /** The source shows each hold that was completed by this time. */
+  shownThrough: number;
+  /** What the source says is left now, by the balance's id. It replaces a figure in the context. */
+  figures: Readonly<Record<string, string>>;
 }
 
 /** When the figures of an output were read. */
@@ -35,6 +45,10 @@ export function readingOf(hold: HoldPlan, { retentionMs }: OperationPlan, run: R
   return { at, completedBy: hold.lagMs === undefined ? 0 : at - hold.lagMs };
 }
 
+export function withVouch(reading: Reading, { shownThrough }: Vouch): Reading {
+  return { at: reading.at, completedBy: Math.max(reading.completedBy, shownThrough), vouchedThrough: shownThrough };
+}
+
 function contextReadAt({ readAt }: HoldPlan, run: RuleRun, arrivedAt: number): number | undefined {
   const text = readAt && run.read(readAt);
   if (!readAt || isAbsent(text)) return undefined;
@@ -43,6 +57,7 @@ function contextReadAt({ readAt }: HoldPlan, run: RuleRun, arrivedAt: number): n
     throw new Problem("INVALID_CONTEXT", `${readAt.text} must be a time in the past, with its offset.`);
   }
   // A date says nothing of the hour or the zone, so it counts from the earliest moment at which it was that day anywhere.
-  const earliest = time.offsetMinutes === undefined ? time.epochMs - 14 * HOUR : time.epochMs;
-  return Math.min(earliest, arrivedAt);
+  if (time.offsetMinutes === undefined) return time.epochMs - 14 * HOUR;
+  // A time after its own arrival comes from a clock that is ahead, and nothing says by how much.
+  return time.epochMs > arrivedAt ? time.epochMs - MAX_CLOCK_SKEW_MS : time.epochMs;
 }

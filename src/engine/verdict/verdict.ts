@@ -31,6 +31,10 @@ export const findingSchema = z
     expected: z.unknown(),
     actual: z.unknown(),
     balance: z.string().optional().describe("The id of the balance that it is about"),
+    figureFrom: z
+      .enum(["reference", "context"])
+      .optional()
+      .describe("Where the figure of a balance in doubt came from"),
     claims: z.array(namedClaimSchema).optional().describe("Up to 20 of the earlier claims that it is about"),
   })
   .meta({ id: "Finding" });

@@ -1,5 +1,6 @@
 import type { Hold, KeptHold } from "../../engine/operation/holds.ts";
 import type { Reading } from "../../engine/operation/reading.ts";
+import { upsert } from "../../values/collections.ts";
 import { Decimal } from "../../values/decimal.ts";
 import { JournaledTable } from "../platform/journaled-table.ts";
 import type { CompletedHold } from "./completed-holds.ts";
@@ -33,8 +34,6 @@ const SHOWS_NOTHING: Reading = { at: 0, completedBy: 0 };
 /** A question about one balance: what else may have been taken from the figure that was read? */
 export interface BalanceQuery extends Pick<Hold, "reading" | "listed"> {
   balance: string;
-  /** A reviewer's word that the figure shows each hold completed by this time. */
-  vouchedThrough?: number;
 }
 
 export interface Burden {
@@ -46,10 +45,6 @@ export interface Burden {
 
 const latestReading = ({ readAt, completedBy }: Balance): Reading => ({ at: readAt, completedBy });
 
-function effectiveReading({ reading = SHOWS_NOTHING, vouchedThrough = 0 }: BalanceQuery): Reading {
-  return { at: reading.at, completedBy: Math.max(reading.completedBy, vouchedThrough) };
-}
-
 function doubtIn(holds: CompletedHold[], reading: Reading): Decimal {
   return Decimal.sum(holds.filter((hold) => isInDoubt(hold, reading)).map(({ amount }) => amount));
 }
@@ -59,6 +54,7 @@ export class Balances {
   readonly table: JournaledTable<Balance>;
   readonly #open: OpenHolds;
   readonly #completed: CompletedHolds;
+  readonly #doubtsByList = new WeakMap<string[], Map<string, Decimal>>();
   #nextExpiry: number;
 
   constructor(sql: SqlStorage) {
@@ -79,17 +75,30 @@ export class Balances {
     if (balance.completed === "0") return { certain: open, doubtful: Decimal.ZERO };
     if (!query.reading) return { certain: open.plus(balance.completed), doubtful: Decimal.ZERO };
 
-    const reading = effectiveReading(query);
-    const listed = this.#completed.of(balance.id, query.listed ?? []);
-    const doubtful = this.#doubtFor(balance, reading).minus(doubtIn(listed, reading));
-    const vouched = query.vouchedThrough ? this.#completed.unconfirmed(balance.id, 0, query.vouchedThrough) : [];
-    for (const hold of new Map([...listed, ...vouched].map((each) => [each.token, each])).values())
-      this.#confirm(hold, now);
+    const { reading, listed } = query;
+    const { vouchedThrough } = reading;
+    const vouched = vouchedThrough ? this.#completed.unconfirmed(balance.id, 0, vouchedThrough) : [];
+    for (const hold of vouched) this.#confirm(hold, now);
+    if (!listed) return { certain: open, doubtful: this.#doubtFor(balance.id, reading) };
+    // Only the requests of one call share a list, and no hold is completed between them.
+    const doubts = upsert(this.#doubtsByList, listed, () => new Map<string, Decimal>());
+    const question = `${balance.id} ${reading.at} ${reading.completedBy}`;
+    const doubtful = upsert(doubts, question, () => this.#doubtBeside(listed, balance.id, reading, now));
     return { certain: open, doubtful };
   }
 
+  /** The doubt that the record's list does not lift. */
+  #doubtBeside(listed: string[], id: string, reading: Reading, now: number): Decimal {
+    const doubtful = this.#doubtFor(id, reading);
+    if (doubtful.isZero()) return doubtful;
+    const shown = this.#completed.inDoubtAmong(id, reading, listed);
+    for (const hold of shown) this.#confirm(hold, now);
+    return doubtful.minus(doubtIn(shown, reading));
+  }
+
   /** Moves the running sum from the latest reading to this one. Readings come close together, so few holds lie between. */
-  #doubtFor(balance: Balance, reading: Reading): Decimal {
+  #doubtFor(id: string, reading: Reading): Decimal {
+    const balance = this.#read(id);
     if (reading.at === 0 && reading.completedBy === 0) return Decimal.of(balance.completed);
     const latest = latestReading(balance);
     const isSame = latest.at === reading.at && latest.completedBy === reading.completedBy;
@@ -116,7 +125,7 @@ export class Balances {
   /** The keys of some of the claims behind `Burden.doubtful`. */
   doubtfulClaims(query: BalanceQuery, limit: number): string[] {
     const listed = new Set(query.listed);
-    const holds = this.#completed.inDoubt(query.balance, effectiveReading(query), limit + listed.size);
+    const holds = this.#completed.inDoubt(query.balance, query.reading ?? SHOWS_NOTHING, limit + listed.size);
     return holds
       .filter(({ token }) => !listed.has(token))
       .slice(0, limit)

@@ -37,14 +37,11 @@ export class Books {
 
     const fit = terms ? this.#fit(terms, now) : { shortfalls: [] };
     if (fit.overspend) return { result: "overspent", ...fit.overspend };
-    const alike = this.claims.withAlias(likenesses, now, MAX_NAMED_CLAIMS);
-    const isAnyUnseen = alike.some((claim) => !terms?.seenAlike?.includes(claim.token));
+    const alikeHere = this.claims.withAlias(likenesses, now, MAX_NAMED_CLAIMS).map((claim) => named(claim));
+    const alike = [...alikeHere, ...(request.formerlyAlike ?? [])].slice(0, MAX_NAMED_CLAIMS);
+    const isAnyUnseen = alike.some((claim) => !terms?.seenAlike?.includes(claim.verdictId));
     if (isAnyUnseen || fit.shortfalls.length > 0) {
-      return {
-        result: "doubtful",
-        alike: isAnyUnseen ? alike.map((claim) => named(claim)) : [],
-        shortfalls: fit.shortfalls,
-      };
+      return { result: "doubtful", alike: isAnyUnseen ? alike : [], shortfalls: fit.shortfalls };
     }
 
     if (!terms) return { result: "unclaimed" };
@@ -53,10 +50,10 @@ export class Books {
   }
 
   /** The first hold that certainly does not fit, or else those that may not. */
-  #fit({ holds, vouchedThrough }: ClaimTerms, now: number): { overspend?: Shortfall; shortfalls: Shortfall[] } {
+  #fit({ holds }: ClaimTerms, now: number): { overspend?: Shortfall; shortfalls: Shortfall[] } {
     const shortfalls: Shortfall[] = [];
     for (const [holdIndex, { kept, remaining, reading, listed, former }] of holds.entries()) {
-      const query = { balance: kept.balance, reading, listed, vouchedThrough };
+      const query = { balance: kept.balance, reading, listed };
       const { certain, doubtful } = this.balances.burdenOn(query, now);
       const atMost = Decimal.of(remaining)
         .minus(certain)
@@ -112,7 +109,7 @@ export class Books {
     for (const hold of holds) this.balances.take(hold, key, now);
   }
 
-  lookBack({ keys, balances }: FormerQuery, now: number): FormerAnswer {
+  lookBack({ keys, likenesses, balances }: FormerQuery, now: number): FormerAnswer {
     const byKey = keys.flatMap((key) => this.claims.standing(key, now) ?? []);
     const [earlier] = [...byKey, ...this.claims.withAlias(keys, now, 1)];
     const burdens = balances.map((query) => {
@@ -124,7 +121,8 @@ export class Books {
         doubtfulClaims: doubtful.isZero() ? [] : this.#doubtfulClaims(query, now),
       };
     });
-    return { duplicate: earlier && named(earlier), burdens };
+    const alike = this.claims.withAlias(likenesses, now, MAX_NAMED_CLAIMS).map((claim) => named(claim));
+    return { duplicate: earlier && named(earlier), alike, burdens };
   }
 
   /** Settles a claim that the token holds. Any other is left as it is. */

@@ -18,9 +18,6 @@ import type { Past } from "./look-back.ts";
 import { lookBack, NO_PAST } from "./look-back.ts";
 import type { Permits } from "./permits.ts";
 
-/** What a reviewer adds to the claim of an output that they approve. */
-export type Approval = Pick<ClaimTerms, "seenAlike" | "vouchedThrough">;
-
 /** Who claims, and for which contract. */
 export interface Claiming {
   access: Access;
@@ -28,7 +25,8 @@ export interface Claiming {
   contract: Contract;
   /** The name of the key that sent the output. */
   caller: string;
-  approval?: Approval;
+  /** The verdict ids of similar claims that a reviewer has seen. */
+  seenAlike?: string[];
 }
 
 type Operating = Judged & { operation: Operation };
@@ -65,15 +63,11 @@ async function filingFor({ access, permits, contract }: Claiming, due: Operating
   return isClaiming ? permits.filingFor(access, contract) : { shapes: [], allowedAt: 0 };
 }
 
-async function pastsOf(
-  { access, contract, approval }: Claiming,
-  due: Operating[],
-  filing: Filing,
-): Promise<(Past | Problem)[]> {
+async function pastsOf({ access, contract }: Claiming, due: Operating[], filing: Filing): Promise<(Past | Problem)[]> {
   if (!contract.operation?.formerly.length) return due.map(() => NO_PAST);
   const retires = { shapes: shapesOf(contract).former.map(({ id }) => id), allowedAt: filing.allowedAt };
   const operations = due.map(({ operation }) => operation);
-  return lookBack(access, operations, retires, approval?.vouchedThrough);
+  return lookBack(access, operations, retires);
 }
 
 function claimAll(access: Access, requests: ClaimRequest[]): Promise<(ClaimResult | Problem)[]> {
@@ -94,13 +88,14 @@ function requestFor(
   if (past instanceof Problem) return past;
   if (past.duplicate) return { result: "duplicate", claim: past.duplicate };
   const { verdict, operation } = judged;
-  const { key, aliases } = operation;
-  const likenesses = verdict.decision === "BLOCK" ? [] : operation.likenesses;
+  const { key, aliases, likenesses } = operation;
+  const token = verdict.id;
+  if (verdict.decision === "BLOCK") return { key, aliases, likenesses: [], token };
   const terms = isAccepted(verdict) ? termsOf(claiming, judged, filing, past) : undefined;
-  return { key, aliases, likenesses, token: verdict.id, terms };
+  return { key, aliases, likenesses, formerlyAlike: past.alike, token, terms };
 }
 
-function termsOf({ contract, caller, approval }: Claiming, judged: Operating, filing: Filing, past: Past): ClaimTerms {
+function termsOf({ contract, caller, seenAlike }: Claiming, judged: Operating, filing: Filing, past: Past): ClaimTerms {
   const { verdict, operation, attempt } = judged;
   const value = stringifyJson(verdict.value);
   return {
@@ -111,7 +106,7 @@ function termsOf({ contract, caller, approval }: Claiming, judged: Operating, fi
     retentionMs: retentionOf(contract, operation),
     filing,
     acceptance: attempt && { ...attempt, verdict: stringifyJson(withOpenClaim(verdict, operation.key)) },
-    ...approval,
+    seenAlike,
   };
 }
 
@@ -124,7 +119,8 @@ function withFormerBurden(hold: Hold, burdens: FormerBurden[] | undefined): Clai
 
 /** A hold ends with its claim, so the claim must outlast the time in which the source may not show it. */
 function retentionOf({ operation: plan }: Contract, { holds }: Operation): number | null {
-  if (plan?.retentionMs === undefined) return null;
+  const isNeverShown = holds.some(({ hold }) => hold.reading === undefined);
+  if (plan?.retentionMs === undefined || isNeverShown) return null;
   return plan.retentionMs + holds.reduce((longest, hold) => Math.max(longest, hold.plan.lagMs ?? 0), 0);
 }
 

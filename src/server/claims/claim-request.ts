@@ -23,7 +23,6 @@ export interface ClaimTerms {
   filing: Filing;
   /** The verdict ids of similar claims that a reviewer has seen. */
   seenAlike?: string[];
-  vouchedThrough?: number;
   /** Kept with the claim, so that a retry can recover it. */
   acceptance?: Acceptance;
 }
@@ -32,6 +31,8 @@ export interface ClaimRequest {
   key: string;
   aliases: string[];
   likenesses: string[];
+  /** Similar claims that a former key filed in another ledger. */
+  formerlyAlike?: NamedClaim[];
   /** The verdict's id. A repeated call with the same token finds its own claim. */
   token: string;
   /** Without terms, the ledger only says whether the operation, or one like it, was claimed. */
@@ -55,6 +56,7 @@ export type ClaimResult =
 /** What a ledger has of an operation under its former keys. */
 export interface FormerQuery {
   keys: string[];
+  likenesses: string[];
   balances: BalanceQuery[];
   /** The former shapes. No claim may be filed in them any more, or this answer could go stale. */
   retires: Filing;
@@ -62,6 +64,7 @@ export interface FormerQuery {
 
 export interface FormerAnswer {
   duplicate: NamedClaim | undefined;
+  alike: NamedClaim[];
   burdens: (FormerBurden & { certainClaims: NamedClaim[]; doubtfulClaims: NamedClaim[] })[];
 }
 

@@ -1,11 +1,15 @@
 import type { Row } from "../platform/bulk.ts";
-import { replaceRows } from "../platform/bulk.ts";
+import { replaceRows, selectRows } from "../platform/bulk.ts";
 import { JournaledTable } from "../platform/journaled-table.ts";
 import type { StoredClaim } from "./stored-claim.ts";
 import { CLAIM_COLUMNS } from "./stored-claim.ts";
 
 export const ALIASES_TABLE =
   "CREATE TABLE aliases (alias TEXT, created INTEGER, claim TEXT, PRIMARY KEY (alias, created, claim)) WITHOUT ROWID;";
+
+/** A row of `claims` that passes 1 KB takes a whole page more, so a long value is kept in an ordinary table. */
+export const LONG_VALUES_TABLE = "CREATE TABLE long_values (claim TEXT PRIMARY KEY, value TEXT NOT NULL);";
+const MAX_INLINE_VALUE_LENGTH = 600;
 
 const aliasesOf = ({ aliases }: StoredClaim): string[] => (aliases === null ? [] : JSON.parse(aliases));
 
@@ -57,10 +61,19 @@ export class Claims {
   /** It may take the place of a claim that was released or has expired. */
   add(claim: StoredClaim): void {
     const replaced = this.table.get(claim.key);
-    if (replaced) this.#dropAliases(replaced);
+    if (replaced) {
+      this.#dropAliases(replaced);
+      this.#sql.exec("DELETE FROM long_values WHERE claim = ?", claim.key);
+    }
     const rows = aliasesOf(claim).map((alias): Row => [alias, claim.created, claim.key]);
     replaceRows(this.#sql, "aliases", rows);
-    this.update(claim);
+    const isLong = claim.value !== null && claim.value.length > MAX_INLINE_VALUE_LENGTH;
+    if (isLong) replaceRows(this.#sql, "long_values", [[claim.key, claim.value]]);
+    this.update(isLong ? { ...claim, value: null } : claim);
+  }
+
+  valueIn({ key, value }: StoredClaim): string | null {
+    return value ?? selectRows<[string, string]>(this.#sql, "long_values", "claim", [key])[0]?.[1] ?? null;
   }
 
   update(claim: StoredClaim): void {
@@ -81,7 +94,8 @@ export class Claims {
   }
 
   /** For just before the expired claims themselves are deleted. */
-  dropExpiredAliases(now: number): void {
+  dropPartsOfExpired(now: number): void {
+    this.#sql.exec("DELETE FROM long_values WHERE claim IN (SELECT key FROM claims WHERE expires <= ?)", now);
     const expired = "SELECT each.value, created, claims.key FROM claims, json_each(aliases) AS each WHERE expires <= ?";
     this.#sql.exec(`DELETE FROM aliases WHERE (alias, created, claim) IN (${expired})`, now);
   }

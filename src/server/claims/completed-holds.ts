@@ -83,6 +83,14 @@ export class CompletedHolds {
     ];
   }
 
+  /** Reads the holds in doubt or those with these tokens, whichever are fewer. */
+  inDoubtAmong(balance: string, reading: Reading, tokens: string[]): CompletedHold[] {
+    const doubted = this.inDoubt(balance, reading, tokens.length + 1);
+    if (doubted.length > tokens.length) return this.of(balance, tokens).filter((hold) => isInDoubt(hold, reading));
+    const wanted = new Set(tokens);
+    return doubted.filter(({ token }) => wanted.has(token));
+  }
+
   expired(now: number): CompletedHold[] {
     return this.#where("expires <= ?", now);
   }

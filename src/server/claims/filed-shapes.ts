@@ -27,9 +27,9 @@ export class ShapeRegister {
   }
 
   /** Notes a contract's shapes before its first claim, unless that would lose sight of stored claims. */
-  register(contractName: string, shapes: Shapes, now: number): Registration {
+  register(shapes: Shapes, served: string[], now: number): Registration {
     const stored = this.all();
-    const lost = lostShapes(stored, contractName, shapes);
+    const lost = lostShapes(stored, shapes, served);
     if (lost.length > 0) return { lost };
     const updated = withShapes(stored, shapes);
     if (JSON.stringify(updated) !== JSON.stringify(stored)) {

@@ -87,10 +87,13 @@ export class Ledger extends SqlObject {
 
   find(keys: string[]): (FoundClaim | undefined)[] {
     const now = Date.now();
+    const { claims, balances } = this.#books;
     return keys.map((key) => {
-      const claim = this.#books.claims.find(key, now);
-      const holds = claim?.status === "completed" ? keptHoldsOf(claim) : [];
-      return claim && { ...claim, confirmed: holds.map((hold) => this.#books.balances.confirmedAt(hold, claim)) };
+      const claim = claims.find(key, now);
+      if (!claim) return undefined;
+      const holds = claim.status === "completed" ? keptHoldsOf(claim) : [];
+      const confirmed = holds.map((hold) => balances.confirmedAt(hold, claim));
+      return { ...claim, value: claims.valueIn(claim), confirmed };
     });
   }
 
@@ -109,8 +112,8 @@ export class Ledger extends SqlObject {
     return this.atomically(() => this.#acceptances.recover(wanted));
   }
 
-  register(contractName: string, shapes: Shapes): Registration {
-    return this.atomically(() => this.#register.register(contractName, shapes, Date.now()));
+  register(shapes: Shapes, served: string[]): Registration {
+    return this.atomically(() => this.#register.register(shapes, served, Date.now()));
   }
 
   shapes(): StoredShape[] {
@@ -124,7 +127,7 @@ export class Ledger extends SqlObject {
   protected tidy(now: number): number | undefined {
     this.#commit(() => this.#books.balances.endExpired(now));
     this.#fileJournal();
-    this.#books.claims.dropExpiredAliases(now);
+    this.#books.claims.dropPartsOfExpired(now);
     return this.prune(now, "claims", "texts");
   }
 }

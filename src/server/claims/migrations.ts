@@ -4,7 +4,7 @@ import { JOURNAL_TABLE } from "../platform/journal.ts";
 import type { Migration } from "../platform/sql-object.ts";
 import { TEXTS_TABLE } from "../platform/texts.ts";
 import { BALANCES_TABLE } from "./balances.ts";
-import { ALIASES_TABLE } from "./claims.ts";
+import { ALIASES_TABLE, LONG_VALUES_TABLE } from "./claims.ts";
 import { COMPLETED_HOLDS_TABLE, UNCONFIRMED } from "./completed-holds.ts";
 import { SHAPE_TABLES } from "./filed-shapes.ts";
 import { OPEN_HOLDS_TABLE } from "./open-holds.ts";
@@ -28,7 +28,7 @@ function toFormat3(sql: SqlStorage): void {
   sql.exec(`
     DELETE FROM journal;
     DROP TABLE balances;
-    ${BALANCES_TABLE} ${OPEN_HOLDS_TABLE} ${COMPLETED_HOLDS_TABLE} ${ALIASES_TABLE} ${SHAPE_TABLES}
+    ${BALANCES_TABLE} ${OPEN_HOLDS_TABLE} ${COMPLETED_HOLDS_TABLE} ${ALIASES_TABLE} ${LONG_VALUES_TABLE} ${SHAPE_TABLES}
     ALTER TABLE claims ADD COLUMN contract TEXT;
     ALTER TABLE claims ADD COLUMN caller TEXT;
     ALTER TABLE claims ADD COLUMN value TEXT;
@@ -37,7 +37,8 @@ function toFormat3(sql: SqlStorage): void {
     CREATE TABLE old_holds AS
       SELECT each.value ->> 0 AS balance, each.value ->> 1 AS amount, claims.key AS claim, token, status, created, settled, expires
       FROM claims, json_each(holds) AS each WHERE status <> 'released';
-    DELETE FROM old_holds WHERE status = 'completed' AND (balance, token) NOT IN (SELECT balance, token FROM completed);
+    DELETE FROM old_holds WHERE status = 'completed'
+      AND NOT EXISTS (SELECT 1 FROM completed WHERE balance = old_holds.balance AND token = old_holds.token);
     INSERT INTO open_holds SELECT balance, created, json_array(claim) FROM old_holds WHERE status = 'open';
     INSERT INTO completed_holds
       SELECT balance, token, claim, amount, settled, ${UNCONFIRMED}, expires FROM old_holds WHERE status = 'completed';

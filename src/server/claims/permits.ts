@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { versionedName } from "../../contract/catalog.ts";
+import { type Catalog, versionedName } from "../../contract/catalog.ts";
 import type { Contract } from "../../contract/contract.ts";
 import { describeLoss } from "../../contract/operation/changes.ts";
 import { shapesOf } from "../../contract/operation/shapes.ts";
@@ -11,6 +11,11 @@ import { callRegister } from "./ledger-calls.ts";
 /** Which contracts this isolate may claim for, by tenant. One is asked for once, since a ledger says when it has lapsed. */
 export class Permits {
   readonly #filings = new LRUCache<string, Filing>({ max: 10_000 });
+  readonly #served: string[];
+
+  constructor({ contracts }: Catalog) {
+    this.#served = contracts.map(({ name }) => name);
+  }
 
   /** Throws if the contract could not find claims that are stored. */
   async filingFor(access: Access, contract: Contract): Promise<Filing> {
@@ -19,7 +24,7 @@ export class Permits {
     if (known) return known;
 
     const shapes = shapesOf(contract);
-    const answer = await callRegister(access, (register) => register.register(contract.name, shapes));
+    const answer = await callRegister(access, (register) => register.register(shapes, this.#served));
     if ("lost" in answer) throw new Problem("OPERATION_CHANGED", answer.lost.map(describeLoss).join(" "));
     const filing = { shapes: shapes.current.map(({ id }) => id), allowedAt: answer.allowedAt };
     this.#filings.set(key, filing);

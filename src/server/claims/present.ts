@@ -1,5 +1,9 @@
 import * as z from "zod";
+import type { Catalog } from "../../contract/catalog.ts";
+import type { HoldPlan } from "../../contract/operation/plan.ts";
+import { withoutItem } from "../../engine/operation/findings.ts";
 import type { KeptHold } from "../../engine/operation/holds.ts";
+import { isPrivateHold } from "../../engine/operation/holds.ts";
 import { namedClaimSchema } from "../../engine/verdict/verdict.ts";
 import { parseJsonOrThrow } from "../../values/parse-json.ts";
 import { isoTime } from "../../values/time.ts";
@@ -12,7 +16,7 @@ export const holdSchema = z
     name: z.string().optional(),
     owner: z.string().optional(),
     item: z.string().optional().describe("For a hold that is paired with a line, that line's key"),
-    amount: z.string().optional().describe("Left out if it is a private field"),
+    amount: z.string().optional().describe("Left out, with the item, if either is a private field"),
     confirmedAt: z.string().optional().describe("When the gate was told that the source shows it"),
   })
   .meta({ id: "Hold" });
@@ -36,22 +40,30 @@ export type Claim = z.infer<typeof claimSchema>;
 
 const fromJson = (text: string | null): unknown => (text === null ? undefined : parseJsonOrThrow(text));
 
-export function presentClaim(claim: FoundClaim): Claim {
+export function presentClaim(claim: FoundClaim, catalog: Catalog): Claim {
   return {
     ...named(claim),
     contract: claim.contract ?? undefined,
     caller: claim.caller ?? undefined,
     value: fromJson(claim.value),
-    holds: keptHoldsOf(claim).map((hold, index) => presentHold(hold, claim.confirmed[index])),
+    holds: keptHoldsOf(claim).map((hold, index) => presentHold(hold, claim.confirmed[index], catalog)),
     outcome: fromJson(claim.outcome),
   };
 }
 
-function presentHold(
-  { balance, name, owner, amount, isPrivate }: KeptHold,
-  confirmed: number | undefined,
-): Claim["holds"][number] {
-  const item = /\/"?(.*?)"?$/s.exec(balance)?.[1];
+function presentHold(hold: KeptHold, confirmed: number | undefined, catalog: Catalog): Claim["holds"][number] {
+  const { balance, name, owner, amount } = hold;
   const confirmedAt = confirmed === undefined ? undefined : isoTime(confirmed);
-  return { balance, name, owner, item, amount: isPrivate ? undefined : amount, confirmedAt };
+  if (hold.isPrivate || isPrivateToday(balance, catalog))
+    return { balance: withoutItem(balance), name, owner, confirmedAt };
+  const item = /\/"?(.*?)"?$/s.exec(balance)?.[1];
+  return { balance, name, owner, item, amount, confirmedAt };
+}
+
+/** A hold may be older than its contract's `private`. */
+function isPrivateToday(balance: string, { contracts }: Catalog): boolean {
+  const isOnIt = ({ nameHash }: HoldPlan): boolean => withoutItem(balance).endsWith(nameHash);
+  return contracts.some((contract) =>
+    contract.operation?.holds.some((plan) => isOnIt(plan) && isPrivateHold(contract, plan)),
+  );
 }

@@ -36,13 +36,14 @@ const completionSchema = settlementSchema.extend({
 
 async function getClaim(call: Call): Promise<Claim> {
   const [claim] = await findClaims(call.access, [param(call, "key")]);
-  return presentClaim(orThrow(claim ?? noSuchClaim()));
+  return presentClaim(orThrow(claim ?? noSuchClaim()), call.runtime.catalog);
 }
 
 async function listHolds({ access, runtime }: Call, query: ListQuery): Promise<z.infer<typeof holdListSchema>> {
   const { claims, next } = await listClaims(access, runtime.catalog, query, true);
   const prefixes = balancePrefixes(access.tenant, runtime.catalog, query);
-  const holds = claims.map(presentClaim).flatMap(({ holds, value: _value, outcome: _outcome, ...claim }) => {
+  const presented = claims.map((claim) => presentClaim(claim, runtime.catalog));
+  const holds = presented.flatMap(({ holds, value: _value, outcome: _outcome, ...claim }) => {
     const wanted = holds.filter(({ balance }) => prefixes?.some((prefix) => isUnder(prefix, balance)) ?? true);
     return wanted.map((hold) => ({ ...claim, ...hold }));
   });
@@ -57,9 +58,8 @@ async function settle(
   const outcome = body.outcome === undefined ? null : stringifyJson(body.outcome);
   if (outcome && Buffer.byteLength(outcome) > MAX_OUTCOME_BYTES)
     throw new Problem("TOO_LARGE", "The outcome is past the limit of 16 KiB.");
-  return presentClaim(
-    await settleClaim(call.access, param(call, "key"), { ...body, status, token: verdictId, outcome }),
-  );
+  const claim = await settleClaim(call.access, param(call, "key"), { ...body, status, token: verdictId, outcome });
+  return presentClaim(claim, call.runtime.catalog);
 }
 
 export const claimRoutes: Route[] = [
@@ -75,7 +75,7 @@ export const claimRoutes: Route[] = [
     },
     async ({ access, runtime, query }) => {
       const { claims, next } = await listClaims(access, runtime.catalog, query, false);
-      return { claims: claims.map(presentClaim), next };
+      return { claims: claims.map((claim) => presentClaim(claim, runtime.catalog)), next };
     },
   ),
   route(

@@ -19,6 +19,7 @@ export type StoredClaim = {
   /** With its version. */
   contract: string | null;
   caller: string | null;
+  /** Also null if it is long, and kept apart. */
   value: string | null;
   /** Its other keys, and its likenesses. */
   aliases: string | null;

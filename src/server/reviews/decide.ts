@@ -1,4 +1,5 @@
 import type { Contract } from "../../contract/contract.ts";
+import type { Vouch } from "../../engine/operation/reading.ts";
 import type { Finding } from "../../engine/verdict/verdict.ts";
 import { isAccepted, parseVerdict } from "../../engine/verdict/verdict.ts";
 import { stringifyJson } from "../../values/json.ts";
@@ -95,6 +96,7 @@ async function approve(
     attempt,
     correction,
     shown: shownTo(turn),
+    vouch: vouchIn(act),
   });
 
   if (judged.operation) {
@@ -102,13 +104,15 @@ async function approve(
     if (!(await callReviews(access, (reviews) => reviews.intend(id, owner, intent)))) throw takenOver();
   }
   const likenesses = seenLikenesses(seen, judged.facts?.value);
-  const approval = {
-    seenAlike: likenesses.flatMap(({ claims = [] }) => claims.map(({ verdictId }) => verdictId)),
-    vouchedThrough: act.holdsShownThrough === undefined ? undefined : parseTime(act.holdsShownThrough)?.epochMs,
-  };
+  const seenAlike = likenesses.flatMap(({ claims = [] }) => claims.map(({ verdictId }) => verdictId));
   const caller = review.caller ?? act.by;
-  const [claimed] = await claimOperations({ access, permits: runtime.permits, contract, caller, approval }, [judged]);
+  const [claimed] = await claimOperations({ access, permits: runtime.permits, contract, caller, seenAlike }, [judged]);
   return record(access, turn, resultOf(turn, orThrow(claimed), likenesses));
+}
+
+function vouchIn({ holdsShownThrough = "", figures = {} }: Act): Vouch | undefined {
+  const shownThrough = parseTime(holdsShownThrough)?.epochMs;
+  return shownThrough === undefined ? undefined : { shownThrough, figures };
 }
 
 /** The escalation's findings, and those of the latest refused try if this reviewer has seen it. */
@@ -118,10 +122,13 @@ function shownTo({ review, act, seen, correction }: Turn): Shown[] {
   }
   const escalation = { correction: undefined, findings: escalatingIn(parseVerdict(review.verdict)) };
   const tried = triedIn(review);
-  const hasSeenIt = seen !== undefined || review.history.at(-1)?.by === act.by;
   // What was found in a correction never counts for the model's own output.
-  const mayCount = correction !== undefined || tried?.correction === undefined;
-  return tried && hasSeenIt && mayCount ? [escalation, tried] : [escalation];
+  if (!tried || (tried.correction && !correction)) return [escalation];
+  if (seen !== undefined) return [escalation, tried];
+  if (review.history.at(-1)?.by !== act.by) return [escalation];
+  // This may be a blind retry after a lost reply, which must not be what lets an operation through twice.
+  const findings = tried.findings.filter(({ code }) => code !== "POSSIBLE_DUPLICATE");
+  return [escalation, { ...tried, findings }];
 }
 
 function resultOf({ act, correction }: Turn, { verdict, waived }: Judged, seenLikenesses: Finding[]): ActResult {

@@ -2,6 +2,7 @@ import { type Catalog, versionedName } from "../../contract/catalog.ts";
 import type { Contract } from "../../contract/contract.ts";
 import type { FetchRecords } from "../../engine/judge-all.ts";
 import { judgeAll } from "../../engine/judge-all.ts";
+import type { Vouch } from "../../engine/operation/reading.ts";
 import type { CheckedRequest } from "../../engine/request/request.ts";
 import { checkRequest } from "../../engine/request/request.ts";
 import type { Flaw } from "../../values/parse-json.ts";
@@ -28,6 +29,7 @@ export interface Rechecking {
   attempt: Attempt;
   correction: Correction | undefined;
   shown: Shown[];
+  vouch: Vouch | undefined;
 }
 
 /** The id of the verdict that accepts a review. Every attempt shares it, so at most one can claim. */
@@ -47,7 +49,7 @@ export async function recheck(
   access: Access,
   rechecking: Rechecking,
 ): Promise<{ judged: Judged; seen: Seen[] }> {
-  const { contract, review, attempt, correction, shown } = rechecking;
+  const { contract, review, attempt, correction, shown, vouch } = rechecking;
   const original = parseJsonOrThrow(review.request) as CheckedRequest;
   const { source, context, meta } = original;
   const requestFor = (corrected: Partial<Correction> | undefined): CheckedRequest =>
@@ -62,6 +64,7 @@ export async function recheck(
     nowMs: runtime.now(),
     controls,
     readTimes,
+    vouch,
   };
   const reader = new ReferenceReader(access, undefined);
   const fetchRecords: FetchRecords = (wanted) => reader.fetch(wanted);

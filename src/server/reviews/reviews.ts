@@ -46,8 +46,10 @@ export interface Act {
   by: string;
   reason: string;
   at: string;
-  /** The reviewer's word that the balance shows every hold completed by this time. */
+  /** The reviewer's word that the source shows every hold completed by this time. */
   holdsShownThrough?: string;
+  /** What they found to be left there, by the balance's id. */
+  figures?: Record<string, string>;
   /** What came of it: the review's new status, or the decision that kept it pending. */
   result?: string;
 }

@@ -2,9 +2,10 @@ import * as z from "zod";
 import { parseBody } from "../../engine/request/parse-body.ts";
 import { parseWith, requestSchema } from "../../engine/request/request.ts";
 import { findingSchema, parseVerdict, verdictSchema } from "../../engine/verdict/verdict.ts";
+import { isDecimalText } from "../../values/decimal.ts";
 import { LIMITS } from "../../values/limits.ts";
 import { parseJsonOrThrow } from "../../values/parse-json.ts";
-import { orThrow } from "../../values/problem.ts";
+import { orThrow, Problem } from "../../values/problem.ts";
 import { isoTime, parseTime } from "../../values/time.ts";
 import { bringUpToDate } from "../claims/claim-verdicts.ts";
 import { readText } from "../http/body.ts";
@@ -30,6 +31,7 @@ const summarySchema = z
         at: z.string(),
         reason: z.string(),
         holdsShownThrough: z.string().optional(),
+        figures: z.record(z.string(), z.string()).optional(),
         result: z.string().optional(),
       }),
     ),
@@ -69,7 +71,11 @@ const approvalSchema = reasonSchema.extend({
     .string()
     .refine(isPastInstant, "Expected a time in the past, with its offset.")
     .optional()
-    .describe("Your word that the balance shows every hold that was completed by this time"),
+    .describe("Your word that the source shows every hold that was completed by this time"),
+  figures: z
+    .record(z.string().max(500), z.string().refine(isDecimalText, 'Expected a plain decimal number such as "1234.50".'))
+    .optional()
+    .describe("With `holdsShownThrough`, for each balance in the context, by its id: what the source says is left now"),
 });
 const correctionSchema = approvalSchema.extend({ output: z.unknown().describe("Replaces the model's answer") });
 
@@ -102,8 +108,9 @@ async function decide(
   body: z.infer<typeof approvalSchema>,
   correction?: Correction,
 ): Promise<Review> {
-  const { reason, seen, holdsShownThrough } = body;
-  const act = { action, by: call.caller.name, at: isoTime(Date.now()), reason, holdsShownThrough };
+  const { reason, seen, holdsShownThrough, figures } = body;
+  if (figures && !holdsShownThrough) throw new Problem("INVALID_REQUEST", "`figures` needs `holdsShownThrough`.");
+  const act = { action, by: call.caller.name, at: isoTime(Date.now()), reason, holdsShownThrough, figures };
   return present(call, await decideReview(call.runtime, call.access, { id: param(call, "id"), act, correction, seen }));
 }
 

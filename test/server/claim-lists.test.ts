@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "vitest";
 import { example } from "../support/cases.ts";
-import { useGate } from "../support/gate.ts";
+import { ledgerOf, unique, useGate } from "../support/gate.ts";
 
 const gate = useGate();
 const made = {};
@@ -110,4 +110,27 @@ test("a long value is shown with its claim, and not with the next claim of that 
   expect((await gate.settle(verdict, "release")).body.value).toEqual(verdict.value);
   const { claim } = await gate.validate("payout", endless);
   expect(await gate.get(`/v1/claims/${claim.key}`)).not.toHaveProperty("value");
+});
+
+test("each claim of a large batch keeps its own value, exactly, until it expires", async () => {
+  const purse = unique();
+  await gate.put("purse", [{ id: purse, left: 1, cap: 1 }]);
+  const outputs = Array.from({ length: 300 }, (_, index) => ({
+    purse,
+    number: `${index}"é\\${"x".repeat(300)}`,
+    amount: 0,
+  }));
+  const verdicts = await gate.batch(
+    "spend-briefly",
+    outputs.map((output) => ({ output, context: { budget: 1 } })),
+  );
+  const shown = await Promise.all(verdicts.map(({ claim }) => gate.get(`/v1/claims/${claim.key}`)));
+  expect(shown.map(({ value }) => value)).toEqual(verdicts.map(({ value }) => value));
+
+  const ledger = (...call) => gate.object("ASSAY_LEDGER", ledgerOf(verdicts[0].claim), ...call);
+  const shelves = () => ledger("rows", "SELECT id FROM shelves WHERE instr(json, ?)", purse);
+  expect((await shelves()).length).toBeGreaterThan(1);
+  gate.clock.wait("2h");
+  await ledger("tidy", gate.clock.now());
+  expect(await shelves()).toEqual([]);
 });

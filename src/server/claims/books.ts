@@ -104,6 +104,7 @@ export class Books {
       contract,
       caller,
       value,
+      shelf: null,
       aliases: otherKeys.length > 0 ? JSON.stringify(otherKeys) : null,
     });
     for (const hold of holds) this.balances.take(hold, key, now);

@@ -1,26 +1,26 @@
 import type { Row } from "../platform/bulk.ts";
-import { replaceRows, selectRows } from "../platform/bulk.ts";
+import { replaceRows } from "../platform/bulk.ts";
 import { JournaledTable } from "../platform/journaled-table.ts";
+import { Shelves } from "./shelves.ts";
 import type { StoredClaim } from "./stored-claim.ts";
 import { CLAIM_COLUMNS } from "./stored-claim.ts";
 
 export const ALIASES_TABLE =
   "CREATE TABLE aliases (alias TEXT, created INTEGER, claim TEXT, PRIMARY KEY (alias, created, claim)) WITHOUT ROWID;";
 
-/** A row of `claims` that passes 1 KB takes a whole page more, so a long value is kept in an ordinary table. */
-export const LONG_VALUES_TABLE = "CREATE TABLE long_values (claim TEXT PRIMARY KEY, value TEXT NOT NULL);";
-const MAX_INLINE_VALUE_LENGTH = 600;
-
 const aliasesOf = ({ aliases }: StoredClaim): string[] => (aliases === null ? [] : JSON.parse(aliases));
 
 /** One ledger's claims, by their keys and by their aliases. */
 export class Claims {
   readonly table: JournaledTable<StoredClaim>;
+  readonly shelves: Shelves;
+  readonly #added: StoredClaim[] = [];
   readonly #sql: SqlStorage;
   readonly #pruneAfter: (expires: number) => void;
 
   constructor(sql: SqlStorage, pruneAfter: (expires: number) => void) {
     this.table = new JournaledTable<StoredClaim>(sql, "claims", CLAIM_COLUMNS);
+    this.shelves = new Shelves(sql);
     this.#sql = sql;
     this.#pruneAfter = pruneAfter;
   }
@@ -61,19 +61,17 @@ export class Claims {
   /** It may take the place of a claim that was released or has expired. */
   add(claim: StoredClaim): void {
     const replaced = this.table.get(claim.key);
-    if (replaced) {
-      this.#dropAliases(replaced);
-      this.#sql.exec("DELETE FROM long_values WHERE claim = ?", claim.key);
-    }
+    if (replaced) this.#dropAliases(replaced);
+    if (replaced?.shelf) this.shelves.remove(replaced.shelf, [replaced.key]);
     const rows = aliasesOf(claim).map((alias): Row => [alias, claim.created, claim.key]);
     replaceRows(this.#sql, "aliases", rows);
-    const isLong = claim.value !== null && claim.value.length > MAX_INLINE_VALUE_LENGTH;
-    if (isLong) replaceRows(this.#sql, "long_values", [[claim.key, claim.value]]);
-    this.update(isLong ? { ...claim, value: null } : claim);
+    this.update(claim);
+    this.#added.push(claim);
   }
 
-  valueIn({ key, value }: StoredClaim): string | null {
-    return value ?? selectRows<[string, string]>(this.#sql, "long_values", "claim", [key])[0]?.[1] ?? null;
+  /** For the end of a commit that has added claims. */
+  shelveAdded(): void {
+    for (const claim of this.shelves.shelve(this.#added.splice(0))) this.table.put(claim);
   }
 
   update(claim: StoredClaim): void {
@@ -95,7 +93,11 @@ export class Claims {
 
   /** For just before the expired claims themselves are deleted. */
   dropPartsOfExpired(now: number): void {
-    this.#sql.exec("DELETE FROM long_values WHERE claim IN (SELECT key FROM claims WHERE expires <= ?)", now);
+    const shelved =
+      "SELECT shelf, json_group_array(key) FROM claims WHERE expires <= ? AND shelf IS NOT NULL GROUP BY shelf";
+    for (const [shelf, keys] of [...this.#sql.exec(shelved, now).raw<[number, string]>()]) {
+      this.shelves.remove(shelf, JSON.parse(keys));
+    }
     const expired = "SELECT each.value, created, claims.key FROM claims, json_each(aliases) AS each WHERE expires <= ?";
     this.#sql.exec(`DELETE FROM aliases WHERE (alias, created, claim) IN (${expired})`, now);
   }

@@ -73,6 +73,7 @@ export class Ledger extends SqlObject {
       if (terms?.acceptance && answer.result === "claimed") accepted.push([token, terms.acceptance]);
       return answer;
     });
+    claims.shelveAdded();
     this.#acceptances.store(accepted);
     return results;
   }
@@ -93,7 +94,7 @@ export class Ledger extends SqlObject {
       if (!claim) return undefined;
       const holds = claim.status === "completed" ? keptHoldsOf(claim) : [];
       const confirmed = holds.map((hold) => balances.confirmedAt(hold, claim));
-      return { ...claim, value: claims.valueIn(claim), confirmed };
+      return { ...claim, value: claims.shelves.valueIn(claim), confirmed };
     });
   }
 

@@ -4,10 +4,11 @@ import { JOURNAL_TABLE } from "../platform/journal.ts";
 import type { Migration } from "../platform/sql-object.ts";
 import { TEXTS_TABLE } from "../platform/texts.ts";
 import { BALANCES_TABLE } from "./balances.ts";
-import { ALIASES_TABLE, LONG_VALUES_TABLE } from "./claims.ts";
+import { ALIASES_TABLE } from "./claims.ts";
 import { COMPLETED_HOLDS_TABLE, UNCONFIRMED } from "./completed-holds.ts";
 import { SHAPE_TABLES } from "./filed-shapes.ts";
 import { OPEN_HOLDS_TABLE } from "./open-holds.ts";
+import { SHELVES_TABLE } from "./shelves.ts";
 
 const FORMAT_1 = `
   CREATE TABLE claims (key TEXT PRIMARY KEY, token TEXT NOT NULL, status TEXT NOT NULL, created INTEGER NOT NULL,
@@ -28,10 +29,11 @@ function toFormat3(sql: SqlStorage): void {
   sql.exec(`
     DELETE FROM journal;
     DROP TABLE balances;
-    ${BALANCES_TABLE} ${OPEN_HOLDS_TABLE} ${COMPLETED_HOLDS_TABLE} ${ALIASES_TABLE} ${LONG_VALUES_TABLE} ${SHAPE_TABLES}
+    ${BALANCES_TABLE} ${OPEN_HOLDS_TABLE} ${COMPLETED_HOLDS_TABLE} ${ALIASES_TABLE} ${SHELVES_TABLE} ${SHAPE_TABLES}
     ALTER TABLE claims ADD COLUMN contract TEXT;
     ALTER TABLE claims ADD COLUMN caller TEXT;
     ALTER TABLE claims ADD COLUMN value TEXT;
+    ALTER TABLE claims ADD COLUMN shelf INTEGER;
     ALTER TABLE claims ADD COLUMN aliases TEXT;
 
     CREATE TABLE old_holds AS

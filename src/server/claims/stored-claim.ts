@@ -19,8 +19,9 @@ export type StoredClaim = {
   /** With its version. */
   contract: string | null;
   caller: string | null;
-  /** Also null if it is long, and kept apart. */
   value: string | null;
+  /** Where its value is kept instead. */
+  shelf: number | null;
   /** Its other keys, and its likenesses. */
   aliases: string | null;
 };
@@ -39,6 +40,7 @@ export const CLAIM_COLUMNS = [
   "contract",
   "caller",
   "value",
+  "shelf",
   "aliases",
 ] as const;
 

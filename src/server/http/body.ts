@@ -43,8 +43,11 @@ export async function readJson(c: Context, maxSize: number): Promise<unknown> {
   return parseCallersJson(await readText(c, maxSize), "The body");
 }
 
-export function jsonResponse(value: unknown, status = 200, headers?: Record<string, string>): Response {
-  return new Response(stringifyJson(value), { status, headers: { "content-type": "application/json", ...headers } });
+const JSON_HEADERS = new Headers({ "content-type": "application/json" });
+
+export function jsonResponse(value: unknown, status = 200, more?: Record<string, string>): Response {
+  const headers = more ? { "content-type": "application/json", ...more } : JSON_HEADERS;
+  return new Response(stringifyJson(value), { status, headers });
 }
 
 export function problemResponse(problem: Problem, extra?: object): Response {

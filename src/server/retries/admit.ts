@@ -50,6 +50,7 @@ export async function admit(
   const now = Date.now();
   const shards = contract.operation?.shards ?? 0;
   const admissions = requests.map((request): Admission => ({ request, id: orderedId(now) }));
+  if (!admissions.some(hasKey)) return admissions;
   const bound = await mapSome(admissions, hasKey, (keyed) =>
     bindKeys(access, contract.name, keyed, { leaseMs, shards }),
   );

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { distributionOf } from "../../src/analysis/distribution.ts";
-import { type Client, createClient } from "../../src/client/index.ts";
+import { createClient } from "../../src/client/index.ts";
 import { DAY, floorTo, HOUR, isoTime } from "../../src/values/time.ts";
 import { startWorker } from "../lib/local-worker.ts";
 import { DEMO_REFERENCES, pushAll } from "../lib/serve.ts";
@@ -10,7 +10,9 @@ import { claims } from "./contenders.ts";
 import { watchHeap } from "./heap.ts";
 import { LARGE_INPUTS, times } from "./large-inputs.ts";
 import { KEY } from "./load.ts";
+import { type Bench, senderTo } from "./scale-bench.ts";
 import { measureCommands } from "./scale-commands.ts";
+import { measureHistory } from "./scale-ledger.ts";
 import { atEachSize, type Row } from "./sizes.ts";
 
 /** A provider that always reads the same receipt. */
@@ -20,30 +22,6 @@ async function startUpstream(): Promise<{ url: string; close(): void }> {
   const server = createServer((request, response) => request.resume().on("end", () => response.end(answer)));
   await once(server.listen(0, "127.0.0.1"), "listening");
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, close: () => server.close() };
-}
-
-/** What the measurements of routes share. */
-interface Bench {
-  client: Client;
-  table: Record<string, Row>;
-  /** Prepares a request. Sending it throws if the answer's start lacks `expected`, or by default if it is a problem. */
-  sender(method: string, path: string, body?: unknown, expected?: string): () => Promise<void>;
-  /** Times some work at each size, as a row of the table. */
-  add(name: string, prepare: Parameters<typeof atEachSize>[0]): Promise<void>;
-}
-
-function senderTo(url: string): Bench["sender"] {
-  return (method, path, body, expected) => {
-    const text = JSON.stringify(body);
-    const headers = new Headers(path.includes("/openai/") ? { "assay-key": KEY } : { authorization: `Bearer ${KEY}` });
-    return async () => {
-      const response = await fetch(url + path, { method, body: text, headers });
-      const answer = await response.text();
-      const hasExpected = answer.slice(0, 400).includes(expected ?? '"');
-      const isProblem = expected === undefined && answer.includes("urn:assay:problem");
-      if (!hasExpected || isProblem) throw new Error(`${path} answered ${answer.slice(0, 600)}`);
-    };
-  };
 }
 
 async function measureContracts({ client, sender, add }: Bench): Promise<void> {
@@ -188,6 +166,7 @@ async function measureRoutes(table: Record<string, Row>): Promise<void> {
   const bench = { client, table, sender: senderTo(worker.url), add };
   await measureContracts(bench);
   await measureLists(bench);
+  await measureHistory(bench);
   await measureStatistics(bench);
   await measureActions(bench);
   await measureOtherRoutes(bench);

@@ -135,3 +135,18 @@ test("a reviewer settles the holds in doubt, and the check runs again", async ()
   await press("Approve");
   await shown(".split > :last-child .badge").toContainEqual(expect.stringMatching(/^approved$/i));
 });
+
+test("for a balance in the context, they also say what is left", async () => {
+  const output = { purse: "team", number: "1", amount: 60 };
+  await gate.put("purse", [{ id: "team", left: 0, cap: 0 }]);
+  await gate.settle(await gate.validate("spend-budget", { output, context: { budget: 100 } }), "complete");
+  await gate.validate("spend-budget", { output: { ...output, number: "2" }, context: { budget: 100 } });
+  await open("Reviews", "spend-budget");
+  await page.locator(".queue button:has(code:text-is('balance'))").click();
+  await page.getByLabel("Reason").fill("Looked it up");
+  await page.getByLabel("I have checked").check();
+  await page.getByLabel("What the source says is left").fill("40");
+  await screenshot("figure");
+  await press("Approve");
+  await shown(".split > :last-child").toEqual([expect.stringMatching(/INSUFFICIENT_BALANCE.*at most 40/s)]);
+});

@@ -22,6 +22,11 @@ export function ungroupedNumber(text: string): string {
   return looseNumber(canonicalIdentifier(text).replace(/[^\p{L}\p{M}\p{N}]/gu, "") || text);
 }
 
+/** Without a leading `No.`, `Nr` or `№`. */
+export function withoutNumberSign(text: string): string {
+  return text.normalize("NFKC").replace(/^\s*N[OR°](?!\p{L})/iu, "");
+}
+
 const SEPARATORS = ["", "-", "/", ".", "_"];
 const MAX_PADDED_DIGITS = 8;
 

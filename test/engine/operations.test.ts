@@ -30,6 +30,19 @@ test.each([
   expect(commonSpellings(given)).toContain(stored);
 });
 
+test.each(["No. 1234", "№ 1234", "Nº1234", "Nr.1234", "N° 1234"])(
+  "%s is like 1234, and NORTH-1234 is not",
+  (number) => {
+    const schema = z.object({ number: identifier() });
+    const operation = { name: "t", key: [{ field: "number", loose: true }], shards: 1 };
+    const contract = defineContract({ name: "t", version: 1, schema, operation });
+    const likenessesOf = (text) =>
+      judgeLine(contract, { request: { output: { number: text } } }, {}).operation.likenesses;
+    expect(likenessesOf(number)).toEqual(likenessesOf("1234"));
+    expect(likenessesOf("NORTH-1234")).not.toEqual(likenessesOf("1234"));
+  },
+);
+
 test("a key through a list is the same exactly if its items are", async () => {
   const item = z.object({ sku: z.string(), count: z.int(), parts: z.array(z.object({ a: z.int(), b: z.int() })) });
   const key = ["lines[].sku", "lines[].count", "lines[].parts[].a", "lines[].parts[].b"];

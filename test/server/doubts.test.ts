@@ -55,4 +55,36 @@ describe("a doubt", () => {
     expect(codes((await approve(second, word())).verdict)).toEqual(["BALANCE_IN_DOUBT"]);
     expect(codes((await approve(second, word("100"))).verdict)).toEqual(["INSUFFICIENT_BALANCE"]);
   });
+
+  test("keeps the figure that a reviewer gave for later tries", async () => {
+    const { id, pay, take } = await purse(1_000, "spend-budget");
+    await pay(400);
+    const doubted = await take(700);
+    await approve(doubted, { holdsShownThrough: isoNow(), figures: { [doubted.findings[0].balance]: "50" } });
+    const correction = { reason: "Less.", output: { purse: id, number: "2", amount: 200 } };
+    const { body } = await gate.call("POST", `/v1/reviews/${doubted.id}/correct`, correction);
+    expect(body.verdict.findings).toMatchObject([{ code: "INSUFFICIENT_BALANCE", expected: "at most 50" }]);
+  });
+
+  test("about a reference takes no figure", async () => {
+    const { pay, take } = await purse(100);
+    await pay(60);
+    const doubted = await take(50);
+    const word = { holdsShownThrough: isoNow(), figures: { [doubted.findings[0].balance]: "10" } };
+    expect(await approve(doubted, word)).toMatchObject({ code: "INVALID_REQUEST" });
+  });
+});
+
+test("an output that a reviewer accepted under another number is recognised when it comes again", async () => {
+  const { id, pay } = await purse(100);
+  const paid = await pay(60);
+  const output = { purse: id, number: "A-2", amount: 41 };
+  const send = () => gate.validate("spend-left", { output, context: { budget: 0 } });
+  const [first, twin] = [await send(), await send()];
+  await gate.settle(paid, "complete", { balanceUpdated: true });
+  const correction = { reason: "Misread.", output: { ...output, number: "A-3" } };
+  const { verdict } = (await gate.call("POST", `/v1/reviews/${first.id}/correct`, correction)).body;
+
+  expect((await gate.get(`/v1/reviews/${twin.id}`)).rejections).toMatchObject([{ id: first.id, status: "approved" }]);
+  expect((await send()).findings).toMatchObject([{ code: "POSSIBLE_DUPLICATE", claims: [verdict.claim] }]);
 });

@@ -38,7 +38,7 @@ export function withShapes(stored: StoredShape[], { current, former, forget }: S
 
 export function describeLoss({ id, subject, shards, fields }: StoredShape): string {
   const remedy = subject.startsWith("key")
-    ? "To keep stopping their repeats, add that key to the operation's `formerly`, with its `name` and `shards`, or mark a field that was only renamed with `was`."
+    ? "To keep stopping their repeats, add that key to the operation's `formerly`, with its `name` and `shards`, and `{ field, schema }` for a field whose schema was another. Mark a field that was only renamed with `was`."
     : "To keep its holds, give the hold that `name`, and add the key and `shards` of that time to the operation's `formerly`.";
   const stored = `Claims were stored under the ${subject} (${fields.join("; ")}; shards: ${shards}), which the contract no longer has.`;
   return `${stored} ${remedy} To let them count no more, add "${id}" to \`forget\`.`;

@@ -83,7 +83,7 @@ export function ReviewDetails({ id, onDecided }: { id: string; onDecided(): void
         >
           {review.rejections.length > 0 && (
             <div class="details" role="note">
-              <h3>The same thing was rejected before</h3>
+              <h3>The same thing was rejected or corrected before</h3>
               {review.rejections.map((rejected) => (
                 <History key={rejected.id} history={rejected.history.slice(-1)} />
               ))}

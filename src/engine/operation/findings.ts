@@ -35,7 +35,8 @@ function aboutHold(
 ): Omit<Finding, "code" | "severity" | "message"> {
   const path = pointerOf(plan.amount, at);
   const { amount, balance, isPrivate } = hold.kept;
-  const about = { rule: "balance", level: "L5", path, expected: `at most ${available}`, actual: amount } as const;
+  const left = available.startsWith("-") ? "0" : available;
+  const about = { rule: "balance", level: "L5", path, expected: `at most ${left}`, actual: amount } as const;
   if (!isPrivate) return { ...about, balance, claims };
   return { ...about, balance: withoutItem(balance), claims: claims.map((claim) => ({ ...claim, amount: undefined })) };
 }
@@ -47,12 +48,13 @@ export function insufficientBalance(placed: PlacedHold, available: string, claim
 }
 
 export function balanceInDoubt(placed: PlacedHold, available: string, claims: NamedClaim[]): Finding {
+  const figureFrom = placed.plan.against.root === "refs" ? "reference" : "context";
   const isUndated = placed.hold.reading?.at === 0;
   const message = [
     "The amount fits only if the balance already shows operations that were completed before.",
     isUndated ? "The request does not say when the balance was read." : "Nothing says that it does.",
+    ...(figureFrom === "context" ? ["A reviewer must say what is left now, in `figures`."] : []),
   ].join(" ");
-  const figureFrom = placed.plan.against.root === "refs" ? "reference" : "context";
   return {
     ...aboutHold(placed, available, claims),
     figureFrom,

@@ -107,9 +107,12 @@ function addHolds(holds: Map<string, PlacedHold>, plan: HoldPlan, placing: Placi
 
 /** A reviewer looks at the source as it is now. That says nothing of a figure that came with the request, long before. */
 function vouchedFor(hold: Hold, { against }: HoldPlan, vouch: Vouch): Hold {
-  const remaining = against.root === "refs" ? hold.remaining : vouch.figures[hold.kept.balance];
-  if (remaining === undefined || !hold.reading) return hold;
-  return { ...hold, remaining, reading: withVouch(hold.reading, vouch) };
+  const stated =
+    against.root === "refs"
+      ? { left: hold.remaining, shownThrough: vouch.shownThrough }
+      : vouch.figures.get(hold.kept.balance);
+  if (stated?.shownThrough === undefined || !hold.reading) return hold;
+  return { ...hold, remaining: stated.left, reading: withVouch(hold.reading, stated.shownThrough) };
 }
 
 const numberIn = (value: unknown): Decimal | undefined => (isNumberOrItsText(value) ? toDecimal(value) : undefined);

@@ -1,5 +1,5 @@
 import type { Identity, OperationPlan } from "../../contract/operation/plan.ts";
-import { looseNumber, ungroupedNumber } from "../../values/document-number.ts";
+import { looseNumber, ungroupedNumber, withoutNumberSign } from "../../values/document-number.ts";
 import { canonicalIdentifier } from "../../values/identifier.ts";
 import type { Keys } from "./keys.ts";
 
@@ -29,10 +29,13 @@ export function likenessesOf(plan: OperationPlan, makers: Makers): string[] {
 /** `2026-001`, `2026001` and `2026 1` may be one number, but `1-11` and `11-1` may as well be two. */
 function regrouped(identity: Identity, { keys, asWritten }: Makers): string[] {
   const written = new Map(asWritten.looseTexts(identity).map((text) => [canonicalIdentifier(text), text]));
-  const partedAtSpaces = (text: string): string =>
-    looseNumber((written.get(canonicalIdentifier(text)) ?? text).replace(/\s+/g, "-"));
+  const ungrouped = (text: string): string => ungroupedNumber(withoutNumberSign(text));
+  const partedAtSpaces = (text: string): string => {
+    const asPrinted = written.get(canonicalIdentifier(text)) ?? text;
+    return looseNumber(withoutNumberSign(asPrinted).replace(/\s+/g, "-"));
+  };
   const likeness = { ...identity, name: `${identity.name}/~` };
-  return [...new Set([keys.of(likeness, ungroupedNumber), keys.of(likeness, partedAtSpaces)])];
+  return [...new Set([keys.of(likeness, ungrouped), keys.of(likeness, partedAtSpaces)])];
 }
 
 /** The same, where the operation's former names and numbers of shards filed them. */

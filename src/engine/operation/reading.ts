@@ -14,12 +14,12 @@ export interface Reading {
   vouchedThrough?: number;
 }
 
-/** A reviewer's word about an output's balances. */
+/** Reviewers' word about an output's balances. */
 export interface Vouch {
-  /** The source shows each hold that was completed by this time. */
-  shownThrough: number;
-  /** What the source says is left now, by the balance's id. It replaces a figure in the context. */
-  figures: Readonly<Record<string, string>>;
+  /** The source now shows each hold that was completed by this time. */
+  shownThrough: number | undefined;
+  /** What the source said was left, and the holds that it then showed, by the balance's id. It replaces a figure in the context. */
+  figures: ReadonlyMap<string, { left: string; shownThrough: number }>;
 }
 
 /** When the figures of an output were read. */
@@ -45,7 +45,7 @@ export function readingOf(hold: HoldPlan, { retentionMs }: OperationPlan, run: R
   return { at, completedBy: hold.lagMs === undefined ? 0 : at - hold.lagMs };
 }
 
-export function withVouch(reading: Reading, { shownThrough }: Vouch): Reading {
+export function withVouch(reading: Reading, shownThrough: number): Reading {
   return { at: reading.at, completedBy: Math.max(reading.completedBy, shownThrough), vouchedThrough: shownThrough };
 }
 

@@ -89,7 +89,7 @@ export class Books {
   #take({ key, aliases, likenesses, token }: ClaimRequest, terms: ClaimTerms, now: number): void {
     const { contract, caller, value, retentionMs: retention } = terms;
     const holds = terms.holds.map(({ kept }) => kept);
-    const otherKeys = [...aliases, ...likenesses];
+    const otherKeys = [...aliases, ...likenesses, ...(terms.otherLikenesses ?? [])];
     this.claims.add({
       key,
       token,

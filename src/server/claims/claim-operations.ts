@@ -27,6 +27,8 @@ export interface Claiming {
   caller: string;
   /** The verdict ids of similar claims that a reviewer has seen. */
   seenAlike?: string[];
+  /** What the output asked for before a reviewer corrected it. */
+  uncorrected?: Operation;
 }
 
 type Operating = Judged & { operation: Operation };
@@ -95,7 +97,12 @@ function requestFor(
   return { key, aliases, likenesses, formerlyAlike: past.alike, token, terms };
 }
 
-function termsOf({ contract, caller, seenAlike }: Claiming, judged: Operating, filing: Filing, past: Past): ClaimTerms {
+function termsOf(
+  { contract, caller, seenAlike, uncorrected }: Claiming,
+  judged: Operating,
+  filing: Filing,
+  past: Past,
+): ClaimTerms {
   const { verdict, operation, attempt } = judged;
   const value = stringifyJson(verdict.value);
   return {
@@ -107,6 +114,7 @@ function termsOf({ contract, caller, seenAlike }: Claiming, judged: Operating, f
     filing,
     acceptance: attempt && { ...attempt, verdict: stringifyJson(withOpenClaim(verdict, operation.key)) },
     seenAlike,
+    otherLikenesses: uncorrected?.likenesses,
   };
 }
 

@@ -23,6 +23,8 @@ export interface ClaimTerms {
   filing: Filing;
   /** The verdict ids of similar claims that a reviewer has seen. */
   seenAlike?: string[];
+  /** Those of the output before its correction, which may be sent again. */
+  otherLikenesses?: string[];
   /** Kept with the claim, so that a retry can recover it. */
   acceptance?: Acceptance;
 }

@@ -1,10 +1,8 @@
 import type { Contract } from "../../contract/contract.ts";
-import type { Vouch } from "../../engine/operation/reading.ts";
 import type { Finding } from "../../engine/verdict/verdict.ts";
 import { isAccepted, parseVerdict } from "../../engine/verdict/verdict.ts";
 import { stringifyJson } from "../../values/json.ts";
 import { asProblem, orThrow, Problem } from "../../values/problem.ts";
-import { parseTime } from "../../values/time.ts";
 import { claimOperations } from "../claims/claim-operations.ts";
 import { recoverAcceptances } from "../claims/recover-acceptances.ts";
 import type { Access } from "../platform/env.ts";
@@ -16,6 +14,7 @@ import type { Act, ActResult, StoredReview, TakenLock } from "./reviews.ts";
 import { callReviews } from "./reviews.ts";
 import type { Shown } from "./shown.ts";
 import { distinctFindings, escalatingIn, triedIn } from "./shown.ts";
+import { vouchIn } from "./vouch.ts";
 import { seenLikenesses } from "./waivers.ts";
 
 /** One reviewer's decision on one review. */
@@ -34,7 +33,7 @@ interface Turn extends Deciding, TakenLock {
 
 export const noSuchReview = (): Problem => new Problem("NOT_FOUND", "There is no review with this id.");
 const takenOver = (): Problem =>
-  new Problem("CONFLICT", "Another reviewer has decided this review, or is deciding it.");
+  new Problem("CONFLICT", "This review has been decided, or is being decided. Read it again.");
 
 /** Carries out one reviewer's decision. A review that fails its new check stays pending. */
 export async function decideReview(runtime: Runtime, access: Access, deciding: Deciding): Promise<StoredReview> {
@@ -90,13 +89,13 @@ async function approve(
     const detail = `The contract ${review.contract} is no longer served, so nothing can check this output.`;
     throw new Problem("CONFLICT", `${detail} Reject it, or serve a version of that contract again.`);
   }
-  const { judged, seen } = await recheck(runtime, access, {
+  const { judged, seen, uncorrected } = await recheck(runtime, access, {
     contract,
     review,
     attempt,
     correction,
     shown: shownTo(turn),
-    vouch: vouchIn(act),
+    vouch: vouchIn(review, act),
   });
 
   if (judged.operation) {
@@ -106,13 +105,9 @@ async function approve(
   const likenesses = seenLikenesses(seen, judged.facts?.value);
   const seenAlike = likenesses.flatMap(({ claims = [] }) => claims.map(({ verdictId }) => verdictId));
   const caller = review.caller ?? act.by;
-  const [claimed] = await claimOperations({ access, permits: runtime.permits, contract, caller, seenAlike }, [judged]);
+  const claiming = { access, permits: runtime.permits, contract, caller, seenAlike, uncorrected };
+  const [claimed] = await claimOperations(claiming, [judged]);
   return record(access, turn, resultOf(turn, orThrow(claimed), likenesses));
-}
-
-function vouchIn({ holdsShownThrough = "", figures = {} }: Act): Vouch | undefined {
-  const shownThrough = parseTime(holdsShownThrough)?.epochMs;
-  return shownThrough === undefined ? undefined : { shownThrough, figures };
 }
 
 /** The escalation's findings, and those of the latest refused try if this reviewer has seen it. */

@@ -2,6 +2,7 @@ import { type Catalog, versionedName } from "../../contract/catalog.ts";
 import type { Contract } from "../../contract/contract.ts";
 import type { FetchRecords } from "../../engine/judge-all.ts";
 import { judgeAll } from "../../engine/judge-all.ts";
+import type { Operation } from "../../engine/operation/operation.ts";
 import type { Vouch } from "../../engine/operation/reading.ts";
 import type { CheckedRequest } from "../../engine/request/request.ts";
 import { checkRequest } from "../../engine/request/request.ts";
@@ -29,7 +30,14 @@ export interface Rechecking {
   attempt: Attempt;
   correction: Correction | undefined;
   shown: Shown[];
-  vouch: Vouch | undefined;
+  vouch: Vouch;
+}
+
+interface Rechecked {
+  judged: Judged;
+  seen: Seen[];
+  /** For a correction, the operation that the model's own output asked for. */
+  uncorrected: Operation | undefined;
 }
 
 /** The id of the verdict that accepts a review. Every attempt shares it, so at most one can claim. */
@@ -44,11 +52,7 @@ export function contractFor(catalog: Catalog, review: StoredReview): Contract | 
 }
 
 /** Judges the output again with fresh references, and waives what the reviewer has seen. */
-export async function recheck(
-  runtime: Runtime,
-  access: Access,
-  rechecking: Rechecking,
-): Promise<{ judged: Judged; seen: Seen[] }> {
+export async function recheck(runtime: Runtime, access: Access, rechecking: Rechecking): Promise<Rechecked> {
   const { contract, review, attempt, correction, shown, vouch } = rechecking;
   const original = parseJsonOrThrow(review.request) as CheckedRequest;
   const { source, context, meta } = original;
@@ -86,5 +90,7 @@ export async function recheck(
     fetchRecords,
   );
   const { verdict, ...rest } = orThrow(judgement);
-  return { judged: { ...rest, verdict: { ...verdict, review: { id: review.id } }, attempt }, seen };
+  const [ofModel] = shownJudgements;
+  const uncorrected = correction && !(ofModel instanceof Problem) ? ofModel?.operation : undefined;
+  return { judged: { ...rest, verdict: { ...verdict, review: { id: review.id } }, attempt }, seen, uncorrected };
 }

@@ -75,7 +75,7 @@ export interface StoredReview extends ReviewSummary {
   tried: string | undefined;
   /** The name of the key that sent the output. */
   caller: string | undefined;
-  /** Other reviews of the same thing that were rejected, the newest first. */
+  /** Other reviews of the same thing that were rejected or corrected, the newest first. */
   rejections: ReviewSummary[];
 }
 
@@ -241,7 +241,8 @@ export class Reviews extends SqlObject {
       );
       this.#texts.put(`${id}:outcome`, outcome ?? "", expires);
       this.#texts.put(`${id}:tried`, tried ?? "", expires);
-      if (status === "rejected") {
+      const isOutputRefused = status === "rejected" || (status === "approved" && act.action === "correct");
+      if (isOutputRefused) {
         this.run(
           "INSERT OR IGNORE INTO rejections SELECT value, ?, ? FROM json_each(?)",
           row.position,

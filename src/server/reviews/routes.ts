@@ -47,7 +47,9 @@ const reviewSchema = summarySchema
       .optional()
       .describe("The output of that try, if it was corrected. For reviewers and admins only"),
     waives: z.array(findingSchema).describe("All that approving the model's own output would waive"),
-    rejections: z.array(summarySchema).describe("Rejected reviews of the same operation, source or output"),
+    rejections: z
+      .array(summarySchema)
+      .describe("Rejected or corrected reviews of the same operation, source or output"),
     request: requestSchema.optional().describe("For reviewers and admins only"),
   })
   .meta({ id: "Review" });

@@ -1,7 +1,7 @@
 import { upsert } from "../../values/collections.ts";
 import { isAbsent } from "../../values/json.ts";
 import type { Path, Position } from "../../values/path.ts";
-import { indexIn } from "../../values/path.ts";
+import { indexIn, innermostList } from "../../values/path.ts";
 import type { RuleRun } from "../checks/rule-run.ts";
 
 /** The outputs of a batch share their records, so a long list is read, sent and looked up once for all of them. */
@@ -12,11 +12,7 @@ export function listedIn(path: Path, run: RuleRun, at: Position): string[] {
   const readIds = (): string[] => run.select(path, at).flatMap(({ value }) => (isAbsent(value) ? [] : String(value)));
   const [name, ...inner] = path.lists;
   if (name === undefined || inner.length > 0 || indexIn(at, name) !== undefined) return readIds();
-  const steps = path.steps.slice(
-    0,
-    path.steps.findIndex((step) => typeof step !== "string"),
-  );
-  const list = run.read({ ...path, steps, lists: [] });
+  const list = run.read(innermostList(path));
   if (!Array.isArray(list)) return [];
   const idsByPath = upsert(idsByList, list, () => new Map<Path, string[]>());
   return upsert(idsByPath, path, readIds);

@@ -129,6 +129,8 @@ test("a claim with a retention expires, and an alarm prunes it", async () => {
   expect(alarm).toBeGreaterThan(0);
   await expect.poll(() => outcome(request, "notify")).toBe("PASS");
   const stored = () => gate.object("ASSAY_LEDGER", shard, "rows", "SELECT key FROM claims WHERE key = ?", claim.key);
+  // After a busy test the row may still be in the journal. This files it, and nothing has expired by then.
+  await gate.object("ASSAY_LEDGER", shard, "tidy", 0);
   expect(await stored()).toHaveLength(1);
   await gate.object("ASSAY_LEDGER", shard, "tidy", alarm + 3_600_000);
   expect(await stored()).toEqual([]);

@@ -1,5 +1,6 @@
 import type { Rule } from "../contract/rule.ts";
 import type { RuleRun } from "../engine/checks/rule-run.ts";
+import { distinctBy } from "../values/collections.ts";
 import { unknownOptions } from "../values/options.ts";
 import type { Path } from "../values/path.ts";
 import { asData } from "./as-data.ts";
@@ -49,7 +50,7 @@ export function buildRule(kindName: string, kind: Kind, id: string, given: Given
     shadow,
     owner,
     expires,
-    paths: [...new Map(paths.map((path) => [path.text, path])).values()],
+    paths: distinctBy(paths, (path) => path.text),
     mistakes: mistakes.filter((mistake) => typeof mistake === "string"),
     ...usable.traits?.(options.parsed),
     check: onlyWhen(when, usable.createCheck(options.parsed, sayer(kind.messages, options.words))),

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { upsert } from "../values/collections.ts";
 import { hashParts } from "../values/hash.ts";
 import { canonicalJson, getKey } from "../values/json.ts";
 import type { PathStep } from "../values/path.ts";
@@ -62,6 +63,9 @@ function annotated(schema: SchemaSource): SchemaNode {
   });
 }
 
+/** Each field of each key asks about the same few schemas. */
+const annotatedShapes = new WeakMap<SchemaSource, Shape>();
+
 function spellingOf(shape: Shape, depth: number): string {
   const rewrites = shape.keyword(REWRITES);
   const suffix = rewrites === undefined ? "" : ` ${REWRITTEN} (${rewrites})`;
@@ -79,5 +83,6 @@ function spellingOf(shape: Shape, depth: number): string {
  * give a value the same canonical form, and so the same operation key. Stored shapes hold these names.
  */
 export function spellingAt(schema: SchemaSource, steps: readonly PathStep[]): string {
-  return spellingOf(Shape.of(annotated(schema)).at(steps), 0);
+  const shape = upsert(annotatedShapes, schema, () => Shape.of(annotated(schema)));
+  return spellingOf(shape.at(steps), 0);
 }

@@ -25,6 +25,11 @@ export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K,
   return groups;
 }
 
+/** One item for each key: the last that has it, in the place of the first. */
+export function distinctBy<T>(items: readonly T[], keyOf: (item: T) => unknown): T[] {
+  return [...new Map(items.map((item) => [keyOf(item), item])).values()];
+}
+
 export type OneOrMany<T> = T | readonly T[];
 
 export function toList<T>(items: OneOrMany<T> | undefined): readonly T[] {

@@ -1,4 +1,4 @@
-import { groupBy } from "../../values/collections.ts";
+import { distinctBy, groupBy } from "../../values/collections.ts";
 import type { Contract } from "../contract.ts";
 import type { Shapes, StoredShape } from "./shapes.ts";
 import { balanceSubject, shapesOf } from "./shapes.ts";
@@ -25,7 +25,7 @@ export function lostShapes(stored: StoredShape[], shapes: Shapes, served: readon
   const lost = stored
     .filter((shape) => concerns(shape, shapes, served) && !shapes.forget.includes(shape.id))
     .filter((shape) => !isFound(shape, shapes));
-  return [...new Map(lost.map((shape) => [shape.id, shape])).values()];
+  return distinctBy(lost, (shape) => shape.id);
 }
 
 /** What is stored once the contract has made a claim. A former shape is too, since its claims may be older than this list. */
@@ -33,7 +33,7 @@ export function withShapes(stored: StoredShape[], { current, former, forget }: S
   const isForgotten = ({ id }: StoredShape): boolean =>
     forget.includes(id) && !current.some((shape) => shape.id === id);
   const all = [...stored, ...current, ...former].filter((shape) => !isForgotten(shape));
-  return [...new Map(all.map((shape) => [`${shape.contract} ${shape.id}`, shape])).values()];
+  return distinctBy(all, (shape) => `${shape.contract} ${shape.id}`);
 }
 
 export function describeLoss({ id, subject, shards, fields }: StoredShape): string {

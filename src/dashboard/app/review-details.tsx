@@ -2,6 +2,7 @@ import { Fragment, type JSX } from "preact";
 import type { Finding, NamedClaim } from "../../engine/verdict/verdict.ts";
 import type { Claim } from "../../server/claims/present.ts";
 import type { Review } from "../../server/reviews/routes.ts";
+import { distinctBy } from "../../values/collections.ts";
 import { stringifyJson } from "../../values/json.ts";
 import { useApi } from "./api.ts";
 import { Await, Badge, Card, when } from "./parts.tsx";
@@ -50,7 +51,7 @@ function Outputs({ review }: { review: Review }): JSX.Element {
   const { request = {}, escalation, verdict, correction, waives, status } = review;
   const isCorrected = verdict !== undefined && correction !== undefined;
   const findings = [...escalation.findings, ...waives, ...(isCorrected ? [] : (verdict?.findings ?? []))];
-  const distinct = [...new Map(findings.map((finding) => [stringifyJson(finding), finding])).values()];
+  const distinct = distinctBy(findings, (finding) => stringifyJson(finding));
   const isApprovedAsItWas = status === "approved" && verdict && !isCorrected;
   const original = isApprovedAsItWas ? verdict : { ...escalation, findings: distinct };
   return (

@@ -22,7 +22,7 @@ export interface Operation {
   key: string;
   /** Its keys under `also`. */
   aliases: string[];
-  /** Its keys under `similar`. */
+  /** Its keys under `similar`, and the other keys whose match only escalates. */
   likenesses: string[];
   /** Its keys under `formerly`. */
   formerKeys: string[];

@@ -37,8 +37,7 @@ export class Books {
 
     const fit = terms ? this.#fit(terms, now) : { shortfalls: [] };
     if (fit.overspend) return { result: "overspent", ...fit.overspend };
-    const alikeHere = this.claims.withAlias(likenesses, now, MAX_NAMED_CLAIMS).map((claim) => named(claim));
-    const alike = [...alikeHere, ...(request.formerlyAlike ?? [])].slice(0, MAX_NAMED_CLAIMS);
+    const alike = [...this.#alike(likenesses, now), ...(request.formerlyAlike ?? [])].slice(0, MAX_NAMED_CLAIMS);
     const isAnyUnseen = alike.some((claim) => !terms?.seenAlike?.includes(claim.verdictId));
     if (isAnyUnseen || fit.shortfalls.length > 0) {
       return { result: "doubtful", alike: isAnyUnseen ? alike : [], shortfalls: fit.shortfalls };
@@ -70,6 +69,10 @@ export class Books {
       shortfalls.push({ holdIndex, available: atLeast.toString(), claims: this.#doubtfulClaims(query, now) });
     }
     return { shortfalls };
+  }
+
+  #alike(likenesses: string[], now: number): NamedClaim[] {
+    return this.claims.withAlias(likenesses, now, MAX_NAMED_CLAIMS).map((claim) => named(claim));
   }
 
   #certainClaims(query: BalanceQuery, now: number): NamedClaim[] {
@@ -122,8 +125,7 @@ export class Books {
         doubtfulClaims: doubtful.isZero() ? [] : this.#doubtfulClaims(query, now),
       };
     });
-    const alike = this.claims.withAlias(likenesses, now, MAX_NAMED_CLAIMS).map((claim) => named(claim));
-    return { duplicate: earlier && named(earlier), alike, burdens };
+    return { duplicate: earlier && named(earlier), alike: this.#alike(likenesses, now), burdens };
   }
 
   /** Settles a claim that the token holds. Any other is left as it is. */

@@ -1,3 +1,4 @@
+import { distinctBy } from "../../values/collections.ts";
 import type { Row } from "../platform/bulk.ts";
 import { replaceRows } from "../platform/bulk.ts";
 import { JournaledTable } from "../platform/journaled-table.ts";
@@ -42,8 +43,8 @@ export class Claims {
     const query = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM aliases WHERE alias = value)";
     const stored = this.#sql.exec<{ value: string }>(query, JSON.stringify(aliases)).toArray();
     const claims = stored.flatMap(({ value }) => this.#withOne(value, now, limit));
-    const distinct = new Map(claims.map((claim) => [claim.key, claim]));
-    return [...distinct.values()].sort((a, b) => b.created - a.created).slice(0, limit);
+    const distinct = distinctBy(claims, ({ key }) => key);
+    return distinct.sort((a, b) => b.created - a.created).slice(0, limit);
   }
 
   #withOne(alias: string, now: number, limit: number): StoredClaim[] {

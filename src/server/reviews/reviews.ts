@@ -1,4 +1,5 @@
 import { retryable } from "cloudflare:durable-objects";
+import { distinctBy } from "../../values/collections.ts";
 import { DAY } from "../../values/time.ts";
 import type { Attempt } from "../claims/acceptances.ts";
 import { callObject } from "../platform/call.ts";
@@ -185,7 +186,7 @@ export class Reviews extends SqlObject {
     const rows = (JSON.parse(subjects) as string[]).flatMap((subject) =>
       this.rows<ReviewRow>(query, subject, position, MAX_REJECTIONS_SHOWN),
     );
-    const distinct = [...new Map(rows.map((row) => [row.position, row])).values()];
+    const distinct = distinctBy(rows, (row) => row.position);
     return distinct
       .sort((a, b) => b.position - a.position)
       .slice(0, MAX_REJECTIONS_SHOWN)

@@ -1,5 +1,6 @@
 import type { Finding, Verdict } from "../../engine/verdict/verdict.ts";
 import { parseVerdict } from "../../engine/verdict/verdict.ts";
+import { distinctBy } from "../../values/collections.ts";
 import { canonicalJson } from "../../values/json.ts";
 import { parseJsonOrThrow } from "../../values/parse-json.ts";
 import type { StoredReview } from "./reviews.ts";
@@ -16,7 +17,7 @@ export function escalatingIn({ findings }: Verdict): Finding[] {
 }
 
 export function distinctFindings(findings: Finding[]): Finding[] {
-  return [...new Map(findings.map((finding) => [canonicalJson(finding), finding])).values()];
+  return distinctBy(findings, (finding) => canonicalJson(finding));
 }
 
 /** What the latest try was made with, and every finding on it that escalates. */

@@ -1,3 +1,4 @@
+import airlineAgent from "./airline-agent/index.ts";
 import anyJson from "./any-json.ts";
 import bill from "./bill.ts";
 import eInvoice from "./e-invoice.ts";
@@ -20,4 +21,5 @@ export default [
   financialFigures,
   eInvoice,
   bill,
+  airlineAgent,
 ];

@@ -1,6 +1,6 @@
 import type { Hono } from "hono";
 import { Catalog } from "./contract/catalog.ts";
-import type { Contract } from "./contract/contract.ts";
+import type { Served } from "./contract/toolset.ts";
 import { serveDashboard } from "./dashboard/serve.ts";
 import { createApp } from "./server/app.ts";
 import { Permits } from "./server/claims/permits.ts";
@@ -20,11 +20,11 @@ export { Reviews as AssayReviews } from "./server/reviews/reviews.ts";
 export { Statistics as AssayStatistics } from "./server/statistics/statistics.ts";
 
 /**
- * The contracts to serve, and how long to wait for stores.
+ * The contracts and toolsets to serve, and how long to wait for stores.
  * @example createGate({ contracts: [refund], storeTimeout: "2s" });
  */
 export interface GateOptions {
-  contracts: readonly Contract[];
+  contracts: readonly Served[];
   /** The clock that rules see, in milliseconds. */
   now?: () => number;
   /** How long to wait for a Durable Object before answering 503. The default is "5s". */

@@ -1,18 +1,23 @@
 export { type Contract, ContractError, type ValueOf } from "./contract/contract.ts";
 export { defineSource, type Lookup, type LookupCall, type RecordSource } from "./contract/record-source.ts";
 export { reference } from "./contract/reference.ts";
-export type { Rule, Scope } from "./contract/rule.ts";
+export type { PastCall, Rule, Scope } from "./contract/rule.ts";
+export { toolResult } from "./contract/tool-result.ts";
+export { defineToolset, type Toolset } from "./contract/toolset.ts";
 export { type JudgeOptions, judge, type RecordsByKind } from "./engine/judge.ts";
 export type { PositionedText, SourceSpan } from "./engine/request/positioned-text.ts";
 export type { ValidationRequest } from "./engine/request/request.ts";
 export {
   type Accepted,
+  type CallVerdict,
   type Decision,
   type Finding,
   isAccepted,
   type Repair,
   type Stopped,
+  type TurnVerdict,
   type Verdict,
+  type VerdictOf,
 } from "./engine/verdict/verdict.ts";
 export type { Role } from "./grounding/role.ts";
 export {
@@ -32,7 +37,7 @@ export {
   TOTAL,
   UNIT_PRICE_COLUMN,
 } from "./grounding/vocabulary/roles.ts";
-export type { RuleBuilder } from "./rules/builder.ts";
+export { type RuleBuilder, rulesFor } from "./rules/builder.ts";
 export { defineContract } from "./rules/define-contract.ts";
 export { defineMachine } from "./rules/machine.ts";
 export { country } from "./schema/country.ts";

@@ -1,5 +1,6 @@
 import type { PositionedText, SourceSpan, ValidationRequest } from "../../src/index.ts";
 import { amount } from "../lib/traffic.ts";
+import { longConversation } from "./conversations.ts";
 
 export const times = <Item>(count: number, make: (index: number) => Item): Item[] =>
   Array.from({ length: count }, (_, index) => make(index));
@@ -200,6 +201,7 @@ export const LARGE_INPUTS: Record<string, (factor: number) => LargeInput> = {
   "bill: 10 KB of text": (factor) => bill(350 * factor, (rows) => rows.map((cells) => cells.join("  ")).join("\n")),
   "bill: 10 KB of HTML": (factor) => bill(250 * factor, asHtml),
   "bill: 200 spans": (factor) => bill(100 * factor, asSpans),
+  "airline-agent: 20 KB conversation": (factor) => ({ request: longConversation(20 * factor) }),
   "triage: 10 KB source": (factor) => ({
     request: {
       output: { category: "bug", urgency: "low", evidence: ["Clause 7: goods remain ours"], needsHuman: false },

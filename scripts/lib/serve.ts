@@ -38,7 +38,7 @@ export async function serve(
   }
   const key = process.env.ASSAY_KEY || newKey();
   const vars = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => /^ASSAY_\w+_URL$/.test(name)),
+    Object.entries(process.env).filter(([name]) => /^ASSAY_(?:\w+_URL|MCP_SERVERS)$/.test(name)),
   ) as Record<string, string>;
   const worker = await startWorker({
     port: Number(values.port),

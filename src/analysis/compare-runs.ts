@@ -1,3 +1,5 @@
+import { fieldOf } from "../contract/toolset.ts";
+import type { Ruling } from "../engine/judge.ts";
 import type { Judgement } from "../engine/verdict/conclude.ts";
 import { isObject } from "../values/json.ts";
 import { fromPointer } from "../values/pointer.ts";
@@ -5,6 +7,7 @@ import { driftBetween, driftOf, type FieldDrift } from "./drift.ts";
 import { FieldRecorder, kindOf } from "./field-recorder.ts";
 import { fieldName, type Place, placesIn } from "./leaves.ts";
 import type { ReplayLine } from "./replay.ts";
+import { modelOf } from "./replay.ts";
 import { Scoreboard, Scores, stoppingFindings } from "./scoreboard.ts";
 
 const everyIndex = (length: number): Iterable<number> => Array(length).keys();
@@ -19,13 +22,17 @@ export class Run {
   readonly byField = new Scores();
   readonly values = new FieldRecorder();
 
-  add({ verdict, facts, job, model }: Judgement, label: ReplayLine["label"]): void {
-    this.scores.add(verdict, label, model);
+  add(ruling: Ruling, label: ReplayLine["label"]): void {
+    this.scores.add(ruling.verdict, label, modelOf(ruling));
+    for (const judgement of ruling.judgements) this.#addFields(judgement, label);
+  }
+
+  #addFields({ verdict, facts, job: { contract } }: Judgement, label: ReplayLine["label"]): void {
     const stoppedFields = new Set(stoppingFindings(verdict).map(({ path }) => fieldName(fromPointer(path))));
-    for (const field of stoppedFields) this.byField.add(field || "(whole)", label, true);
-    if (!facts) return;
-    for (const place of placesIn(facts.value, job.contract.schema.shape, everyIndex)) {
-      if (isLeaf(place)) this.values.record(place.field, kindOf(place.shape), place.value);
+    for (const field of stoppedFields) this.byField.add(fieldOf(contract, field || "(whole)"), label, true);
+    if (!facts || contract.unchecked) return;
+    for (const place of placesIn(facts.value, contract.schema.shape, everyIndex)) {
+      if (isLeaf(place)) this.values.record(fieldOf(contract, place.field), kindOf(place.shape), place.value);
     }
   }
 }

@@ -1,10 +1,12 @@
 import * as z from "zod";
-import type { Contract } from "../contract/contract.ts";
+import type { Served } from "../contract/toolset.ts";
 import type { Controls } from "../engine/checks/controls.ts";
 import type { RuleTimer } from "../engine/checks/run-rules.ts";
-import { judgeWith, offlineJob, type RecordsByKind, recordsFrom } from "../engine/judge.ts";
+import type { Ruling } from "../engine/judge.ts";
+import { judgeOffline, judgeWith, offlineJob, type RecordsByKind, recordsFrom } from "../engine/judge.ts";
 import { parseBody } from "../engine/request/parse-body.ts";
 import { type CheckedRequest, checkRequest, parseWith } from "../engine/request/request.ts";
+import type { Task } from "../engine/turn/split-turn.ts";
 import type { Judgement } from "../engine/verdict/conclude.ts";
 import { DECISIONS, type Verdict } from "../engine/verdict/verdict.ts";
 import { canonicalJson, getKey, stringifyJson } from "../values/json.ts";
@@ -51,16 +53,23 @@ export interface ReplaySettings {
   timer?: RuleTimer;
 }
 
-export function judgeLine(contract: Contract, line: ReplayLine, settings: ReplaySettings): Judgement {
-  const job = offlineJob(contract, line.request, { ...settings, now: line.now ?? settings.now });
+/** Judges one output with a line's records and time. */
+export function judgeTask({ contract, request }: Task, line: ReplayLine, settings: ReplaySettings): Judgement {
+  const job = offlineJob(contract, request, { ...settings, now: line.now ?? settings.now });
   job.timer = settings.timer;
   return judgeWith(job, recordsFrom(job.tenant, line.references ?? undefined, settings.references));
 }
 
+export function judgeLine(served: Served, line: ReplayLine, settings: ReplaySettings): Ruling {
+  return judgeOffline(served, line.request, (task) => judgeTask(task, line, settings));
+}
+
+export const modelOf = ({ judgements }: Ruling): string | undefined => judgements[0]?.model;
+
 /** How a verdict differs from what its line expects, if it does. */
 export function unmetExpectation(
   { expect }: Pick<ReplayLine, "expect">,
-  { decision, findings, value }: Verdict,
+  { decision, findings, value, calls }: Verdict,
 ): string | undefined {
   if (!expect) return undefined;
   const found = findings.map(({ rule, code }) => `${rule} ${code}`).join(", ") || "no findings";
@@ -69,7 +78,7 @@ export function unmetExpectation(
   }
   if (expect.code && !findings.some(({ code }) => code === expect.code)) return `expected ${expect.code}, got ${found}`;
   for (const [key, wanted] of Object.entries(expect.value ?? {})) {
-    const actual = getKey(value, key);
+    const actual = getKey(calls?.length === 1 ? calls[0]?.value : value, key);
     if (canonicalJson(wanted) !== canonicalJson(actual)) {
       return `expected ${key} ${stringifyJson(wanted)}, got ${stringifyJson(actual ?? null)}`;
     }

@@ -1,5 +1,6 @@
 import type { Contract } from "../contract/contract.ts";
 import type { Learning, Rule } from "../contract/rule.ts";
+import { fieldOf } from "../contract/toolset.ts";
 import { limitName } from "../engine/checks/controls.ts";
 import type { Judgement } from "../engine/verdict/conclude.ts";
 import type { Verdict } from "../engine/verdict/verdict.ts";
@@ -32,7 +33,7 @@ function marginBand(margin: number): string {
  */
 export class Tally {
   readonly #contract: Contract;
-  readonly #watched: { path: Path; kind: Distribution["kind"] }[];
+  readonly #watched: { name: string; path: Path; kind: Distribution["kind"] }[];
   readonly #counts: Counts = {};
   /** In the order of the contract's rules, as a judgement's results are. */
   readonly #rules: { rule: Rule; enforced: Counts; shadow: Counts }[];
@@ -43,7 +44,11 @@ export class Tally {
   constructor(contract: Contract) {
     this.#contract = contract;
     this.#rules = contract.rules.map((rule) => ({ rule, enforced: {}, shadow: {} }));
-    this.#watched = contract.watch.map((path) => ({ path, kind: kindOf(contract.schema.shape.at(path.steps)) }));
+    this.#watched = contract.watch.map((path) => ({
+      name: fieldOf(contract, path.text),
+      path,
+      kind: kindOf(contract.schema.shape.at(path.steps)),
+    }));
   }
 
   add(judgement: Judgement): void {
@@ -52,8 +57,8 @@ export class Tally {
     if (cause && this.#samples.size < MAX_SAMPLES) upsert(this.#samples, cause, () => sampleOf(judgement));
     this.#addResults(judgement);
     if (!judgement.facts) return;
-    for (const { path, kind } of this.#watched) {
-      for (const { value } of selectFields(path, judgement.facts.value)) this.#fields.record(path.text, kind, value);
+    for (const { name, path, kind } of this.#watched) {
+      for (const { value } of selectFields(path, judgement.facts.value)) this.#fields.record(name, kind, value);
     }
   }
 

@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import * as zod from "zod";
 import { Catalog } from "../contract/catalog.ts";
-import type { Contract } from "../contract/contract.ts";
+import type { Served } from "../contract/toolset.ts";
 import { Misuse } from "./misuse.ts";
 
 const PROJECT_FILES = ["contracts/index.ts", "contracts/index.js"];
@@ -11,8 +11,8 @@ const PROJECT_FILES = ["contracts/index.ts", "contracts/index.js"];
 /** The root of the package that this CLI runs from. */
 export const PACKAGE_ROOT = fileURLToPath(new URL("../../..", import.meta.url));
 
-const isContract = (value: unknown): value is Contract =>
-  typeof value === "object" && value !== null && "hash" in value && "rules" in value;
+const isServed = (value: unknown): value is Served =>
+  typeof value === "object" && value !== null && "hash" in value && ("rules" in value || "tools" in value);
 
 const importOwn = (entry: string): Promise<unknown> => import(new URL(`../../${entry}`, import.meta.url).href);
 
@@ -32,14 +32,14 @@ async function importDefault(file: string): Promise<unknown> {
 }
 
 /** The contracts at a path, or else those of the project in this folder, or else the shipped ones. */
-export async function loadCatalog(path: string | undefined, shipped: readonly Contract[]): Promise<Catalog> {
+export async function loadCatalog(path: string | undefined, shipped: readonly Served[]): Promise<Catalog> {
   const file = path ?? PROJECT_FILES.find((each) => existsSync(each));
   if (file === undefined) return new Catalog(shipped);
   if (!existsSync(file)) throw new Misuse(`There is no file ${file}.`);
 
   const contracts = [await importDefault(file)].flat();
-  if (!contracts.every(isContract)) {
-    throw new Misuse(`${file} must export a contract, or a list of them, as its default.`);
+  if (!contracts.every(isServed)) {
+    throw new Misuse(`${file} must export a contract or a toolset, or a list of them, as its default.`);
   }
   const anyJson = shipped.filter(
     ({ name }) => name === "any-json" && !contracts.some((contract) => contract.name === name),

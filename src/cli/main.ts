@@ -1,5 +1,5 @@
 import { Command, CommanderError } from "commander";
-import type { Contract } from "../contract/contract.ts";
+import type { Served } from "../contract/toolset.ts";
 import { VERSION } from "../values/version.ts";
 import type { Cli } from "./command.ts";
 import { checkCommand } from "./commands/check.ts";
@@ -28,7 +28,7 @@ const COMMANDS = [
 ];
 const EXPECTED_ERRORS = ["Misuse", "Problem", "ContractError", "NotExpressibleError", "RangeError"];
 
-export async function runCli(args: string[], shipped: readonly Contract[]): Promise<ExitCode> {
+export async function runCli(args: string[], shipped: readonly Served[]): Promise<ExitCode> {
   let exitCode: ExitCode = 0;
   const program = new Command("assay")
     .description("The gate between a model's output and the business action.")

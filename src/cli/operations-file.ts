@@ -1,10 +1,11 @@
 import { existsSync, writeFileSync } from "node:fs";
 import * as z from "zod";
-import { type Catalog, versionedName } from "../contract/catalog.ts";
+import type { Catalog } from "../contract/catalog.ts";
 import type { Contract } from "../contract/contract.ts";
 import { describeLoss, lostShapes, withShapes } from "../contract/operation/changes.ts";
 import type { StoredShape } from "../contract/operation/shapes.ts";
 import { shapesOf, storedShapeSchema } from "../contract/operation/shapes.ts";
+import { ownName } from "../contract/toolset.ts";
 import { readText } from "./files.ts";
 import { Misuse } from "./misuse.ts";
 
@@ -28,10 +29,12 @@ const operating = ({ contracts }: Catalog): Contract[] => contracts.filter(({ op
 /** One warning for each recorded key or balance that the contracts could no longer find. */
 export async function operationChanges(catalog: Catalog): Promise<string[]> {
   const stored = await readShapes();
-  const served = catalog.contracts.map(({ name }) => name);
+  const served = catalog.contracts.map(ownName);
   return operating(catalog).flatMap((contract) => {
     const lost = lostShapes(stored, shapesOf(contract), served);
-    return lost.map((shape) => `${versionedName(contract)}: the gate will refuse to accept. ${describeLoss(shape)}`);
+    return lost.map(
+      (shape) => `${ownName(contract)}@${contract.version}: the gate will refuse to accept. ${describeLoss(shape)}`,
+    );
   });
 }
 

@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { parseLine, type ReplayLine } from "../analysis/replay.ts";
 import type { Catalog } from "../contract/catalog.ts";
-import type { Contract } from "../contract/contract.ts";
+import type { Served } from "../contract/toolset.ts";
 import { attempt, Problem } from "../values/problem.ts";
 import { linesOf, nameOf } from "./files.ts";
 import { Misuse } from "./misuse.ts";
@@ -39,7 +39,7 @@ export async function eachReplayLine(
   return { badLines };
 }
 
-export function contractFor(catalog: Catalog, line: ReplayLine, override: string | undefined): Contract {
+export function contractFor(catalog: Catalog, line: ReplayLine, override: string | undefined): Served {
   const name = override ?? line.contract;
   if (!name) throw new Problem("INVALID_REQUEST", "The line names no contract. Add one, or pass --contract.");
   return catalog.find(name);

@@ -1,8 +1,8 @@
 import { addCount, type Counts } from "../analysis/distribution.ts";
-import { type ReplayLine, unmetExpectation } from "../analysis/replay.ts";
+import { modelOf, type ReplayLine, unmetExpectation } from "../analysis/replay.ts";
 import { NO_MODEL, type Score, Scoreboard, Scores, stoppingRules } from "../analysis/scoreboard.ts";
 import type { RuleTimer } from "../engine/checks/run-rules.ts";
-import type { Judgement } from "../engine/verdict/conclude.ts";
+import type { Ruling } from "../engine/judge.ts";
 import { isAccepted, type Verdict } from "../engine/verdict/verdict.ts";
 import { upsert } from "../values/collections.ts";
 import { sha256 } from "../values/hash.ts";
@@ -91,10 +91,11 @@ export class ReplayReport {
     };
   };
 
-  add(file: string, id: string, line: ReplayLine, { verdict, model }: Judgement): void {
+  add(file: string, id: string, line: ReplayLine, ruling: Ruling): void {
+    const { verdict } = ruling;
     const { label } = line;
     const isStopped = !isAccepted(verdict);
-    this.#board.add(verdict, label, model);
+    this.#board.add(verdict, label, modelOf(ruling));
     this.#byFile.add(file, label, isStopped);
     if (this.#options.hasHoldout) {
       this.#byFile.add(`${file} (${isHeldOut(id) ? "held out" : "tuning"})`, label, isStopped);

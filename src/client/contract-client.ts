@@ -1,7 +1,13 @@
-import { type Asked, type Prompting, reask } from "../engine/answer/reask.ts";
+import type { ContractInfo } from "../contract/describe.ts";
+import type { Asking } from "../engine/answer/reask.ts";
+import { type Prompting, reask } from "../engine/answer/reask.ts";
 import type { ValidationRequest } from "../engine/request/request.ts";
 import type { Verdict } from "../engine/verdict/verdict.ts";
+import { readResponse } from "../providers/read-response.ts";
 import type { ProblemBody } from "../values/problem.ts";
+import { MINUTE } from "../values/time.ts";
+import type { Settling } from "./settle.ts";
+import { settling } from "./settle.ts";
 import { type Connection, GateError, mayRetry, pause, send } from "./transport.ts";
 
 /**
@@ -14,7 +20,8 @@ import { type Connection, GateError, mayRetry, pause, send } from "./transport.t
  *   maxAttempts: 2,
  * };
  */
-export interface AskOptions<Answer, Message> extends Pick<ValidationRequest, "source" | "context" | "meta" | "dryRun"> {
+export interface AskOptions<Answer, Message>
+  extends Pick<ValidationRequest, "source" | "messages" | "context" | "confirmed" | "meta" | "dryRun"> {
   /** Calls your model, and gives its text or the provider's whole response. */
   generate(prompting: Prompting<Message>): Answer | PromiseLike<Answer>;
   /** The default is 3. */
@@ -29,15 +36,17 @@ export interface AskOptions<Answer, Message> extends Pick<ValidationRequest, "so
  * const verdict = await refunds.validate({ output, context: { actor: "ada", requestId: "r-1" } });
  * if (verdict.decision === "PASS" || verdict.decision === "REPAIR") console.log(verdict.value.refundAmount);
  */
-export interface ContractClient<Value> {
+export interface ContractClient<Value, Answered = Verdict<Value>> extends Settling {
   /** Throws a `GateError` if there is no verdict. */
-  validate(request: ValidationRequest): Promise<Verdict<Value>>;
+  validate(request: ValidationRequest): Promise<Answered>;
   /** An item that got no verdict gives a `GateError` in its place. */
-  validateBatch(requests: readonly ValidationRequest[]): Promise<(Verdict<Value> | GateError)[]>;
+  validateBatch(requests: readonly ValidationRequest[]): Promise<(Answered | GateError)[]>;
   /** Generates, validates and asks the model again, until an answer is accepted or that cannot help. */
   ask<Answer extends string | object, Message = never>(
     options: AskOptions<Answer, Message>,
-  ): Promise<Asked<Value, Answer>>;
+  ): Promise<Asking<Answered, Answer>>;
+  /** Its rules and tools. The answer is kept for a minute. */
+  describe(): Promise<ContractInfo>;
 }
 
 /** With a key, a retry after a lost reply gets the first verdict instead of DUPLICATE. A dry run needs none. */
@@ -72,7 +81,23 @@ async function sendBatch<Value>(
 }
 
 export function contractClient<Value>(connection: Connection, name: string): ContractClient<Value> {
-  const path = `/v1/contracts/${encodeURIComponent(name)}/validate`;
+  const base = `/v1/contracts/${encodeURIComponent(name)}`;
+  const path = `${base}/validate`;
+  let described: { info: ContractInfo; at: number } | undefined;
+
+  async function describe(): Promise<ContractInfo> {
+    if (described && Date.now() - described.at < MINUTE) return described.info;
+    described = { info: await send(connection, "GET", base), at: Date.now() };
+    return described.info;
+  }
+
+  /** Asking again throws the whole reply away, so a toolset must not claim some of its calls. */
+  async function judgeAnswer(request: ValidationRequest, answer: string | object): Promise<Verdict<Value>> {
+    if (typeof answer === "string") return validate({ ...request, output: answer });
+    const isSeveral = readResponse(answer).choices.some(({ toolCalls }) => toolCalls.length > 1);
+    const isToolset = isSeveral && (await describe()).tools !== undefined;
+    return validate({ ...request, response: answer, turn: isToolset ? "allOrNone" : undefined });
+  }
 
   async function validate(request: ValidationRequest): Promise<Verdict<Value>> {
     const { idempotencyKey, ...body } = withKey(request);
@@ -106,11 +131,12 @@ export function contractClient<Value>(connection: Connection, name: string): Con
   return {
     validate,
     validateBatch,
+    describe,
+    ...settling(connection),
     ask: ({ generate, maxAttempts, ...request }) =>
       reask(
         (prompting) => generate(prompting as Prompting),
-        (answer) =>
-          validate(typeof answer === "string" ? { ...request, output: answer } : { ...request, response: answer }),
+        (answer) => judgeAnswer(request, answer),
         maxAttempts,
       ),
   };

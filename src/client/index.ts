@@ -1,21 +1,23 @@
 import type { Contract, ValueOf } from "../contract/contract.ts";
-import type { Verdict } from "../engine/verdict/verdict.ts";
+import type { Served } from "../contract/toolset.ts";
+import type { VerdictOf } from "../engine/verdict/verdict.ts";
 import type { ListQuery } from "../server/claims/list-claims.ts";
 import type { Claim } from "../server/claims/present.ts";
 import type { ClaimList } from "../server/claims/routes.ts";
 import type { Review } from "../server/reviews/routes.ts";
 import { type ContractClient, contractClient } from "./contract-client.ts";
+import type { Settling } from "./settle.ts";
+import { settling } from "./settle.ts";
 import { type Connection, type Sending, send } from "./transport.ts";
 
 export type { Asked, Prompting } from "../engine/answer/reask.ts";
-export type { Accepted, Finding, Stopped, Verdict } from "../engine/verdict/verdict.ts";
+export type { StepSummary } from "../engine/turn/step.ts";
+export type { Accepted, CallVerdict, Finding, Stopped, TurnVerdict, Verdict } from "../engine/verdict/verdict.ts";
 export { ExactNumber, stringifyJson } from "../values/json.ts";
 export type { AskOptions, ContractClient } from "./contract-client.ts";
+export { CallStoppedError, type GuardOptions, guard, NotCarriedOut, type Occasion } from "./guard.ts";
 export { type Connection, GateError } from "./transport.ts";
 export type { Claim, ClaimList, Review };
-
-/** A verdict, or the `assay` field of a proxied response. */
-type Claimed = Pick<Verdict, "claim" | "decision">;
 
 /**
  * A gate's routes as methods. `createClient` makes one.
@@ -26,16 +28,12 @@ type Claimed = Pick<Verdict, "claim" | "decision">;
  *   await gate.complete(verdict, { outcome: { paymentId } });
  * }
  */
-export interface Client {
+export interface Client extends Settling {
   /** `contract<typeof refund>("refund")` types the value without putting the contract in your bundle. */
-  contract<C extends Contract = Contract>(contract: C | string): ContractClient<ValueOf<C>>;
+  contract<C extends Served = Contract>(contract: C | string): ContractClient<ValueOf<C>, VerdictOf<C>>;
   getClaim(key: string): Promise<Claim>;
   /** A page of claims, oldest first. */
   listClaims(filter?: Partial<ListQuery>): Promise<ClaimList>;
-  /** The action was carried out. */
-  complete(verdict: Claimed, details?: { outcome?: unknown; balanceUpdated?: boolean }): Promise<Claim>;
-  /** The action did not happen, so the operation may be accepted again. */
-  release(verdict: Claimed, details?: { outcome?: unknown; reversed?: boolean }): Promise<Claim>;
   getReview(id: string): Promise<Review>;
   /** Any other route. */
   send<Answer = unknown>(method: string, path: string, sending?: Sending): Promise<Answer>;
@@ -44,20 +42,6 @@ export interface Client {
 function queryOf(filter: object): URLSearchParams {
   const given = Object.entries(filter).filter(([, value]) => value !== undefined);
   return new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)]));
-}
-
-async function settle(
-  connection: Connection,
-  action: "complete" | "release",
-  { claim, decision }: Claimed,
-  details: object | undefined,
-): Promise<Claim> {
-  // A DUPLICATE names the first verdict's claim, which is not this caller's to settle.
-  if (!claim || (decision !== "PASS" && decision !== "REPAIR")) {
-    throw new TypeError("Only an accepted verdict with a claim can be completed or released.");
-  }
-  const path = `/v1/claims/${encodeURIComponent(claim.key)}/${action}`;
-  return send(connection, "POST", path, { body: { ...details, verdictId: claim.verdictId }, isRepeatable: true });
 }
 
 /**
@@ -70,11 +54,13 @@ async function settle(
 export function createClient(connection: Connection): Client {
   return {
     contract: (contract) =>
-      contractClient(connection, typeof contract === "string" ? contract : `${contract.name}@${contract.version}`),
+      contractClient(
+        connection,
+        typeof contract === "string" ? contract : `${contract.name}@${contract.version}`,
+      ) as never,
     getClaim: (key) => send(connection, "GET", `/v1/claims/${encodeURIComponent(key)}`),
     listClaims: (filter = {}) => send(connection, "GET", `/v1/claims?${queryOf(filter)}`),
-    complete: (verdict, details) => settle(connection, "complete", verdict, details),
-    release: (verdict, details) => settle(connection, "release", verdict, details),
+    ...settling(connection),
     getReview: (id) => send(connection, "GET", `/v1/reviews/${encodeURIComponent(id)}`),
     send: (method, path, sending) => send(connection, method, path, sending),
   };

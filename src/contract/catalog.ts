@@ -3,27 +3,34 @@ import { Problem } from "../values/problem.ts";
 import { type Contract, ContractError } from "./contract.ts";
 import { disagreements } from "./operation/changes.ts";
 import type { RecordSource } from "./record-source.ts";
+import type { Served } from "./toolset.ts";
+import { contractsIn } from "./toolset.ts";
 
-/** The contracts that one gate serves, checked against each other. */
+/** The contracts and toolsets that one gate serves, checked against each other. */
 export class Catalog {
+  readonly served: readonly Served[];
+  /** With those of every toolset. */
   readonly contracts: readonly Contract[];
-  readonly #byName = new Map<string, Contract>();
+  readonly #byName = new Map<string, Served>();
   readonly #recordSources = new Map<string, RecordSource>();
 
-  constructor(contracts: readonly Contract[]) {
+  constructor(served: readonly Served[]) {
+    const contracts = served.flatMap(contractsIn);
+    this.served = served;
     this.contracts = contracts;
     const mistakes = disagreements(contracts);
-    for (const [name, versions] of groupBy(contracts, (contract) => contract.name)) {
+    for (const [name, versions] of groupBy(served, (each) => each.name)) {
       const marked = versions.filter(({ isDefault }) => isDefault);
       if (marked.length > 1) mistakes.push(`"${name}" has more than one default version.`);
       const lowest = versions.reduce((a, b) => (a.version <= b.version ? a : b));
       this.#byName.set(name, marked[0] ?? lowest);
-      for (const contract of versions) {
-        if (this.#byName.has(versionedName(contract))) mistakes.push(`"${versionedName(contract)}" is defined twice.`);
-        this.#byName.set(versionedName(contract), contract);
+      for (const version of versions) {
+        if (this.#byName.has(versionedName(version))) mistakes.push(`"${versionedName(version)}" is defined twice.`);
+        this.#byName.set(versionedName(version), version);
       }
     }
     for (const { recordSource } of contracts.flatMap(({ references }) => references)) {
+      if (recordSource.results) continue;
       const known = this.#recordSources.get(recordSource.kind) ?? recordSource;
       if (known !== recordSource)
         mistakes.push(`Two sources have the kind "${recordSource.kind}". Define it once and import it.`);
@@ -33,10 +40,10 @@ export class Catalog {
   }
 
   /** `name` for the default version, or `name@2`. */
-  find(name: string): Contract {
-    const contract = this.#byName.get(name);
-    if (contract) return contract;
-    const known = this.contracts.slice(0, 20).map(versionedName).join(", ") + (this.contracts.length > 20 ? ", …" : "");
+  find(name: string): Served {
+    const served = this.#byName.get(name);
+    if (served) return served;
+    const known = this.served.slice(0, 20).map(versionedName).join(", ") + (this.served.length > 20 ? ", …" : "");
     throw new Problem(
       "UNKNOWN_CONTRACT",
       `There is no contract ${JSON.stringify(name.slice(0, 100))}. Known: ${known}.`,

@@ -7,24 +7,32 @@ import type { Rule } from "./rule.ts";
 export const SCHEMA_REPAIRS = ["number-from-string", "object-from-string"] as const;
 export type SchemaRepair = (typeof SCHEMA_REPAIRS)[number];
 
-/**
- * A loaded contract. `Value` is the type of an accepted verdict's `value`.
- * @example const contracts: Contract[] = [refund, invoice];
- */
-export interface Contract<Value = unknown> {
+/** What a contract and a toolset have in common. */
+export interface Heading {
   name: string;
   version: number;
   description: string | undefined;
   /** Served under the bare name. Without one so marked, the lowest version is, so adding a version moves no caller. */
   isDefault: boolean;
   hash: string;
+}
+
+/**
+ * A loaded contract. `Value` is the type of an accepted verdict's `value`.
+ * @example const contracts: Contract[] = [refund, invoice];
+ */
+export interface Contract<Value = unknown> extends Heading {
   schema: Schema;
   context: Schema | undefined;
+  /** In the order of their rounds. */
   references: NamedReference[];
   /** Authorization first. */
   rules: Rule[];
   operation: OperationPlan | undefined;
   tool: string | undefined;
+  isInToolset?: true;
+  /** Only on the stand-in for a toolset's other tools: those whose calls pass. */
+  unchecked?: readonly string[] | "all";
   allowProse: boolean;
   stopAtFirst: boolean;
   repairs: readonly SchemaRepair[];

@@ -1,8 +1,9 @@
 import { groupBy } from "../values/collections.ts";
+import { LIMITS } from "../values/limits.ts";
 import { NAME_PATTERN } from "../values/name.ts";
 import { unknownChoice } from "../values/options.ts";
 import { parseTime } from "../values/time.ts";
-import type { Mistakes } from "./contract.ts";
+import type { Heading, Mistakes } from "./contract.ts";
 import { type Contract, SCHEMA_REPAIRS } from "./contract.ts";
 import { isPrivate, pathMistakes } from "./fields.ts";
 import { operationMistakes } from "./operation/mistakes.ts";
@@ -13,10 +14,9 @@ const BUILT_IN_RULES = ["response", "parse", "unwrap", "schema", "default", "ref
 
 /** What stops a contract from loading. */
 export function mistakesIn(contract: Contract): string[] {
-  const { name, version, repairs, operation } = contract;
+  const { repairs, operation } = contract;
   const mistakes = [
-    !NAME_PATTERN.test(name) && 'The name must be letters, digits, "-" and "_".',
-    !(Number.isSafeInteger(version) && version >= 1) && "The version must be 1, 2, 3, ...",
+    ...headingMistakes(contract),
     ...repairs.map((repair) => unknownChoice("A repair", repair, SCHEMA_REPAIRS)),
     ...ruleIdMistakes(contract.rules),
     ...contract.rules.flatMap((rule) => ruleMistakes(contract, rule)),
@@ -25,6 +25,13 @@ export function mistakesIn(contract: Contract): string[] {
     ...(operation ? operationMistakes(contract, operation) : []),
   ];
   return mistakes.filter((mistake) => typeof mistake === "string");
+}
+
+export function headingMistakes({ name, version }: Pick<Heading, "name" | "version">): Mistakes {
+  return [
+    !NAME_PATTERN.test(name) && 'The name must be letters, digits, "-" and "_".',
+    !(Number.isSafeInteger(version) && version >= 1) && "The version must be 1, 2, 3, ...",
+  ];
 }
 
 function ruleIdMistakes(rules: Rule[]): Mistakes {
@@ -46,10 +53,11 @@ function ruleMistakes(contract: Contract, { id, paths, mistakes, expires, learns
   ];
 }
 
-function referenceMistakes(contract: Contract, { name, path }: NamedReference): Mistakes {
+function referenceMistakes(contract: Contract, { name, path, round }: NamedReference): Mistakes {
   return [
     ...pathMistakes(contract, `Reference "${name}"`, [path]),
-    path.root === "refs" && `Reference "${name}": its id must come from the output or the context.`,
+    round > LIMITS.referenceRounds &&
+      `Reference "${name}": references may follow each other ${LIMITS.referenceRounds} deep, and never in a circle.`,
   ];
 }
 

@@ -49,6 +49,8 @@ export interface RecordSource<Item = unknown> {
   maxAgeMs: number;
   deadlineMs: number;
   lookup: Lookup | undefined;
+  /** Set if its records are a tool's results in the conversation, and so are never fetched. */
+  results?: { tool: string; key: string };
   /** The id in the form that records are filed under, or undefined if no record can have it. */
   canonicalId(id: unknown): string | undefined;
 }

@@ -1,5 +1,7 @@
+import { LIMITS } from "../values/limits.ts";
 import { checkOptions } from "../values/options.ts";
 import type { Path } from "../values/path.ts";
+import { parsePath } from "../values/path.ts";
 import type { RecordSource } from "./record-source.ts";
 
 export interface ReferenceOptions<Item, Context> {
@@ -17,6 +19,7 @@ export interface Reference<Item = unknown, IdPath extends string = string, Conte
 
 /**
  * The record whose id stands at `idPath`. A path through a list gives a list of records.
+ * A path into another reference, such as `refs.order.customerId`, follows that one.
  * @example references: { order: reference(orders, "orderId") }
  */
 export function reference<Item, const IdPath extends string, Context = unknown>(
@@ -31,4 +34,27 @@ export function reference<Item, const IdPath extends string, Context = unknown>(
 export interface NamedReference extends Reference {
   name: string;
   path: Path;
+  /** From 1. It is fetched after the reference that its id comes from. */
+  round: number;
+}
+
+/** In the order of their rounds. One that is part of a circle gets a round past the limit. */
+export function nameReferences(references: Record<string, Reference>): NamedReference[] {
+  const paths = new Map(Object.entries(references).map(([name, { idPath }]) => [name, parsePath(idPath)]));
+  function roundOf(name: string): number {
+    let round = 1;
+    let path = paths.get(name);
+    while (path?.root === "refs" && round <= LIMITS.referenceRounds) {
+      path = paths.get(path.steps[0] as string);
+      round++;
+    }
+    return round;
+  }
+  const named = Object.entries(references).map(([name, reference]) => ({
+    ...reference,
+    name,
+    path: paths.get(name) as Path,
+    round: roundOf(name),
+  }));
+  return named.sort((a, b) => a.round - b.round);
 }

@@ -8,6 +8,20 @@ export const LEVELS = ["L0", "L1", "L2", "L3", "L4", "L5"] as const;
 export type Level = (typeof LEVELS)[number];
 
 /**
+ * A call that the model made before the one that is judged.
+ * @example rule.check("few-errors", ({ calls }) => calls.filter(({ state }) => state === "failed").length < 3)
+ */
+export interface PastCall {
+  readonly id: string | undefined;
+  readonly tool: string | undefined;
+  readonly arguments: unknown;
+  /** "pending" has no result yet. "stopped" was never run, because of the gate. */
+  readonly state: "pending" | "succeeded" | "failed" | "stopped";
+  /** Parsed if it is JSON, and else text. */
+  readonly result: unknown;
+}
+
+/**
  * What a rule can see.
  * @example rule.check("in-budget", ({ value, context }) => value.total.lte(context.budget))
  */
@@ -17,6 +31,10 @@ export interface Scope<Value = unknown, Context = unknown, Refs = unknown> {
   readonly refs: Refs;
   /** The text that the model read. */
   readonly source: string;
+  /** The model's earlier tool calls, oldest first. */
+  readonly calls: readonly PastCall[];
+  /** Whether the request has `messages`. */
+  readonly hasConversation: boolean;
   readonly tenant: string;
   readonly now: Date;
   /** A reviewer is approving this output, so rules that wait for the model to be sure should apply. */
@@ -42,6 +60,8 @@ export interface Rule {
   options: Record<string, unknown>;
   /** What it checks, in words. */
   description: string;
+  /** The author's own words for a failure. Unlike a finding's details, the model may always see them. */
+  message: string | undefined;
   level: Level;
   severity: Severity;
   /** What a repair rule does when its fix does not settle the matter. */
@@ -56,6 +76,7 @@ export interface Rule {
   /** The reference whose absence it reports. */
   guards?: string;
   learns?: Learning;
+  readsConversation?: boolean;
   /** The engine passes its `RuleRun`, which also takes what the rule finds. */
   check(scope: Scope): void;
 }

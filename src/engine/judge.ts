@@ -1,14 +1,20 @@
 import type { Contract } from "../contract/contract.ts";
 import { type RecordSource, readRecord } from "../contract/record-source.ts";
+import type { Served } from "../contract/toolset.ts";
 import { upsert } from "../values/collections.ts";
 import { getKey } from "../values/json.ts";
 import { Problem } from "../values/problem.ts";
 import type { Controls } from "./checks/controls.ts";
 import type { FindRecord } from "./checks/references.ts";
 import { type Job, judging } from "./pipeline.ts";
+import type { CheckedRequest } from "./request/request.ts";
 import { checkRequest, type ValidationRequest } from "./request/request.ts";
+import { rehearse } from "./turn/rehearse.ts";
+import type { Task } from "./turn/split-turn.ts";
+import { isTurn, splitTurn } from "./turn/split-turn.ts";
+import { allOrNone, turnVerdict } from "./turn/turn-verdict.ts";
 import type { Judgement } from "./verdict/conclude.ts";
-import type { Verdict } from "./verdict/verdict.ts";
+import type { Verdict, VerdictOf } from "./verdict/verdict.ts";
 
 /**
  * Records by their source's kind, as `PUT /v1/references/{kind}` takes them.
@@ -65,15 +71,43 @@ export function offlineJob(contract: Contract, request: Job["request"], options:
   return { contract, request: { ...request, dryRun: true }, id: crypto.randomUUID(), tenant, nowMs, controls };
 }
 
+/** A request's verdict, and the judgement of each output or call in it. */
+export interface Ruling {
+  verdict: Verdict;
+  judgements: Judgement[];
+}
+
+/** Judges a request with no store. The calls of a turn are still held to their balances and keys together. */
+export function judgeOffline(served: Served, request: CheckedRequest, judgeTask: (task: Task) => Judgement): Ruling {
+  if (!isTurn(served, request)) {
+    const judgement = judgeTask({ contract: served as Contract, request });
+    return { verdict: judgement.verdict, judgements: [judgement] };
+  }
+  const judgements = rehearse(splitTurn(served, request).map(judgeTask));
+  return {
+    verdict: turnVerdict(
+      allOrNone(
+        request,
+        judgements.map(({ verdict }) => verdict),
+      ),
+    ),
+    judgements,
+  };
+}
+
 /**
- * Judges one output with no server. It is a dry run: nothing is claimed, so it cannot tell a repeat.
+ * Judges one output, or one turn of an agent, with no server. It is a dry run: nothing is claimed, so it cannot tell
+ * a repeat of an earlier request.
  * @example const verdict = judge(receipt, { output: modelText, source: receiptText });
  */
-export function judge<Value>(
-  contract: Contract<Value>,
+export function judge<Subject extends Served>(
+  subject: Subject,
   request: ValidationRequest,
   options: JudgeOptions = {},
-): Verdict<Value> {
-  const job = offlineJob(contract, checkRequest(request), options);
-  return judgeWith(job, recordsFrom(job.tenant, options.references)).verdict as Verdict<Value>;
+): VerdictOf<Subject> {
+  const judgeTask = (task: Task): Judgement => {
+    const job = offlineJob(task.contract, task.request, options);
+    return judgeWith(job, recordsFrom(job.tenant, options.references));
+  };
+  return judgeOffline(subject, { ...checkRequest(request), dryRun: true }, judgeTask).verdict as VerdictOf<Subject>;
 }

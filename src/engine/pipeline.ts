@@ -1,18 +1,21 @@
 import type { Contract } from "../contract/contract.ts";
 import { isAuthorization } from "../contract/rule.ts";
+import { sourceOf } from "../providers/conversation.ts";
 import { isAbsent } from "../values/json.ts";
 import { LIMITS } from "../values/limits.ts";
 import { checkSchema } from "./answer/check-schema.ts";
 import { readAnswer } from "./answer/read-answer.ts";
+import { confirmationToken } from "./checks/confirmation.ts";
 import type { Controls } from "./checks/controls.ts";
 import { NO_CONTROLS } from "./checks/controls.ts";
 import type { Issue } from "./checks/issue.ts";
 import type { FindRecord, RecordId } from "./checks/references.ts";
-import { citationsIn, idsOf, NO_RECORDS, resolve, tooManyReferences } from "./checks/references.ts";
 import { applyFixes } from "./checks/repair.ts";
+import { resolveReferences } from "./checks/resolve-references.ts";
 import type { Facts } from "./checks/rule-run.ts";
 import type { Round, RuleTimer } from "./checks/run-rules.ts";
 import { emptyRound, runRules } from "./checks/run-rules.ts";
+import { historyOf } from "./conversation/history.ts";
 import type { ReadTimes, Vouch } from "./operation/reading.ts";
 import { checkContext } from "./request/context.ts";
 import type { CheckedRequest } from "./request/request.ts";
@@ -54,17 +57,20 @@ export interface Checking {
 }
 
 /** The facts that no repair changes. */
-type Setting = Pick<Facts, "context" | "source">;
+type Setting = Pick<Facts, "context" | "locale" | "source" | "history" | "tool">;
 
 /** The whole pipeline for one output, with no I/O of its own. */
 export function* judging(job: Job): Judging {
   const { contract, request } = job;
   const { context, locale } = checkContext(contract, request.context ?? {});
-  const source = isAbsent(request.source) ? undefined : new SourceText(request.source, locale);
+  const text = request.source ?? (request.messages && sourceOf(request.messages));
+  const source = isAbsent(text) ? undefined : new SourceText(text, locale);
   const answer = readAnswer(contract, request);
+  const history = historyOf(request, answer.choice);
+  const tool = answer.call?.name ?? request.tool ?? contract.tool;
   const checking = answer.issue
     ? { json: undefined, repairs: [], issues: [answer.issue], round: emptyRound(), facts: undefined }
-    : yield* checkAndRepair(job, { context, source }, answer.json, answer.repairs);
+    : yield* checkAndRepair(job, { context, locale, source, history, tool }, answer.json, answer.repairs);
   return conclude(job, answer, checking);
 }
 
@@ -97,16 +103,25 @@ function* check(job: Job, setting: Setting, start: Pick<Checking, "json" | "repa
   const { value } = checked;
   const repairs = [...start.repairs, ...checked.repairs];
 
-  const { context, source } = setting;
-  const citations = citationsIn(contract.references, { value, context });
-  const ids = idsOf(citations);
-  const excess = tooManyReferences(ids.length);
-  if (excess) return { ...start, repairs, issues: [excess], facts: undefined };
-  const findRecord = ids.length > 0 ? yield ids : NO_RECORDS;
-  const references = resolve(citations, findRecord, context);
+  const { context, locale, source, history, tool } = setting;
+  const references = yield* resolveReferences(contract, { value, context, history });
+  if ("finding" in references) return { ...start, repairs, issues: [references], facts: undefined };
 
-  const isApproval = job.waives !== undefined;
-  const facts = { value, context, references, source, tenant, nowMs, controls, isApproval, private: contract.private };
+  const facts: Facts = {
+    value,
+    context,
+    locale,
+    references,
+    source,
+    history,
+    tool,
+    tenant,
+    nowMs,
+    controls,
+    isApproval: job.waives !== undefined,
+    isConfirmed: job.request.confirmed?.includes(confirmationToken(job, value)) ?? false,
+    private: contract.private,
+  };
   const round = runRules(contract, facts, job.timer);
   return { json: start.json, repairs, issues: round.issues, round, facts };
 }

@@ -1,5 +1,5 @@
 import { endingLookup } from "./endings.ts";
-import { objectsIn, type Provider, textAfterTools, textOf } from "./provider.ts";
+import { objectsIn, type Provider, resultFor, textAfterTools, textOf } from "./provider.ts";
 
 const stopEnding = endingLookup([
   { state: "completed", advice: "no", reasons: ["end_turn", "tool_use", "stop_sequence"] },
@@ -26,15 +26,17 @@ export const anthropic: Provider = {
     ];
   },
   followUp(body, { toolCalls }, feedback) {
-    const content = objectsIn(body.content).map(({ parsed_output: _addedBySdk, ...block }) => block);
-    const results = toolCalls.map(({ id }) => ({
+    const blocks = objectsIn(body.content).map(({ parsed_output: _addedBySdk, ...block }) => block);
+    // A streamed input that did not parse is still text.
+    const content = blocks.map((block) => (typeof block.input === "string" ? { ...block, input: {} } : block));
+    const results = toolCalls.map(({ id, input }, index) => ({
       type: "tool_result",
       tool_use_id: id,
       is_error: true,
-      content: feedback,
+      content: resultFor({ input }, feedback(index)),
     }));
     // The API refuses an empty turn.
     const answer = content.length > 0 ? [{ role: "assistant", content }] : [];
-    return [...answer, { role: "user", content: results.length > 0 ? results : feedback }];
+    return [...answer, { role: "user", content: results.length > 0 ? results : feedback() }];
   },
 };

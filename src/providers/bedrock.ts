@@ -25,10 +25,11 @@ export const bedrock: Provider = {
     ];
   },
   followUp(body, { toolCalls }, feedback) {
-    const content = [{ text: feedback }];
-    const results = toolCalls.map(({ id }) => ({ toolResult: { toolUseId: id, status: "error", content } }));
+    const results = toolCalls.map(({ id }, index) => ({
+      toolResult: { toolUseId: id, status: "error", content: [{ text: feedback(index) }] },
+    }));
     const message = objectAt(body.output, "message");
     const answer = objectsIn(message.content).length > 0 ? [message] : [];
-    return [...answer, { role: "user", content: results.length > 0 ? results : content }];
+    return [...answer, { role: "user", content: results.length > 0 ? results : [{ text: feedback() }] }];
   },
 };

@@ -15,6 +15,7 @@ const codeEnding = endingLookup(
         "DataInspectionFailed",
         "data_inspection_failed",
         "bio_policy",
+        "misalignment_policy_violation",
         "image_content_policy_violation",
       ],
     },

@@ -17,6 +17,8 @@ const finishEnding = endingLookup([
       "IMAGE_SAFETY",
       "IMAGE_PROHIBITED_CONTENT",
       "MODEL_ARMOR",
+      "ESCALATION",
+      "PUP_LIMITED_DISABLED",
     ],
   },
   { state: "refused", advice: "change", reasons: ["RECITATION", "IMAGE_RECITATION", "LANGUAGE"] },
@@ -54,11 +56,11 @@ export const gemini: Provider = {
     });
   },
   followUp(body, { toolCalls }, feedback) {
-    const results = toolCalls.map(({ id, name }) => ({
-      functionResponse: { id, name, response: { error: feedback } },
+    const results = toolCalls.map(({ id, name }, index) => ({
+      functionResponse: { id, name, response: { error: feedback(index) } },
     }));
     const content = objectAt(objectsIn(body.candidates)[0], "content");
     const answer = objectsIn(content.parts).length > 0 ? [{ ...content, role: "model" }] : [];
-    return [...answer, { role: "user", parts: results.length > 0 ? results : [{ text: feedback }] }];
+    return [...answer, { role: "user", parts: results.length > 0 ? results : [{ text: feedback() }] }];
   },
 };

@@ -15,7 +15,11 @@ import {
 const CUT_OFF = ["length", "model_length", "max_output_tokens", "max_tokens", "MAX_TOKENS"];
 
 const finishEnding = endingLookup([
-  { state: "completed", advice: "no", reasons: ["stop", "tool_calls", "function_call", "eos"] },
+  {
+    state: "completed",
+    advice: "no",
+    reasons: ["stop", "tool_calls", "function_call", "eos", "eos_token", "end", "end_turn"],
+  },
   { state: "unknown", advice: "no", reasons: [""] },
   { state: "incomplete", advice: "change", reasons: CUT_OFF },
   { state: "incomplete", advice: "same", reasons: ["repetition_truncation"] },

@@ -1,6 +1,17 @@
 import { mapChildren } from "../values/json.ts";
 import { endingLookup, REFUSAL } from "./endings.ts";
-import { type Body, type Ending, joinText, objectAt, objectsIn, type Provider, textOf } from "./provider.ts";
+import type { ToolCall } from "./provider.ts";
+import {
+  type Body,
+  type Ending,
+  hasBrokenArguments,
+  joinText,
+  objectAt,
+  objectsIn,
+  type Provider,
+  resultFor,
+  textOf,
+} from "./provider.ts";
 
 const statusEnding = endingLookup([
   { state: "completed", advice: "no", reasons: ["completed"] },
@@ -14,7 +25,32 @@ const incompleteEnding = endingLookup([{ state: "refused", advice: "no", reasons
   advice: "change",
 });
 
-const isCall = (item: Body): boolean => item.type === "function_call" || item.type === "custom_tool_call";
+/** The caller carries these out, unless the response has their output already. */
+const BUILT_IN_CALLS: unknown[] = [
+  "computer_call",
+  "shell_call",
+  "local_shell_call",
+  "apply_patch_call",
+  "mcp_approval_request",
+];
+
+export const isBuiltInCall = (item: Body): boolean => BUILT_IN_CALLS.includes(item.type);
+
+function builtInCallsIn(items: Body[]): ToolCall[] {
+  const answered = new Set(items.filter(({ type }) => String(type).endsWith("_output")).map(({ call_id }) => call_id));
+  const due = items.filter((item) => isBuiltInCall(item) && !answered.has(item.call_id));
+  return due.map((item) => ({ id: textOf(item.call_id ?? item.id), name: textOf(item.type), input: item }));
+}
+
+export const isCall = (item: Body): boolean => item.type === "function_call" || item.type === "custom_tool_call";
+
+export function answerAmong(items: Body[]): Body | undefined {
+  const messages = items.filter((item) => item.type === "message");
+  return (
+    messages.findLast((message) => message.phase === "final_answer") ??
+    messages.findLast((message) => message.phase !== "commentary")
+  );
+}
 
 function endingOf(body: Body, messages: Body[], answer: Body | undefined): Ending {
   if (body.status === "incomplete") return incompleteEnding(objectAt(body, "incomplete_details").reason);
@@ -30,9 +66,7 @@ export const openAiResponses: Provider = {
   choices(body) {
     const items = objectsIn(body.output);
     const messages = items.filter((item) => item.type === "message");
-    const answer =
-      messages.findLast((message) => message.phase === "final_answer") ??
-      messages.findLast((message) => message.phase !== "commentary");
+    const answer = answerAmong(items);
     return [
       {
         ending: endingOf(body, messages, answer),
@@ -40,6 +74,7 @@ export const openAiResponses: Provider = {
         toolCalls: items
           .filter(isCall)
           .map((item) => ({ id: textOf(item.call_id), name: textOf(item.name), input: item.arguments ?? item.input })),
+        builtInCalls: builtInCallsIn(items),
       },
     ];
   },
@@ -50,9 +85,16 @@ export const openAiResponses: Provider = {
         key === "parsed" || key === "parsed_arguments" ? undefined : withoutParsed(child),
       );
     const items = objectsIn(withoutParsed(body.output));
-    const results = items
-      .filter(isCall)
-      .map(({ type, call_id }) => ({ type: `${type}_output`, call_id, output: feedback }));
-    return [...items, ...(results.length > 0 ? results : [{ role: "user", content: feedback }])];
+    const results = items.filter(isCall).map(({ type, call_id, arguments: input }, index) => ({
+      type: `${type}_output`,
+      call_id,
+      output: resultFor({ input }, feedback(index)),
+    }));
+    const replayed = items.map((item) =>
+      item.type === "function_call" && hasBrokenArguments({ input: item.arguments })
+        ? { ...item, arguments: "{}" }
+        : item,
+    );
+    return [...replayed, ...(results.length > 0 ? results : [{ role: "user", content: feedback() }])];
   },
 };

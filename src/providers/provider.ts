@@ -1,4 +1,5 @@
 import { getKey, isObject, stringifyJson } from "../values/json.ts";
+import { parseJson } from "../values/parse-json.ts";
 
 export type ResponseState = "completed" | "refused" | "incomplete" | "failed" | "unknown";
 
@@ -24,7 +25,12 @@ export interface Choice {
   /** Text, or a value that the provider already parsed. */
   content: unknown;
   toolCalls: ToolCall[];
+  /** Actions in a form of the provider's own, such as a shell command, that the caller is to carry out. */
+  builtInCalls?: ToolCall[];
 }
+
+/** What the model is told of the call at this index or, without one, of its whole answer. */
+export type Feedback = (callIndex?: number) => string;
 
 export type Body = Record<string, unknown>;
 
@@ -32,7 +38,7 @@ export interface Provider {
   recognises(body: Body): boolean;
   choices(body: Body): Choice[];
   /** The messages that replay this answer and reject it. Every tool call gets a result, or the API refuses the request. */
-  followUp(body: Body, choice: Choice, feedback: string): Body[];
+  followUp(body: Body, choice: Choice, feedback: Feedback): Body[];
 }
 
 // Envelopes vary too much between vendors for a schema; these read what is there and ignore the rest.
@@ -61,12 +67,32 @@ export function chatToolCall(call: Body): ToolCall {
   return { id: textOf(call.id), name: textOf(details.name), input: details.arguments ?? details.input };
 }
 
+/** vLLM and SGLang refuse a history in which arguments are not JSON. */
+export function hasBrokenArguments({ input }: Pick<ToolCall, "input">): boolean {
+  return typeof input === "string" && !isObject(parseJson(input, () => {}));
+}
+
+/** The feedback for a call. Arguments that cannot be sent back as they were are quoted in it. */
+export function resultFor(call: Pick<ToolCall, "input">, feedback: string): string {
+  if (!hasBrokenArguments(call)) return feedback;
+  return `${feedback}\nThe arguments that you wrote, as a JSON string: ${JSON.stringify(call.input)}`;
+}
+
 /** A follow-up in the Chat Completions shape, which Ollama and Workers AI also use. */
-export function chatFollowUp(message: Body, { toolCalls }: Pick<Choice, "toolCalls">, feedback: string): Body[] {
+export function chatFollowUp(message: Body, { toolCalls }: Pick<Choice, "toolCalls">, feedback: Feedback): Body[] {
   const isParsed = typeof message.content === "object" && message.content !== null && !Array.isArray(message.content);
   const content = isParsed ? stringifyJson(message.content) : (message.content ?? "");
   const answer = { role: "assistant", content };
-  if (objectsIn(message.tool_calls).length === 0) return [answer, { role: "user", content: feedback }];
-  const results = toolCalls.map(({ id }) => ({ role: "tool", tool_call_id: id, content: feedback }));
-  return [{ ...message, ...answer }, ...results];
+  if (objectsIn(message.tool_calls).length === 0) return [answer, { role: "user", content: feedback() }];
+  const tool_calls = objectsIn(message.tool_calls).map((call) =>
+    isObject(call.function) && hasBrokenArguments(chatToolCall(call))
+      ? { ...call, function: { ...call.function, arguments: "{}" } }
+      : call,
+  );
+  const results = toolCalls.map((call, index) => ({
+    role: "tool",
+    tool_call_id: call.id,
+    content: resultFor(call, feedback(index)),
+  }));
+  return [{ ...message, ...answer, tool_calls }, ...results];
 }

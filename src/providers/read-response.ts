@@ -3,20 +3,22 @@ import { anthropic } from "./anthropic.ts";
 import { bedrock } from "./bedrock.ts";
 import { errorEnding } from "./errors.ts";
 import { gemini } from "./gemini.ts";
+import { geminiInteractions } from "./gemini-interactions.ts";
 import { ollama } from "./ollama.ts";
 import { openAiChat } from "./openai-chat.ts";
 import { openAiResponses } from "./openai-responses.ts";
+import type { Feedback } from "./provider.ts";
 import { type Body, type Choice, type Ending, textOf } from "./provider.ts";
 import { workersAi } from "./workers-ai.ts";
 
 // Ollama comes before Workers AI: both use `response`.
-const PROVIDERS = [openAiResponses, openAiChat, anthropic, gemini, bedrock, ollama, workersAi];
+const PROVIDERS = [openAiResponses, openAiChat, anthropic, geminiInteractions, gemini, bedrock, ollama, workersAi];
 
 export interface Reading {
   model: string | undefined;
   choices: [Choice, ...Choice[]];
   /** The messages, in the provider's own shape, that ask the model again. */
-  followUp(feedback: string): Body[];
+  followUp(feedback: Feedback): Body[];
 }
 
 const NOTHING_GENERATED: Ending = { state: "incomplete", advice: "same", reason: "no choices" };

@@ -11,11 +11,12 @@ function hasOnly(body: Body, key: string): boolean {
 
 /** What only a provider would write. */
 const PROVIDER_MARKS: Record<string, (body: Body) => boolean> = {
-  openAi: (body) => ["response", "chat.completion", "error"].includes(body.object as string),
+  openAi: (body) => ["response", "chat.completion", "interaction", "error"].includes(body.object as string),
   chatCompletions: (body) => hasAny(objectsIn(body.choices)[0], "finish_reason"),
   anthropic: (body) => "stop_reason" in body,
   bedrock: (body) => "stopReason" in body,
   gemini: (body) => hasAny(body, "promptFeedback", "usageMetadata"),
+  geminiInteraction: (body) => Array.isArray(body.steps) && "status" in body && hasAny(body, "model", "agent"),
   geminiCandidate: (body) => hasAny(objectsIn(body.candidates)[0], "finishReason", "safetyRatings"),
   ollama: (body) => typeof body.done === "boolean" && "model" in body,
   workersAi: (body) => hasAny(body, "response", "tool_calls") && "usage" in body,

@@ -19,7 +19,7 @@ const ALWAYS: Applies = () => true;
 export function buildRule(kindName: string, kind: Kind, id: string, given: GivenOptions): Rule {
   const options = readOptions(kind.options, given);
   const common = readOptions(COMMON_OPTIONS, given);
-  const { severity, otherwise, shadow, owner, expires } = common.parsed;
+  const { severity, otherwise, message, shadow, owner, expires } = common.parsed;
   const isAuthorization = kindName === "authorize";
   const when = isAuthorization ? trueUnlessFalse(common.parsed.when) : common.parsed.when;
 
@@ -44,6 +44,7 @@ export function buildRule(kindName: string, kind: Kind, id: string, given: Given
     kind: kindName,
     options: asData(given) as Rule["options"],
     description: describeRule(kind.description, options.words, when),
+    message,
     level: paths.some(({ root }) => root === "refs") ? "L5" : kind.level,
     severity: isAuthorization ? "block" : (severity ?? kind.severity ?? "block"),
     otherwise,

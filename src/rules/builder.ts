@@ -76,3 +76,14 @@ export const RULE_BUILDER = {
   not,
   implies,
 };
+
+/**
+ * The rule library for any contract that has these fields, so that several can share a rule.
+ * Each contract checks the rule's paths when it loads.
+ *
+ * @example
+ * const positive = rulesFor<{ total: Decimal }>().range("positive", "total", { above: 0 });
+ */
+export function rulesFor<Value, Context = unknown, Refs = unknown>(): RuleBuilder<Scope<Value, Context, Refs>> {
+  return RULE_BUILDER as never;
+}

@@ -3,7 +3,8 @@ import { mistakesIn } from "../contract/mistakes.ts";
 import type { OperationOptions } from "../contract/operation/options.ts";
 import { planOperation } from "../contract/operation/plan.ts";
 import type { ContextPath, OutputPath } from "../contract/paths.ts";
-import type { NamedReference, Reference } from "../contract/reference.ts";
+import type { Reference } from "../contract/reference.ts";
+import { nameReferences } from "../contract/reference.ts";
 import type { Rule, Scope } from "../contract/rule.ts";
 import { isAuthorization } from "../contract/rule.ts";
 import type { Infer, SchemaSource } from "../schema/infer.ts";
@@ -19,13 +20,13 @@ type Id = string | number;
 type ContextOf<C> = ([C] extends [undefined] ? Record<string, unknown> : Infer<C>) & { locale?: string };
 type References<S, C> = Record<
   string,
-  Reference<unknown, OutputPath<Infer<S>, Id> | ContextPath<ContextOf<C>, Id>, ContextOf<C>>
+  Reference<unknown, OutputPath<Infer<S>, Id> | ContextPath<ContextOf<C>, Id> | `refs.${string}`, ContextOf<C>>
 >;
 type RecordsOf<R> = {
   [Name in keyof R]: R[Name] extends Reference<infer Item, infer IdPath, never>
-    ? IdPath extends `${string}[]${string}`
-      ? Item[]
-      : Item
+    ? [Extract<IdPath, `${string}[]${string}`>] extends [never]
+      ? Item
+      : Item[]
     : never;
 };
 type ScopeOf<S, C, R> = Scope<Infer<S>, ContextOf<C>, RecordsOf<R>>;
@@ -130,9 +131,7 @@ function orContractError(subject: string, load: () => Contract): Contract {
 function assemble(options: ContractOptions<SchemaSource, SchemaSource, object, string>): Contract {
   checkOptions("The contract", options, OPTIONS);
   const schema = loadSchema(options.schema);
-  const references = Object.entries<Reference>({ ...options.references }).map(
-    ([name, reference]): NamedReference => ({ ...reference, name, path: parsePath(reference.idPath) }),
-  );
+  const references = nameReferences({ ...options.references });
   const rules = options.rules?.(RULE_BUILDER as never) ?? [];
   return {
     name: options.name,

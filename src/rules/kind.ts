@@ -42,7 +42,7 @@ export interface Kind<
   /** Paths that it reads and that no option names by itself. */
   reads?(options: ParsedOptions<NoInfer<Options>>): Path[];
   /** What the engine must know of the rule beside its check. */
-  traits?(options: ParsedOptions<NoInfer<Options>>): Pick<Rule, "guards" | "learns">;
+  traits?(options: ParsedOptions<NoInfer<Options>>): Pick<Rule, "guards" | "learns" | "readsConversation">;
   /** Runs once, when the contract loads. */
   createCheck(options: ParsedOptions<NoInfer<Options>>, say: Say<NoInfer<MessageId>>): Check;
 }

@@ -3,11 +3,13 @@ import { Problem } from "../values/problem.ts";
 import { VERSION } from "../values/version.ts";
 import { claimRoutes } from "./claims/routes.ts";
 import { contractRoutes } from "./contracts/routes.ts";
+import { gatewayRoutes } from "./gateway/routes.ts";
 import { jsonResponse, problemResponse } from "./http/body.ts";
 import type { KeyEntry } from "./http/keys.ts";
 import { authenticate } from "./http/keys.ts";
 import { describeApi } from "./http/openapi.ts";
 import type { Route } from "./http/route.ts";
+import { UpstreamRefusal } from "./http/upstream-refusal.ts";
 import { overrideRoutes } from "./overrides/routes.ts";
 import { logFault } from "./platform/call.ts";
 import type { Env } from "./platform/env.ts";
@@ -27,6 +29,7 @@ const ROUTES = [
   insightRoutes,
   overrideRoutes,
   proxyRoutes,
+  gatewayRoutes,
 ].flat();
 
 export function createApp(runtime: Runtime): Hono<{ Bindings: Env }> {
@@ -55,6 +58,7 @@ async function answer(route: Route, c: Context<{ Bindings: Env }>, runtime: Runt
     const result = await route.handle({ c, runtime, access, caller });
     return result instanceof Response ? result : jsonResponse(result);
   } catch (error) {
+    if (error instanceof UpstreamRefusal) return error.toResponse();
     if (error instanceof Problem) return refusal(route, error);
     logFault(`${route.id} failed`, error);
     return refusal(route, new Problem("INTERNAL", "The gate failed. Nothing may be acted on."));

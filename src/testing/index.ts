@@ -1,5 +1,5 @@
 import { unmetExpectation } from "../analysis/replay.ts";
-import type { Contract } from "../contract/contract.ts";
+import type { Served } from "../contract/toolset.ts";
 import { type JudgeOptions, judge } from "../engine/judge.ts";
 import type { ValidationRequest } from "../engine/request/request.ts";
 import type { Decision, Verdict } from "../engine/verdict/verdict.ts";
@@ -11,7 +11,7 @@ import { canonicalJson } from "../values/json.ts";
  * @example
  * const setting: Setting = { context: { actor: "ada", requestId: "r-1" }, now: "2027-01-02T09:00:00Z" };
  */
-export type Setting = JudgeOptions & Pick<ValidationRequest, "source" | "context">;
+export type Setting = JudgeOptions & Pick<ValidationRequest, "source" | "context" | "messages" | "tool" | "confirmed">;
 
 /**
  * An output to judge. `ValidCase` and `InvalidCase` add what its verdict must say.
@@ -21,7 +21,8 @@ export type Setting = JudgeOptions & Pick<ValidationRequest, "source" | "context
  */
 export interface Case extends Setting {
   name?: string;
-  output: unknown;
+  /** For a toolset: the arguments of `tool`. Without it, the last of `messages` is judged. */
+  output?: unknown;
   /** The default is PASS or REPAIR for a valid case, and BLOCK or ESCALATE for an invalid one. */
   decision?: Decision;
 }
@@ -80,15 +81,19 @@ const DEFAULT_DECISIONS: Record<"valid" | "invalid", Decision[]> = {
  *   invalid: [{ output: { ...output, refundAmount: "0" }, rules: ["amount-positive"] }],
  * });
  */
-export function checkCases(contract: Contract, { valid = [], invalid = [], ...shared }: CaseTable): void {
+export function checkCases(contract: Served, { valid = [], invalid = [], ...shared }: CaseTable): void {
   const seen = new Set<string>();
 
   function faultOf(each: ValidCase & Partial<InvalidCase>, defaults: Decision[]): string | undefined {
-    const { output, source, context, references, now, tenant, controls } = { ...shared, ...each };
-    const inputs = canonicalJson([output, source, context, each.references, now, tenant, controls]);
+    const { output, source, context, messages, tool, confirmed, references, now, tenant, controls } = {
+      ...shared,
+      ...each,
+    };
+    const request = { output, source, context, messages, tool, confirmed };
+    const inputs = canonicalJson([request, each.references, now, tenant, controls]);
     if (seen.has(inputs)) return "it repeats an earlier case";
     seen.add(inputs);
-    const verdict = judge(contract, { output, source, context }, { references, now, tenant, controls });
+    const verdict = judge(contract, request, { references, now, tenant, controls });
     const expect = { decisions: each.decision ? [each.decision] : defaults, code: each.code, value: each.value };
     return unmetExpectation({ expect }, verdict) ?? unexpectedRules(each.rules ?? [], verdict);
   }

@@ -5,6 +5,10 @@ export const LIMITS = {
   batchBytes: 10 * MIB,
   batchItems: 1_000,
   nesting: 64,
+  callsPerTurn: 128,
+  callsPerBatch: 5_000,
+  /** How far references may follow each other. */
+  referenceRounds: 4,
   referencesPerOutput: 1_000,
   referencesPerBatch: 10_000,
   recordsPerPush: 10_000,

@@ -1,4 +1,5 @@
 import { closingBracket } from "./json-text.ts";
+import { closingMarkOf, isInUnknownMarker, REASONING_MARK } from "./reasoning-marks.ts";
 
 export type Wrapper = "think block" | "code fence" | "prose";
 export type UnwrapProblem = "NO_JSON" | "CUT_OFF" | "INVALID_JSON" | "SEVERAL_VALUES";
@@ -17,9 +18,10 @@ interface Scan {
   hasStrayBracket: boolean;
 }
 
+const BRACKET_OR_MARK = new RegExp(`(${REASONING_MARK})|[[\\]{}]`, "gi");
 const FENCE = /`{3,}|~{3,}/g;
-/** Brackets that are plainly prose: [a link], {name}. */
-const BRACKETED_WORDS = /[[{](?!true|false|null|NaN|Infinity|True|False|None)\p{L}[\p{L}\p{N} ._/-]{0,200}[\]}]/uy;
+/** Brackets that are plainly prose: [a link], {name}, [/NOTE]. */
+const BRACKETED_WORDS = /[[{](?!true|false|null|NaN|Infinity|True|False|None)\/?\p{L}[\p{L}\p{N} ._/-]{0,200}[\]}]/uy;
 
 /**
  * Finds the one JSON object or array in a text that is not JSON as a whole.
@@ -39,15 +41,16 @@ export function unwrap(text: string): Unwrapped {
 
 /** Undefined if a bracket or a think tag is never closed. */
 function scan(text: string): Scan | undefined {
-  const bracketOrTag = /[[\]{}]|<(\/?)(think(?:ing)?)>/gi;
+  const bracketOrTag = new RegExp(BRACKET_OR_MARK);
   let found: Scan = { answerStart: 0, candidates: [], hasStrayBracket: false };
   let hasSeenTag = false;
 
   for (let match = bracketOrTag.exec(text); match; match = bracketOrTag.exec(text)) {
-    const [token, slash, tag] = match;
-    if (tag) {
-      const isClosingTag = slash === "/";
-      const closingTag = isClosingTag ? match : findFrom(new RegExp(`</${tag}>`, "gi"), text, match.index);
+    const [token, mark] = match;
+    if (mark) {
+      const closingMark = closingMarkOf(mark);
+      const isClosingTag = closingMark === undefined;
+      const closingTag = closingMark ? findFrom(closingMark, text, match.index) : match;
       if (!closingTag) return undefined;
       const reasoningEnd = closingTag.index + closingTag[0].length;
       // Some models leave out the opening tag; then all before the closing one is reasoning.
@@ -81,6 +84,8 @@ function readSurroundings(before: string, json: string, after: string, followsRe
   const hasUnclosedFence = (countFences(head) + countFences(tail)) % 2 === 1;
   if (hasUnclosedFence) return { problem: "CUT_OFF" };
   if (isFragment(head, tail)) return { problem: "INVALID_JSON" };
+
+  if (isInUnknownMarker(head, tail)) return { problem: "NO_JSON" };
 
   const isFenced = countFences(head) % 2 === 1;
   if (!isFenced && isFootnoteMark(before, json)) return { problem: "NO_JSON" };

@@ -3,12 +3,12 @@ import Anthropic from "@anthropic-ai/sdk";
 import { generateText, jsonSchema, Output, streamText, wrapLanguageModel } from "ai";
 import OpenAI from "openai";
 import { describe, expect, test } from "vitest";
-import { assayMiddleware, OutputStoppedError } from "../../src/client/ai-middleware.ts";
+import { assayMiddleware, OutputStoppedError } from "../../src/client/ai/index.ts";
 import { createClient, GateError } from "../../src/client/index.ts";
 import { example } from "../support/cases.ts";
 import { unique, useGate } from "../support/gate.ts";
 import { useServer } from "../support/server.ts";
-import { script } from "../support/upstream.ts";
+import { script } from "../support/upstream/script.ts";
 
 const upstream = await useServer(() => undefined);
 const gate = useGate();
@@ -158,7 +158,7 @@ describe.each(["chat", "responses"])("AI SDK middleware over %s", (api) => {
     });
     expect(inputs).toEqual([{ n: 3 }]);
     // Once in the replayed call, and once in its answer.
-    expect(upstream.requests[1].raw.match(/"call_1"/g)).toHaveLength(2);
+    expect(upstream.requests[1].raw.match(/"call_1_1"/g)).toHaveLength(2);
   });
 
   test.each([

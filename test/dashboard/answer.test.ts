@@ -11,6 +11,7 @@ test.each([
   [{ response: { ...chat(""), choices }, choiceIndex: 1 }, undefined],
   [{ response: calls, toolCallIndex: 1 }, undefined],
   [{ response: calls }, "5000"],
+  [{ messages: [calls.choices[0].message], toolCallIndex: 1 }, "5000"],
 ])("a reviewer is shown the answer that was judged (%#)", (request, judgedCallId) => {
   expect(answerIn(request, judgedCallId)).toEqual({ total: 5000 });
 });

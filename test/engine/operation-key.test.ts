@@ -2,7 +2,7 @@ import { decimal, defineContract, defineSource, identifier, instant, reference, 
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { judgeLine } from "../../src/analysis/replay.ts";
+import { judgeTask } from "../../src/analysis/replay.ts";
 
 const orders = defineSource({ kind: "order", schema: z.object({ id: identifier() }) });
 const contractOf = (version, name = "pay") =>
@@ -27,7 +27,7 @@ const base = { order: "O-1", a: "x", b: "y", amount: "100.0", tags: ["p", "q"], 
 
 function keyOf(change = {}, { contract = first, tenant = "acme", request = "r" } = {}) {
   const line = { request: { output: { ...base, ...change }, context: { request } } };
-  return judgeLine(contract, line, { tenant, references: { order: [{ id: "O-1" }] } }).operation.key;
+  return judgeTask({ contract, ...line }, line, { tenant, references: { order: [{ id: "O-1" }] } }).operation.key;
 }
 
 test("spelling, order, wording and the contract's version do not change a key", () => {

@@ -2,7 +2,7 @@ import { decimal, defineContract, defineSource, iban, identifier, judge, referen
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import * as z from "zod";
-import { judgeLine } from "../../src/analysis/replay.ts";
+import { judgeTask } from "../../src/analysis/replay.ts";
 import { Catalog } from "../../src/contract/catalog.ts";
 import { spellingAt } from "../../src/schema/spelling.ts";
 import { commonSpellings, looseNumber } from "../../src/values/document-number.ts";
@@ -37,7 +37,7 @@ test.each(["No. 1234", "№ 1234", "Nº1234", "Nr.1234", "N° 1234"])(
     const operation = { name: "t", key: [{ field: "number", loose: true }], shards: 1 };
     const contract = defineContract({ name: "t", version: 1, schema, operation });
     const likenessesOf = (text) =>
-      judgeLine(contract, { request: { output: { number: text } } }, {}).operation.likenesses;
+      judgeTask({ contract, request: { output: { number: text } } }, {}, {}).operation.likenesses;
     expect(likenessesOf(number)).toEqual(likenessesOf("1234"));
     expect(likenessesOf("NORTH-1234")).not.toEqual(likenessesOf("1234"));
   },
@@ -52,7 +52,7 @@ test("a key through a list is the same exactly if its items are", async () => {
     schema: z.object({ lines: z.array(item) }),
     operation: { name: "t", key },
   });
-  const keyOf = (lines) => judgeLine(contract, { request: { output: { lines } } }, {}).operation.key;
+  const keyOf = (lines) => judgeTask({ contract, request: { output: { lines } } }, {}, {}).operation.key;
   const sorted = (list) => list.map((each) => JSON.stringify(each)).sort();
   const meaning = (lines) =>
     sorted(lines.map(({ sku, count, parts }) => [sku, count, sorted(parts.map(({ a, b }) => [a, b]))])).join();

@@ -2,21 +2,39 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, symlinkSync } from "node:fs";
 import { delimiter, dirname } from "node:path";
+import { McpServer } from "@modelcontextprotocol/server";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { ROOT } from "../../scripts/lib/local-worker.ts";
 import { VERSION } from "../../src/values/version.ts";
+import { servingMcp } from "../support/mcp.ts";
 import { run, scratchFolder, USERS_NODE, waitForOutput, writeFiles } from "../support/processes.ts";
 import { useServer } from "../support/server.ts";
 import { blocksOf, filesOf } from "../support/snippets.ts";
-import { script } from "../support/upstream.ts";
+import { script } from "../support/upstream/script.ts";
 
 const GUIDE = "docs/integration.md";
-const SNIPPETS = filesOf("README.md", GUIDE, "docs/contracts.md", "docs/money.md", "docs/grounding.md");
+const SNIPPETS = filesOf(
+  "README.md",
+  GUIDE,
+  "docs/contracts.md",
+  "docs/money.md",
+  "docs/grounding.md",
+  "docs/agents.md",
+);
 const [WRONG, RIGHT] = ["91.00", "19.00"].map((total) => ({ text: { total, currency: "EUR" } }));
+
+const refunding = (id) => [
+  { calls: [["find_order", { id }]] },
+  ...[400, 40].map((amount) => ({ calls: [["refund", { orderId: id, amount }]] })),
+  { text: "Done." },
+];
 
 const folder = scratchFolder({ "package.json": "{}" }, afterAll);
 const project = `${folder}/my-gate`;
 const upstream = await useServer(() => {});
+const tools = await useServer(
+  servingMcp(() => new McpServer({ name: "tools", version: "1" }, { capabilities: { tools: {} } })),
+);
 const PATH = [dirname(USERS_NODE), ...process.env.PATH.split(delimiter).filter((each) => !each.startsWith(ROOT))];
 const env = { PATH: PATH.join(delimiter), npm_config_audit: "false", npm_config_prefer_offline: "true" };
 const shell = (commands, cwd = project) => run("sh", ["-ec", commands], { cwd, env });
@@ -35,7 +53,7 @@ beforeAll(async () => {
   expect(code, output).toBe(0);
   [, key] = /Bearer (\S+)'/.exec(output);
   writeFiles(project, SNIPPETS);
-  for (const name of ["openai", "ai", "@ai-sdk", "@anthropic-ai"]) {
+  for (const name of ["openai", "ai", "@ai-sdk", "@anthropic-ai", "@modelcontextprotocol"]) {
     symlinkSync(`${ROOT}/node_modules/${name}`, `${project}/node_modules/${name}`, "junction");
   }
 }, 600_000);
@@ -80,6 +98,8 @@ describe("against the started project", () => {
   let [url, stop] = [];
   beforeAll(async () => {
     const vars = ["OPENAI", "ANTHROPIC"].flatMap((name) => ["--var", `ASSAY_${name}_URL:${upstream.url}`]);
+    const servers = [{ toolset: "support", tenant: "demo", url: tools.url }];
+    vars.push("--var", `ASSAY_MCP_SERVERS:${JSON.stringify(servers)}`);
     url = await start((end) => (stop = end), ...vars);
   });
   afterAll(() => stop());
@@ -89,6 +109,10 @@ describe("against the started project", () => {
     ["ask", [WRONG, RIGHT], /^accepted after 2: 19.00\n$/],
     ["middleware", [WRONG, RIGHT], /^\{"total":"19.00","currency":"EUR"\}\n$/],
     ["proxy", [WRONG, RIGHT], /"total":"19.00".*"total":"19.00"/s],
+    ["guard", refunding("A-1"), /^Refunding 40 on A-1\nDone.\n$/],
+    ["agent-proxy", refunding("A-3"), /^Done.\n$/],
+    ["gateway", [], /not run.*did not come from the user/],
+    ["turn", [], /not run.*no usable result of find_order/s],
   ])("examples/%s.ts runs", async (name, turns, printed) => {
     script(upstream, ...turns);
     const keys = { OPENAI_API_KEY: "theirs", ANTHROPIC_API_KEY: "theirs", OPENAI_BASE_URL: upstream.url };

@@ -151,7 +151,7 @@ test("absent arguments are an empty object", () => {
 
 test.each(Object.entries(CALLS))("a follow-up for %s replays the call and answers its id", (_, response) => {
   const messages = readResponse(response)
-    .followUp("Try again")
+    .followUp(() => "Try again")
     .map((message) => JSON.stringify(message));
   expect(messages.at(-2)).toContain('"c1"');
   expect(messages.at(-1)).toContain('"c1"');

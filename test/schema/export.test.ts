@@ -3,6 +3,7 @@ import { toStrictJsonSchema } from "openai/lib/transform";
 import { expect, test } from "vitest";
 import * as z from "zod";
 import contracts from "../../contracts/index.ts";
+import { contractsIn } from "../../src/contract/toolset.ts";
 
 const contractOf = (schema) => defineContract({ name: "test", version: 1, schema });
 const order = contractOf(
@@ -15,7 +16,7 @@ const order = contractOf(
   }),
 );
 
-test.each(contracts.filter(({ name }) => name !== "any-json"))(
+test.each(contracts.flatMap(contractsIn).filter(({ name }) => name !== "any-json"))(
   "OpenAI's own strict transform leaves the export of $name unchanged",
   (contract) => {
     const exported = exportSchema(contract, "openai");

@@ -38,7 +38,7 @@ test.each([
   ],
   [
     "reviewer",
-    "validate putReferences deleteReference completeClaim releaseClaim addOverride endOverride proxyChatCompletions proxyResponses proxyAnthropicMessages",
+    "validate putReferences deleteReference completeClaim releaseClaim addOverride endOverride proxyChatCompletions proxyAzureChatCompletions proxyResponses proxyAnthropicMessages postMcp listenMcp endMcp",
   ],
 ])("a %s is refused exactly these routes", async (key, refused) => {
   const forbidden = [];
@@ -119,8 +119,11 @@ test("no route shows or changes another tenant's data", async () => {
         as,
       ),
   };
-  // These hold no tenant's data of their own: the proxy stores only through validate.
-  const stateless = ["getSchema", "proxyChatCompletions", "proxyResponses", "proxyAnthropicMessages"];
+  // These hold no tenant's data of their own: the proxy and the gateway store only in the tenant's objects.
+  const proxies = ["ChatCompletions", "AzureChatCompletions", "Responses", "AnthropicMessages"].map(
+    (api) => `proxy${api}`,
+  );
+  const stateless = ["getContract", "getSchema", ...proxies, "postMcp", "listenMcp", "endMcp"];
   expect([...Object.keys(checks), ...stateless].sort()).toEqual(
     (await routes()).map(({ operationId }) => operationId).sort(),
   );

@@ -5,7 +5,7 @@ import { startGateOn } from "../support/stored.ts";
 import { codes } from "../support/verdicts.ts";
 
 // What each format stored, and what it answered. Never edit these files: add the next format's beside them.
-describe.each([1, 2, 3])("format %i", (format) => {
+describe.each([1, 2, 3, 4])("format %i", (format) => {
   const { objects, verdicts, requests, reads } = JSON.parse(
     readFileSync(`test/fixtures/format-${format}.json`, "utf8"),
   );

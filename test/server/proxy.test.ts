@@ -3,7 +3,7 @@ import OpenAI from "openai";
 import { describe, expect, test } from "vitest";
 import { KEYS, useGate } from "../support/gate.ts";
 import { useServer } from "../support/server.ts";
-import { script } from "../support/upstream.ts";
+import { script } from "../support/upstream/script.ts";
 
 const upstream = await useServer(() => undefined);
 const gate = useGate(() => ({
@@ -54,20 +54,15 @@ describe.each(Object.entries(SDKS))("%s", (_, ask) => {
     expect(result.assay).toMatchObject({ verdictId: expect.any(String), decision: "PASS", attempts: 2 });
     const [first, second] = upstream.requests;
     expect(first.raw).toContain('"required":["total","currency","date"]');
-    expect(first.body.stream).toBeUndefined();
+    expect(Boolean(first.body.stream)).toBe(stream);
     expect(second.raw).toContain("total-is-payable");
     if (!stream) expect(result.usage.input_tokens ?? result.usage.prompt_tokens).toBe(20);
   });
 
   test.each([false, true])("parallel tool calls are all answered (stream: %s)", async (stream) => {
-    script(upstream, { calls: [{ n: 1 }, { n: 2 }] }, { calls: [{ n: 3, note: null }] });
+    script(upstream, { calls: [{ n: 1 }, { n: 9 }] }, { calls: [{ n: 3, note: null }] });
     expect((await ask("pick", stream)).value).toEqual({ n: 3 });
-    expect(upstream.requests[1].raw.match(/"call_\d"/g).sort()).toEqual([
-      '"call_0"',
-      '"call_0"',
-      '"call_1"',
-      '"call_1"',
-    ]);
+    expect([upstream.requests.length, upstream.refusals]).toEqual([2, []]);
   });
 
   test.each([

@@ -15,7 +15,7 @@ const spending = (name, source) =>
   });
 
 const overHttp = httpLookup({ url: (env) => env.LOOKUP_URL, secret: "LOOKUP_SECRET" });
-const wallets = defineSource({ kind: "wallet", schema: z.object({ id: z.string(), left: decimal() }) });
+export const wallets = defineSource({ kind: "wallet", schema: z.object({ id: z.string(), left: decimal() }) });
 const stocks = defineSource({
   kind: "stock",
   schema: z.object({ id: z.string(), lines: z.array(z.object({ sku: z.string(), left: z.int() })) }),

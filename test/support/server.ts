@@ -2,17 +2,25 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 import { afterAll } from "vitest";
 
-/** A local HTTP server that keeps what it was sent. `answer` gives {status, headers, body}, or nothing to hang. */
+/** A local HTTP server that keeps what it was sent. `answer` gives {status, headers, body or pieces}, or nothing to hang. */
 export async function useServer(answer) {
   const server = { requests: [], answer, url: "" };
   const http = createServer(async (request, response) => {
     const raw = await text(request);
-    const received = { path: request.url, headers: request.headers, raw, body: raw ? JSON.parse(raw) : undefined };
+    const received = {
+      method: request.method,
+      path: request.url,
+      headers: request.headers,
+      raw,
+      body: raw ? JSON.parse(raw) : undefined,
+    };
     server.requests.push(received);
     const reply = await server.answer(received);
     if (!reply) return;
+    if (reply.hangUp) return response.destroy();
     response.writeHead(reply.status ?? 200, { "content-type": "application/json", ...reply.headers });
-    response.end(typeof reply.body === "string" ? reply.body : JSON.stringify(reply.body));
+    for await (const piece of reply.pieces ?? []) response.write(piece);
+    response.end(typeof reply.body === "object" ? JSON.stringify(reply.body) : reply.body);
   });
   await new Promise((resolve) => http.listen(0, "127.0.0.1", resolve));
   afterAll(() => {

@@ -1,6 +1,7 @@
 // The real gate on real bindings, with more contracts, a way to inject faults, and a window into its objects.
 import shipped from "../../contracts/index.ts";
 import { createGate, AssayLedger as Ledger } from "../../src/gate.ts";
+import agents from "./agents.ts";
 import extra from "./contracts.ts";
 import { DEPLOYS } from "./deploys.ts";
 
@@ -34,9 +35,10 @@ export class AssayLedger extends Ledger {
   }
 }
 
-const gate = createGate({ contracts: [...shipped, ...extra], storeTimeout: "4s", lease: "2s" });
+const gate = createGate({ contracts: [...shipped, ...extra, ...agents], storeTimeout: "4s", lease: "2s" });
 // The same stores, from an isolate that has nothing in memory, and that gives up sooner.
-const coldGate = () => createGate({ contracts: [...shipped, ...extra], storeTimeout: "1500ms", lease: "2s" });
+const coldGate = () =>
+  createGate({ contracts: [...shipped, ...extra, ...agents], storeTimeout: "1500ms", lease: "2s" });
 const deployed = new Map();
 
 function gateFor({ headers }) {

@@ -1,5 +1,5 @@
 import { type Change, type Comparison, compareRuns, Run } from "../../analysis/compare-runs.ts";
-import { judgeLine, type ReplaySettings } from "../../analysis/replay.ts";
+import { judgeLine, modelOf, type ReplaySettings } from "../../analysis/replay.ts";
 import type { Catalog } from "../../contract/catalog.ts";
 import { type Cli, type JudgingOptions, settingsFrom, shareOption, withJudgingOptions } from "../command.ts";
 import { exitCodeOf, Misuse } from "../misuse.ts";
@@ -31,9 +31,9 @@ async function judgeSide(
     const { meta } = line.request;
     if (prompt && meta?.promptVersion !== prompt) return;
     if (model && meta?.model && meta.model !== model) return;
-    const judgement = judgeLine(contractFor(catalog, line, options[`${side}Contract`]), line, settings);
+    const ruling = judgeLine(contractFor(catalog, line, options[`${side}Contract`]), line, settings);
     // Without `meta.model`, only the provider's response names the model.
-    if (!model || judgement.model === model) run.add(judgement, line.label);
+    if (!model || modelOf(ruling) === model) run.add(ruling, line.label);
   });
   if (run.scores.total.outputs === 0) throw new Misuse(`No line of ${file} counts as ${side}.`);
   return { run, badLines };

@@ -2,6 +2,7 @@ import { Option } from "commander";
 import { type Catalog, versionedName } from "../../contract/catalog.ts";
 import { ContractError } from "../../contract/contract.ts";
 import { type ContractInfo, describeContracts } from "../../contract/describe.ts";
+import { forEachTool } from "../../contract/toolset.ts";
 import { PROVIDERS, type SchemaProvider } from "../../schema/dialects.ts";
 import { exportSchema } from "../../schema/export.ts";
 import { type Cli, type ContractOptions, withContractOptions } from "../command.ts";
@@ -15,7 +16,16 @@ function printContracts(contracts: ContractInfo[]): void {
   ]);
 }
 
-function printRules({ rules }: ContractInfo): void {
+function printContract({ rules, tools, unchecked = [] }: ContractInfo): void {
+  if (!tools) printRules(rules);
+  for (const tool of tools ?? []) {
+    print(`Tool ${tool}`);
+    printRules(rules.filter((rule) => rule.tool === tool));
+  }
+  if (unchecked.length > 0) print(`Unchecked: ${unchecked.join(", ")}`);
+}
+
+function printRules(rules: ContractInfo["rules"]): void {
   printTable([
     ["rule", "kind", "severity", "owner", "expires", "checks"],
     ...rules.map(({ id, kind, severity, shadow, owner = "", expires = "", description }) => [
@@ -56,9 +66,9 @@ export function contractCommands({ program, loadCatalog, exit }: Cli): void {
     .action(async (name: string | undefined, options: ContractOptions) => {
       const catalog = await loadCatalog(options.contracts);
       const all = describeContracts(catalog, Date.now());
-      const one = name === undefined ? undefined : all[catalog.contracts.indexOf(catalog.find(name))];
+      const one = name === undefined ? undefined : all[catalog.served.indexOf(catalog.find(name))];
       if (options.json) printJson(one ?? all);
-      else if (one) printRules(one);
+      else if (one) printContract(one);
       else printContracts(all);
     });
 
@@ -79,7 +89,10 @@ export function contractCommands({ program, loadCatalog, exit }: Cli): void {
     .argument("<contract>")
     .addOption(new Option("-p, --provider <name>", "for this provider's structured output").choices(PROVIDERS))
     .action(async (name: string, { contracts, provider }: ContractOptions & { provider?: SchemaProvider }) => {
-      const contract = (await loadCatalog(contracts)).find(name);
-      print(JSON.stringify(provider ? exportSchema(contract, provider) : contract.schema.json, null, 2));
+      const served = (await loadCatalog(contracts)).find(name);
+      const schema = forEachTool(served, (contract) =>
+        provider ? exportSchema(contract, provider) : contract.schema.json,
+      );
+      print(JSON.stringify(schema, null, 2));
     });
 }

@@ -1,6 +1,6 @@
 import { mutantsOf } from "../../analysis/mutations.ts";
-import { judgeLine, type ReplayLine, type ReplaySettings } from "../../analysis/replay.ts";
-import type { Contract } from "../../contract/contract.ts";
+import { judgeLine, judgeTask, type ReplayLine, type ReplaySettings } from "../../analysis/replay.ts";
+import { fieldOf } from "../../contract/toolset.ts";
 import type { Judgement } from "../../engine/verdict/conclude.ts";
 import { isAccepted } from "../../engine/verdict/verdict.ts";
 import { upsert } from "../../values/collections.ts";
@@ -25,21 +25,18 @@ interface Trial {
 }
 
 /** Judges the variants of an accepted output, but for those that break the schema or mean the same. */
-function* trialsOf(
-  contract: Contract,
-  line: ReplayLine,
-  original: Judgement,
-  settings: ReplaySettings,
-): Iterable<Trial> {
-  const { source, context } = line.request;
+function* trialsOf(line: ReplayLine, original: Judgement, settings: ReplaySettings): Iterable<Trial> {
+  const { contract, request } = original.job;
+  if (contract.unchecked) return;
   const meaning = canonicalJson(original.facts?.value);
   for (const { field, kind, output } of mutantsOf(original.json, contract.schema.shape)) {
-    const { verdict, facts } = judgeLine(contract, { ...line, request: { output, source, context } }, settings);
+    const mutant = { ...request, response: undefined, output };
+    const { verdict, facts } = judgeTask({ contract, request: mutant }, line, settings);
     if (!facts) continue;
     const isSame = canonicalJson(facts.value) === meaning;
     if (isSame && verdict.repairs.length === 0) continue;
     // One that was repaired back to the truth did no harm.
-    yield { field, mutation: kind, gotThrough: isAccepted(verdict) && !isSame };
+    yield { field: fieldOf(contract, field), mutation: kind, gotThrough: isAccepted(verdict) && !isSame };
   }
 }
 
@@ -59,7 +56,7 @@ function printResults(outputs: number, results: MutationResult[]): void {
 
 export function mutateCommand({ program, loadCatalog, exit }: Cli): void {
   withJudgingOptions(program.command("mutate"))
-    .summary("find a contract's blind byMutation, with no labelled data")
+    .summary("find a contract's blind spots, with no labelled data")
     .description("Make absurd variants of the accepted outputs in a replay file, and report which get through.")
     .argument("<file>")
     .option("--contract <name>", "judge every line with this contract")
@@ -73,7 +70,8 @@ export function mutateCommand({ program, loadCatalog, exit }: Cli): void {
         const original = judgeLine(contract, line, settings);
         if (line.label === "wrong" || !isAccepted(original.verdict)) return;
         outputs++;
-        for (const { field, mutation, gotThrough } of trialsOf(contract, line, original, settings)) {
+        const trials = original.judgements.flatMap((judgement) => [...trialsOf(line, judgement, settings)]);
+        for (const { field, mutation, gotThrough } of trials) {
           const result = upsert(byMutation, `${contract.name} ${field} ${mutation}`, () => ({
             contract: contract.name,
             field,

@@ -56,10 +56,10 @@ async function replay(files: string[], options: Options, { loadCatalog, exit }: 
   let badLines = 0;
   for (const file of files) {
     const result = await eachReplayLine(file, (line, id) => {
-      const judgement = judgeLine(contractFor(catalog, line, options.contract), line, settings);
+      const ruling = judgeLine(contractFor(catalog, line, options.contract), line, settings);
       const before = tracksFlips ? earlierVerdict(earlierCatalog, line, options, earlierSettings) : undefined;
-      report.add(file, id, line, judgement);
-      if (before && before.decision !== judgement.verdict.decision) report.addFlip(id, before, judgement.verdict);
+      report.add(file, id, line, ruling);
+      if (before && before.decision !== ruling.verdict.decision) report.addFlip(id, before, ruling.verdict);
     });
     badLines += result.badLines;
   }

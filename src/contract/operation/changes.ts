@@ -1,5 +1,6 @@
 import { distinctBy, groupBy } from "../../values/collections.ts";
 import type { Contract } from "../contract.ts";
+import { ownName } from "../toolset.ts";
 import type { Shapes, StoredShape } from "./shapes.ts";
 import { balanceSubject, shapesOf } from "./shapes.ts";
 
@@ -50,7 +51,7 @@ export function disagreements(contracts: readonly Contract[]): string[] {
   const subjectsOf = ({ operation }: Contract): string[] =>
     operation ? [`operation "${operation.name}"`, ...operation.holds.map(({ name }) => balanceSubject(name))] : [];
   const uses = operating.flatMap((contract) =>
-    [`name "${contract.name}"`, ...subjectsOf(contract)].map((subject) => ({ subject, contract })),
+    [`name "${ownName(contract)}"`, ...subjectsOf(contract)].map((subject) => ({ subject, contract })),
   );
   return [...groupBy(uses, ({ subject }) => subject)].flatMap(([subject, group]) =>
     disagreementsOver(subject, [...new Set(group.map(({ contract }) => contract))]),
@@ -68,7 +69,7 @@ function disagreementsOver(subject: string, contracts: Contract[]): string[] {
   if (new Set(holds.map(({ lagMs }) => lagMs)).size > 1) {
     return [`Contracts that share the ${subject} must give it the same \`lag\`.`];
   }
-  const served = contracts.map(({ name }) => name);
+  const served = contracts.map(ownName);
   const current = contracts.flatMap((contract) => shapesOf(contract).current);
   const former = contracts.flatMap((contract) => shapesOf(contract).former);
   // Each must file where the others do. Looking there as well would not hold when two of them race.
@@ -76,7 +77,7 @@ function disagreementsOver(subject: string, contracts: Contract[]): string[] {
     lostShapes(current, { ...shapesOf(contract), former: [], forget: [] }, served).length > 0 ||
     lostShapes(former, shapesOf(contract), served).length > 0;
   if (!contracts.some(differs)) return [];
-  const names = contracts.map(({ name, version }) => `${name}@${version}`).join(" and ");
+  const names = contracts.map((contract) => `${ownName(contract)}@${contract.version}`).join(" and ");
   return [
     `${names} key their claims or holds differently, so each could accept what the other has. Give them the same keys and holds, with the earlier key in \`formerly\`.`,
   ];

@@ -56,6 +56,8 @@ function holdMistakes({ references }: Contract, { key, shards }: OperationPlan, 
   const isListedWithFigure = listedIn?.root === against.root && (!reference || listedIn.steps[0] === reference.name);
   return [
     against.root === "value" && `${hold}: a balance comes from a reference or the context.`,
+    owner.root === "refs" && `${hold}: its owner's id must stand in the output or the context.`,
+    reference?.recordSource.results && `${hold}: a tool's result may be old, so it cannot be a balance.`,
     owner.lists.length > 0 && `${hold}: its owner must be one record, not a list.`,
     against.lists.length > 0 && !on && `${hold} needs \`on\`, to pair each amount with its balance.`,
     isInOtherShard &&

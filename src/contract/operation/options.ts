@@ -43,6 +43,8 @@ export interface HoldOptions<S extends Scope> {
   per?: KeyPath<S>;
   /** Pairs each amount with its own balance in a list. */
   on?: On<S>;
+  /** An amount whose balance has no value is not held, as with a credit card among gift cards. */
+  optional?: boolean;
   /** Holds are stored under this name, which defaults to the balance's path. Set it to the old one if you rename the field. */
   name?: string;
 }

@@ -44,6 +44,7 @@ export interface HoldPlan {
   against: Path;
   spent: Path | undefined;
   on: Join | undefined;
+  isOptional: boolean;
   lagMs: number | undefined;
   readAt: Path | undefined;
   listedIn: Path | undefined;
@@ -65,7 +66,18 @@ export interface OperationPlan {
 
 const DEFAULT_SHARDS = 4;
 const OPTIONS = ["name", "key", "also", "similar", "holds", "retention", "shards", "formerly", "forget"] as const;
-const HOLD_OPTIONS = ["amount", "against", "spent", "lag", "readAt", "listedIn", "per", "on", "name"] as const;
+const HOLD_OPTIONS = [
+  "amount",
+  "against",
+  "spent",
+  "lag",
+  "readAt",
+  "listedIn",
+  "per",
+  "on",
+  "optional",
+  "name",
+] as const;
 
 type WrittenKey = FormerKeyOptions<Scope>["key"];
 
@@ -143,6 +155,7 @@ function planHold(hold: HoldOptions<Scope>, references: NamedReference[]): HoldP
     against,
     spent: optionalPath(hold.spent),
     on: hold.on && parseJoin(hold.on),
+    isOptional: hold.optional ?? false,
     lagMs: hold.lag && durationMs(hold.lag),
     readAt: optionalPath(hold.readAt),
     listedIn: optionalPath(hold.listedIn),

@@ -4,6 +4,7 @@ import { upsert } from "../../values/collections.ts";
 import { hashParts } from "../../values/hash.ts";
 import type { Path } from "../../values/path.ts";
 import type { Contract } from "../contract.ts";
+import { ownName } from "../toolset.ts";
 import type { HoldPlan, Identity, KeyField, OperationPlan } from "./plan.ts";
 import { formerOwner } from "./plan.ts";
 
@@ -37,7 +38,7 @@ const shapesByContract = new WeakMap<Contract, Shapes>();
 
 export function shapesOf(contract: Contract): Shapes {
   const plan = contract.operation;
-  if (!plan) return { contract: contract.name, current: [], former: [], forget: [], isRewritten: false };
+  if (!plan) return { contract: ownName(contract), current: [], former: [], forget: [], isRewritten: false };
   return upsert(shapesByContract, contract, () => {
     const current = [
       ...[plan.key, ...plan.also].map((identity) => keyShape(contract, plan, identity)),
@@ -49,7 +50,7 @@ export function shapesOf(contract: Contract): Shapes {
     ]);
     const isCurrent = (shape: StoredShape): boolean => current.some(({ id }) => id === shape.id);
     return {
-      contract: contract.name,
+      contract: ownName(contract),
       current,
       former: former.filter((shape) => !isCurrent(shape)),
       forget: plan.forget,
@@ -71,7 +72,14 @@ function keyShape(
   const spellings = fields.map((field) => spellingOfField(plan, field));
   const described = fields.map(({ storedAs }, index) => `${storedAs} as ${spellings[index]}`);
   const layout = shortHash(subject, shards, pairsItems, ...spellings);
-  return { id: shortHash(layout, ...described), layout, contract: contract.name, subject, shards, fields: described };
+  return {
+    id: shortHash(layout, ...described),
+    layout,
+    contract: ownName(contract),
+    subject,
+    shards,
+    fields: described,
+  };
 }
 
 function balanceShape(contract: Contract, plan: OperationPlan, hold: HoldPlan, identity: Identity): StoredShape {
@@ -79,7 +87,7 @@ function balanceShape(contract: Contract, plan: OperationPlan, hold: HoldPlan, i
   const fields = [`its owner as ${spellingOfField(plan, formerOwner(hold, identity))}`];
   if (hold.on) fields.push(`its items as ${spellingOfPath(contract, plan, hold.on.to)}`);
   const id = shortHash(subject, identity.shards, ...fields);
-  return { id, layout: id, contract: contract.name, subject, shards: identity.shards, fields };
+  return { id, layout: id, contract: ownName(contract), subject, shards: identity.shards, fields };
 }
 
 function spellingOfField({ schemas }: OperationPlan, { path, isLoose, formerSchema, recordSource }: KeyField): string {

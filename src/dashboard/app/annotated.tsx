@@ -78,7 +78,8 @@ const lengthOf = ({ start, end }: Evidence): number => end - start;
 
 /** The source, with the evidence marked. Where spans nest, the innermost names the field. */
 export function MarkedSource({ source, evidence }: { source: string; evidence: Evidence[] }): JSX.Element {
-  const spans = evidence.slice(0, MAX_MARKS).sort((a, b) => lengthOf(a) - lengthOf(b));
+  const inSource = evidence.filter(({ message }) => message === undefined);
+  const spans = inSource.slice(0, MAX_MARKS).sort((a, b) => lengthOf(a) - lengthOf(b));
   const edges = spans.flatMap(({ start, end }) => [start, end]);
   const cuts = [...new Set([0, source.length, ...edges])].sort((a, b) => a - b);
   return (

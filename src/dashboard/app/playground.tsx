@@ -8,6 +8,11 @@ import { call, useAction, type View } from "./api.ts";
 import { Alert, Badge, Card, Empty, TextField } from "./parts.tsx";
 import { VerdictDetails } from "./verdict.tsx";
 
+function answerFrom(text: string, isToolset: boolean): ValidationRequest {
+  if (resemblance(parseJson(text, () => {})) === "certain") return { response: parseJsonOrThrow(text) };
+  return isToolset ? { messages: parseJsonOrThrow(text) as object[] } : { output: text };
+}
+
 export function PlaygroundView({ contract }: View): JSX.Element {
   const [output, setOutput] = useState("");
   const [source, setSource] = useState("");
@@ -17,8 +22,7 @@ export function PlaygroundView({ contract }: View): JSX.Element {
 
   async function check(): Promise<void> {
     setResult(undefined);
-    const isResponse = resemblance(parseJson(output, () => {})) === "certain";
-    const answer = isResponse ? { response: parseJsonOrThrow(output) } : { output };
+    const answer = answerFrom(output, contract.tools !== undefined);
     const request = {
       ...answer,
       source: source || undefined,
@@ -38,7 +42,7 @@ export function PlaygroundView({ contract }: View): JSX.Element {
             rows={8}
             value={output}
             onInput={setOutput}
-            placeholder="The model's text, or the provider's whole response"
+            placeholder={`${contract.tools ? "A list of messages" : "The model's text"}, or the provider's whole response`}
           />
           <TextField
             label="Source"

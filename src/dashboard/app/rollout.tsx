@@ -3,6 +3,7 @@ import { useState } from "preact/hooks";
 import type { ContractInfo } from "../../contract/describe.ts";
 import type { OverrideInfo } from "../../server/overrides/routes.ts";
 import type { Stats } from "../../server/statistics/routes.ts";
+import { distinctBy } from "../../values/collections.ts";
 import { stringifyJson } from "../../values/json.ts";
 import { parseJsonOrThrow } from "../../values/parse-json.ts";
 import { DAY, isoTime } from "../../values/time.ts";
@@ -124,7 +125,8 @@ function isInShadow(rule: RuleInfo, overrides: OverrideInfo[]): boolean {
 
 /** The rules in their present modes, with those in shadow first. */
 function rulesNow(rules: RuleInfo[], overrides: OverrideInfo[]): RuleInfo[] {
-  const current = rules.map((rule) => ({ ...rule, shadow: isInShadow(rule, overrides) }));
+  // The tools of a toolset may share a rule, and an override changes it for them all.
+  const current = distinctBy(rules, ({ id }) => id).map((rule) => ({ ...rule, shadow: isInShadow(rule, overrides) }));
   return [...current.filter(({ shadow }) => shadow), ...current.filter(({ shadow }) => !shadow)];
 }
 

@@ -1,3 +1,4 @@
+import type { Feedback } from "../../providers/provider.ts";
 import { type Body, chatFollowUp } from "../../providers/provider.ts";
 import { readResponse } from "../../providers/read-response.ts";
 import { canonicalJson } from "../../values/json.ts";
@@ -41,19 +42,28 @@ function gist(answer: unknown): string {
   );
 }
 
+/** As much of a verdict as tells whether, and how, to ask again. */
+export type Advised = Pick<Verdict, "decision" | "retry" | "calls">;
+
+export interface Asking<Each, Answer> {
+  verdict: Each;
+  attempts: { answer: Answer; verdict: Each }[];
+  ended: Asked<unknown, Answer>["ended"];
+}
+
 /** Generates and judges until an answer is accepted, or asking again cannot help. An answer is text or a response body. */
-export async function reask<Value, Answer>(
+export async function reask<Each extends Advised, Answer>(
   generate: (prompting: Prompting<Body>) => Answer | PromiseLike<Answer>,
-  judge: (answer: Answer) => Promise<Verdict<Value>>,
+  judge: (answer: Answer, attempt: number) => Promise<Each>,
   maxAttempts: number = DEFAULT_ATTEMPTS,
-): Promise<Asked<Value, Answer>> {
+): Promise<Asking<Each, Answer>> {
   if (!Number.isInteger(maxAttempts) || maxAttempts < 1) throw new RangeError("maxAttempts must be 1, 2, 3, ...");
-  const attempts: Asked<Value, Answer>["attempts"] = [];
+  const attempts: Asking<Each, Answer>["attempts"] = [];
   const seen = new Set<string>();
   let prompting: Prompting<Body> = { attempt: 1, followUp: [], feedback: undefined };
   while (true) {
     const answer = await generate(prompting);
-    const verdict = await judge(answer);
+    const verdict = await judge(answer, prompting.attempt);
     attempts.push({ answer, verdict });
     const { advice, feedback } = verdict.retry;
     if (verdict.decision === "PASS" || verdict.decision === "REPAIR") return { verdict, attempts, ended: "accepted" };
@@ -62,11 +72,16 @@ export async function reask<Value, Answer>(
     if (seen.has(meaning)) return { verdict, attempts, ended: "answer repeated" };
     if (attempts.length === maxAttempts) return { verdict, attempts, ended: "out of attempts" };
     seen.add(meaning);
-    prompting = { attempt: attempts.length + 1, followUp: followUpTo(answer, feedback), feedback };
+    prompting = { attempt: attempts.length + 1, followUp: followUpTo(answer, verdict), feedback };
   }
 }
 
-function followUpTo(answer: unknown, feedback: string): Body[] {
-  if (typeof answer === "string") return chatFollowUp({ content: answer }, { toolCalls: [] }, feedback);
-  return readResponse(answer).followUp(feedback);
+/** Each call of a turn is told its own reasons. */
+export function feedbackOf({ retry, calls }: Advised): Feedback {
+  return (index) => (index === undefined ? undefined : calls?.[index]?.retry.feedback) ?? retry.feedback ?? "";
+}
+
+export function followUpTo(answer: unknown, verdict: Advised): Body[] {
+  if (typeof answer === "string") return chatFollowUp({ content: answer }, { toolCalls: [] }, feedbackOf(verdict));
+  return readResponse(answer).followUp(feedbackOf(verdict));
 }

@@ -29,3 +29,9 @@ export const SOURCE_MISSING: Failure = {
   message: "The rule needs `source`, and the request has none.",
   expected: "a source",
 };
+
+export const CONVERSATION_MISSING: Failure = {
+  code: "CONVERSATION_MISSING",
+  message: "The rule needs `messages`, and the request has none.",
+  expected: "a conversation",
+};

@@ -2,9 +2,9 @@ import type { Contract } from "../../contract/contract.ts";
 import type { RecordSource } from "../../contract/record-source.ts";
 import type { NamedReference, Reference } from "../../contract/reference.ts";
 import { isAuthorization } from "../../contract/rule.ts";
-import { isAbsent } from "../../values/json.ts";
+import { getKey, isAbsent } from "../../values/json.ts";
 import { LIMITS } from "../../values/limits.ts";
-import type { Field, Path } from "../../values/path.ts";
+import type { Field, Path, PathRoot } from "../../values/path.ts";
 import { pointerOf, selectFields } from "../../values/path.ts";
 import type { Failure } from "./failure.ts";
 import type { Issue } from "./issue.ts";
@@ -40,11 +40,13 @@ export interface Resolved {
   missing: Missing[];
 }
 
-export function citationsIn(references: NamedReference[], roots: { value: unknown; context: unknown }): Citation[] {
-  return references.map((reference) => {
+/** A reference that follows one which is missing has no citation, and so no record. */
+export function citationsIn(references: NamedReference[], roots: Record<PathRoot, unknown>): Citation[] {
+  const isReachable = ({ path }: NamedReference): boolean =>
+    path.root !== "refs" || getKey(roots.refs, path.steps[0] as string) !== undefined;
+  return references.filter(isReachable).map((reference) => {
     const { recordSource, path } = reference;
-    const root = path.root === "value" ? roots.value : roots.context;
-    const fields = selectFields(path, root).filter(({ value }) => !isAbsent(value));
+    const fields = selectFields(path, roots[path.root]).filter(({ value }) => !isAbsent(value));
     return { reference, places: fields.map((field) => ({ field, id: recordSource.canonicalId(field.value) })) };
   });
 }
@@ -59,8 +61,8 @@ export function idsOf(citations: Citation[]): RecordId[] {
   return ids;
 }
 
-export function resolve(citations: Citation[], findRecord: FindRecord, context: unknown): Resolved {
-  const resolved: Resolved = { records: {}, foundAt: {}, missing: [] };
+/** Adds one round's records to those that are resolved. */
+export function resolve(resolved: Resolved, citations: Citation[], findRecord: FindRecord, context: unknown): void {
   for (const { reference, places } of citations) {
     const { name, recordSource, path, optional } = reference;
     const records: unknown[] = [];
@@ -78,7 +80,6 @@ export function resolve(citations: Citation[], findRecord: FindRecord, context: 
     if (path.lists.length === 0) resolved.records[name] = records[0];
     else resolved.records[name] = optional || records.length === places.length ? records : undefined;
   }
-  return resolved;
 }
 
 function isVisible(reference: Reference, record: unknown, context: unknown): boolean {
@@ -90,7 +91,11 @@ function isVisible(reference: Reference, record: unknown, context: unknown): boo
   }
 }
 
-function notFound({ kind }: RecordSource, path: string, actual: unknown): Failure {
+function notFound({ kind, results }: RecordSource, path: string, actual: unknown): Failure {
+  if (results) {
+    const message = `The conversation has no usable ${kind} for this. Call that tool first.`;
+    return { code: "REFERENCE_NOT_FOUND", path, message, expected: `a ${kind}`, actual: path ? actual : null };
+  }
   const message = `There is no ${kind} with this id.`;
   return { code: "REFERENCE_NOT_FOUND", path, message, expected: `a known ${kind}`, actual };
 }
@@ -116,9 +121,16 @@ export function missingReferenceIssues({ references, rules }: Contract, resolved
   return unresolved.flatMap(({ name, recordSource, path }) => {
     const failures = resolved.missing.filter((missing) => missing.name === name).map(({ failure }) => failure);
     const isReportedByRule = rules.some(({ guards }) => guards === name);
+    const followsMissing =
+      resolved.foundAt[name] === undefined && unresolved.some((other) => other.name === path.steps[0]);
+    if (followsMissing) return [];
     if (isStopped && (isReportedByRule || failures.length === 0)) return [];
     if (failures.length === 0) failures.push(notFound(recordSource, pointerOf(path), null));
     const advice = path.root === "value" ? "reask" : "no";
-    return failures.map((failure) => issueOf({ ...failure, rule: `refs.${name}`, level: "L5" }, advice));
+    const isTrusted = path.root !== "value";
+    return failures.map((failure) => ({
+      ...issueOf({ ...failure, rule: `refs.${name}`, level: "L5" }, advice),
+      isTrusted,
+    }));
   });
 }

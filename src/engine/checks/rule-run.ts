@@ -1,25 +1,32 @@
-import type { Scope } from "../../contract/rule.ts";
+import type { PastCall, Scope } from "../../contract/rule.ts";
 import { upsert } from "../../values/collections.ts";
 import { frozenCopy } from "../../values/json.ts";
 import { LIMITS } from "../../values/limits.ts";
 import { type Field, type Path, type Position, pointerOf, readField, selectFields } from "../../values/path.ts";
 import { Problem } from "../../values/problem.ts";
+import type { History } from "../conversation/history.ts";
 import type { Place, SourceText } from "../request/source-text.ts";
 import type { Evidence, Notice } from "../verdict/verdict.ts";
 import type { Controls } from "./controls.ts";
 import type { Failure } from "./failure.ts";
+import { CONVERSATION_MISSING, SOURCE_MISSING } from "./failure.ts";
 import type { Missing, Resolved } from "./references.ts";
 
 /** Everything that the rules of one round are given. */
 export interface Facts {
   value: unknown;
   context: unknown;
+  locale: string | undefined;
   references: Resolved;
   source: SourceText | undefined;
+  history: History | undefined;
+  /** The tool that is called, if that is known. */
+  tool: string | undefined;
   tenant: string;
   nowMs: number;
   controls: Controls;
   isApproval: boolean;
+  isConfirmed: boolean;
   private: Path[];
   /** The copies that functions get, made on first use. */
   frozenValue?: unknown;
@@ -48,7 +55,8 @@ export class RuleRun implements Scope {
   readsPrivate = false;
   /** The reference that the rule asked for and did not get. */
   missedReference: string | undefined;
-  missedSource = false;
+  /** Set if the rule needs a part of the request that was left out. */
+  missedInput: Failure | undefined;
   hasErred = false;
 
   constructor(ruleId: string, facts: Facts, hidesReferences: boolean) {
@@ -111,8 +119,37 @@ export class RuleRun implements Scope {
 
   get document(): SourceText {
     if (this.#facts.source) return this.#facts.source;
-    this.missedSource = true;
+    this.missedInput = SOURCE_MISSING;
     throw STOP;
+  }
+
+  get history(): History {
+    // The model decides what the conversation goes on to hold, so it can mend what a rule finds there.
+    this.readsValue = true;
+    if (this.#facts.history) return this.#facts.history;
+    this.missedInput = CONVERSATION_MISSING;
+    throw STOP;
+  }
+
+  get calls(): readonly PastCall[] {
+    this.readsPrivate = true;
+    return frozenCopy(this.history.calls) as PastCall[];
+  }
+
+  get hasConversation(): boolean {
+    return this.#facts.history !== undefined;
+  }
+
+  get isConfirmed(): boolean {
+    return this.#trusted().isConfirmed;
+  }
+
+  get locale(): string | undefined {
+    return this.#facts.locale;
+  }
+
+  get tool(): string | undefined {
+    return this.#facts.tool;
   }
 
   #trusted(): Facts {
@@ -149,6 +186,8 @@ export class RuleRun implements Scope {
   /** The ids of a reference that name no record. */
   missing(name: string): Missing[] {
     const found = this.#facts.references.missing.filter((missing) => missing.name === name);
+    // Such ids are part of another record, which the caller may not see.
+    if (this.#hidesReferences && this.#facts.references.foundAt[name]?.path.root === "refs") return [];
     // An id that has no place in the output came from the context.
     if (found.some(({ failure }) => failure.path === "")) this.readsTrusted = true;
     else this.readsValue = true;

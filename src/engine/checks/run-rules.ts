@@ -5,7 +5,7 @@ import { Problem } from "../../values/problem.ts";
 import type { Evidence, Notice } from "../verdict/verdict.ts";
 import type { Override } from "./controls.ts";
 import { matches, overrideNotice, overridesFor } from "./controls.ts";
-import { NOT_AUTHORIZED, SOURCE_MISSING } from "./failure.ts";
+import { NOT_AUTHORIZED } from "./failure.ts";
 import type { Issue } from "./issue.ts";
 import { findingOf, isBlocking } from "./issue.ts";
 import type { Outcome, RuleResult } from "./rule-result.ts";
@@ -80,7 +80,7 @@ function execute(rule: Rule, run: RuleRun, contract: Contract, isShadow: boolean
   }
   stopTimer?.();
 
-  if (run.missedSource) run.fail(SOURCE_MISSING);
+  if (run.missedInput) run.fail(run.missedInput);
   else if (run.missedReference !== undefined) {
     const isOptional = contract.references.some(({ name, optional }) => optional && name === run.missedReference);
     // Nothing else would stop the output, and an authorization that was not checked has not been given.
@@ -93,12 +93,14 @@ function execute(rule: Rule, run: RuleRun, contract: Contract, isShadow: boolean
 
 function addIssues(issues: Issue[], rule: Rule, run: RuleRun): void {
   // Asking the model again cannot help where the output played no part.
-  const isRetryable = run.readsValue && !run.missedSource && !isAuthorization(rule);
+  const isRetryable = run.readsValue && !run.missedInput && !isAuthorization(rule);
   for (const failure of run.failures) {
     const escalates = failure.code === "RULE_ERROR" || (failure.isDoubt && rule.severity === "block");
     const severity = escalates ? "escalate" : rule.severity;
+    const isOwnFailure = failure.code !== "RULE_ERROR" && failure !== run.missedInput;
+    const message = (isOwnFailure ? rule.message : undefined) ?? failure.message;
     issues.push({
-      finding: findingOf({ ...failure, rule: rule.id, level: rule.level, severity }),
+      finding: findingOf({ ...failure, message, rule: rule.id, level: rule.level, severity }),
       advice: isRetryable ? "reask" : "no",
       isTrusted: run.readsTrusted,
       mayHoldPrivate: run.readsPrivate,

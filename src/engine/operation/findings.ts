@@ -75,8 +75,7 @@ export function duplicate(verdictId: string): Finding {
   });
 }
 
-export function possibleDuplicate(claims: NamedClaim[]): Finding {
-  const newest = claims[0]?.verdictId;
+export function possibleDuplicate(claims: NamedClaim[], newest = claims[0]?.verdictId): Finding {
   const finding = findingOf({
     rule: "duplicate",
     level: "L5",

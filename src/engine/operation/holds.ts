@@ -82,6 +82,7 @@ function addHolds(holds: Map<string, PlacedHold>, plan: HoldPlan, placing: Placi
     if (partners && partners.length > 1) return ambiguousHold(pointerOf(plan.amount, field.at), partners.length);
     const partner = partners?.[0];
     const at = combine(field.at, partner?.at);
+    if (plan.isOptional && partners?.length !== 0 && isAbsent(run.read(plan.against, at))) continue;
     const amount = numberIn(field.value);
     const figure = figureAt(plan, run, at);
     if (!amount || amount.isNegative() || !figure || partners?.length === 0) {

@@ -8,6 +8,9 @@ import { textOfSource } from "./text-of-source.ts";
 export interface Place {
   start: number;
   end: number;
+  /** In a conversation: which message, and who wrote it. */
+  message?: number;
+  from?: string;
   page?: number;
   box?: SourceSpan["box"];
 }

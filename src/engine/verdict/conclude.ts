@@ -1,8 +1,10 @@
 import type { Contract } from "../../contract/contract.ts";
 import { isAuthorization, SEVERITIES } from "../../contract/rule.ts";
+import { isAbsent } from "../../values/json.ts";
 import { LIMITS } from "../../values/limits.ts";
 import { VERSION } from "../../values/version.ts";
 import type { Answer } from "../answer/read-answer.ts";
+import { confirmationToken, NOT_CONFIRMED } from "../checks/confirmation.ts";
 import type { Issue } from "../checks/issue.ts";
 import { decide, isBlocking } from "../checks/issue.ts";
 import { missingReferenceIssues } from "../checks/references.ts";
@@ -13,7 +15,7 @@ import { operationOf } from "../operation/operation.ts";
 import type { Checking, Job } from "../pipeline.ts";
 import { presentValue } from "./present.ts";
 import { hidePrivateIn, hidePrivateInFindings, hidePrivateInRepairs } from "./privacy.ts";
-import { retryFor } from "./retry.ts";
+import { retryFor, retryForCall } from "./retry.ts";
 import type { Finding, Notice, Repair, Verdict } from "./verdict.ts";
 import { isAccepted, stoppedBy } from "./verdict.ts";
 
@@ -96,15 +98,26 @@ function verdictOf(job: Job, answer: Answer, checking: Checking, issues: Issue[]
     findings: listed.map(({ finding }) => finding),
     repairs: hidePrivateInRepairs(contract, repairs),
     evidence: round.evidence,
-    retry: retryFor(listed),
+    retry: isAbsent(request.tool) ? retryFor(listed) : retryForCall(listed),
     contract: { name: contract.name, version: contract.version, hash: contract.hash, gate: VERSION },
   } as Verdict;
   if (isAccepted(verdict)) verdict.value = presentValue(facts?.value, contract.private);
   if (shadow.length > 0) verdict.shadow = shadow.map(({ finding }) => finding);
-  if (answer.toolCallId) verdict.toolCallId = answer.toolCallId;
+  if (request.turn && !isAbsent(request.tool)) verdict.tool = request.tool;
+  if (answer.call?.id) verdict.toolCallId = answer.call.id;
+  if (facts && lacksOnlyConfirmation(issues)) {
+    const token = confirmationToken(job, facts.value);
+    verdict.confirmation = { token, arguments: presentValue(facts.value, contract.private) };
+  }
   if (notices.length > 0) verdict.notices = notices;
   if (request.dryRun) verdict.dryRun = true;
   return verdict;
+}
+
+/** The user is not asked about a call that would be blocked anyway. */
+function lacksOnlyConfirmation(issues: Issue[]): boolean {
+  const isUnconfirmed = ({ finding }: Issue): boolean => finding.code === NOT_CONFIRMED && finding.severity !== "warn";
+  return issues.some(isUnconfirmed) && issues.filter(isBlocking).every(isUnconfirmed);
 }
 
 function waiverNotice(finding: Finding): Notice {

@@ -28,7 +28,8 @@ export function hidePrivateIn(contract: Contract, issues: Issue[]): Issue[] {
     if (!mayHoldPrivate && !isAboutPrivate && !rule?.paths.some((path) => isPrivate(contract, path))) return issue;
     // The library's messages quote no values. Those of a function or a schema may.
     const mayQuote = rule?.kind === "each" || rule?.kind === "check" || finding.code === "INVALID_VALUE";
-    const message = mayQuote ? "A check that involves a private field failed." : finding.message;
+    const message =
+      mayQuote && finding.message !== rule?.message ? "A check that involves a private field failed." : finding.message;
     return {
       ...issue,
       finding: { ...finding, path: outsidePrivate(contract, finding.path), message, expected: HIDDEN, actual: HIDDEN },

@@ -18,8 +18,22 @@ export function retryFor(issues: Issue[]): Retry {
   return { retryable: true, advice: "reask", feedback };
 }
 
+/** A stopped call always gets its reasons, since the model must answer the user even where it can mend nothing. */
+export function retryForCall(issues: Issue[]): Retry {
+  const blocking = issues.filter(isBlocking);
+  if (blocking.length === 0) return NO_RETRY;
+  const retry = retryFor(issues);
+  const feedback = [
+    "Each line below is one problem, as JSON data:",
+    ...blocking.slice(0, MAX_LINES).map(lineFor),
+    retry.retryable ? "Mend the call, or tell the user. Do not invent values to satisfy a check." : "Tell the user.",
+  ].join("\n");
+  return { ...retry, feedback };
+}
+
 /** JSON, so that text from the model or the source stays quoted in the next prompt. */
-function lineFor({ finding: { path, rule, message, expected, actual }, isTrusted }: Issue): string {
-  if (isTrusted) return JSON.stringify({ path, rule, problem: "The value does not agree with our records." });
-  return JSON.stringify({ path, rule, problem: message, expected, actual });
+function lineFor({ finding: { path, rule, message, expected, actual }, isTrusted, rule: definition }: Issue): string {
+  if (!isTrusted) return JSON.stringify({ path, rule, problem: message, expected, actual });
+  const problem = message === definition?.message ? message : "The value does not agree with our records.";
+  return JSON.stringify({ path, rule, problem });
 }

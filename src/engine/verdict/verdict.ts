@@ -1,5 +1,7 @@
 import * as z from "zod";
+import type { ValueOf } from "../../contract/contract.ts";
 import { LEVELS, SEVERITIES } from "../../contract/rule.ts";
+import type { Toolset } from "../../contract/toolset.ts";
 import { parseJsonOrThrow } from "../../values/parse-json.ts";
 
 export const DECISIONS = ["PASS", "REPAIR", "BLOCK", "ESCALATE"] as const;
@@ -48,6 +50,8 @@ const evidenceSchema = z
     path: z.string(),
     start: z.int(),
     end: z.int(),
+    message: z.int().optional().describe("Its place in `messages`, if it stands in the conversation"),
+    from: z.string().optional().describe('Who wrote it there: "user", "system" or "tool:NAME"'),
     page: z.int().optional(),
     box: z.tuple([z.number(), z.number(), z.number(), z.number()]).optional(),
   })
@@ -65,11 +69,12 @@ const retrySchema = z
   })
   .meta({ id: "Retry" });
 
-export const verdictSchema = z
+const callVerdictSchema = z
   .object({
     id: z.string(),
     decision: z.enum(DECISIONS),
     state: z.enum(["completed", "refused", "incomplete", "failed", "unknown"]),
+    tool: z.string().optional().describe("For a call of a turn"),
     toolCallId: z.string().optional().describe("The tool call that was judged"),
     value: z.unknown().optional().describe("Only on PASS and REPAIR"),
     findings: z.array(findingSchema),
@@ -79,10 +84,20 @@ export const verdictSchema = z
     notices: z.array(noticeSchema).optional(),
     retry: retrySchema,
     claim: z.object({ key: z.string(), verdictId: z.string(), status: claimStatusSchema }).optional(),
-    review: z.object({ id: z.string() }).optional(),
+    review: z
+      .object({ id: z.string(), handedTo: z.string().optional().describe("The attempt that got an approved call") })
+      .optional(),
+    confirmation: z
+      .object({ token: z.string(), arguments: z.unknown() })
+      .optional()
+      .describe("Show the user these arguments. If they agree, send the call again with the token in `confirmed`"),
     contract: z.object({ name: z.string(), version: z.int(), hash: z.string(), gate: z.string() }),
     dryRun: z.boolean().optional(),
   })
+  .meta({ id: "CallVerdict" });
+
+export const verdictSchema = callVerdictSchema
+  .extend({ calls: z.array(callVerdictSchema).optional().describe("For a turn: the verdict of each call") })
   .meta({ id: "Verdict" });
 
 /**
@@ -101,7 +116,7 @@ export type Retry = z.infer<typeof retrySchema>;
 export type NamedClaim = z.infer<typeof namedClaimSchema>;
 export type ClaimStatus = z.infer<typeof claimStatusSchema>;
 
-type Common = Omit<z.infer<typeof verdictSchema>, "decision" | "value">;
+type Common = Omit<z.infer<typeof callVerdictSchema>, "decision" | "value"> & { calls?: Verdict[] };
 /**
  * A verdict that may be acted on.
  * @example const pay = ({ value }: Accepted<ValueOf<typeof refund>>) => refundOrder(value);
@@ -118,6 +133,26 @@ export type Stopped = Common & { decision: "BLOCK" | "ESCALATE"; value?: undefin
  */
 export type Verdict<Value = unknown> = Accepted<Value> | Stopped;
 
+/**
+ * The verdict of one call of a turn. Its `tool` tells the type of its `value`.
+ * @example const toRun = turn.calls.filter((call: CallVerdict) => isAccepted(call));
+ */
+export type CallVerdict<Values = Record<string, unknown>> = {
+  [Tool in keyof Values]: Verdict<Values[Tool]> & { tool: Tool };
+}[keyof Values];
+/**
+ * A toolset's answer. Its decision is the worst of its calls, and each call is acted on by its own verdict.
+ * @example const { calls }: TurnVerdict = judge(airlineAgent, { messages, context });
+ */
+export type TurnVerdict<Values = Record<string, unknown>> = WithCalls<Verdict<unknown[]>, CallVerdict<Values>[]>;
+type WithCalls<Each, Calls> = Each extends unknown ? Omit<Each, "calls"> & { calls: Calls } : never;
+/**
+ * The type of a contract's or a toolset's verdicts.
+ * @example const verdicts: VerdictOf<typeof refund>[] = [];
+ */
+export type VerdictOf<Subject> =
+  Subject extends Toolset<infer Values> ? TurnVerdict<Values> : Verdict<ValueOf<Subject>>;
+
 export const NO_RETRY: Retry = Object.freeze({ retryable: false, advice: "no" });
 
 /**
@@ -130,7 +165,7 @@ export function isAccepted<Value>(verdict: Verdict<Value>): verdict is Accepted<
 
 /** The same verdict, stopped by findings that came after the rules. Asking the model again cannot change those. */
 export function stoppedBy(verdict: Verdict, findings: Finding[]): Stopped {
-  const { value: _withheld, ...rest } = verdict;
+  const { value: _withheld, confirmation: _pointless, ...rest } = verdict;
   const isBlocked = verdict.decision === "BLOCK" || findings.some(({ severity }) => severity === "block");
   return {
     ...rest,

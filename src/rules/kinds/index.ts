@@ -1,4 +1,7 @@
 // Every kind of rule. The name that it is exported under is its name in the builder.
+export { callLimit } from "./agents/call-limit.ts";
+export { confirmed } from "./agents/confirmed.ts";
+export { ranFirst } from "./agents/ran-first.ts";
 export { check } from "./custom/check.ts";
 export { each } from "./custom/each.ts";
 export { cited } from "./evidence/cited.ts";

@@ -12,6 +12,8 @@ export interface RuleOptions<S> {
   otherwise?: "block" | "escalate";
   /** The rule applies only where this is true. */
   when?: Condition<S>;
+  /** Your own words for a failure. The model is told them even where the details are kept from it. */
+  message?: string;
   /** Record what the rule would have done, and change nothing. */
   shadow?: boolean;
   owner?: string;
@@ -23,6 +25,7 @@ export const COMMON_OPTIONS = {
   severity: option.optional(option.choice(SEVERITIES)),
   otherwise: option.withDefault(option.choice(["block", "escalate"]), "block"),
   when: option.optional(option.condition),
+  message: option.optional(option.plain<string>()),
   shadow: option.withDefault(option.choice([true, false]), false),
   owner: option.optional(option.plain<string>()),
   expires: option.optional(option.plain<string>()),

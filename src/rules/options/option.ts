@@ -40,6 +40,7 @@ export interface ScopedTypes<S extends Scope, Field, State extends string> {
   columns: { [Column in PathTo<S>]?: readonly string[] };
   referenceName: keyof S["refs"] & string;
   join: On<S>;
+  matching: Record<string, PathTo<S>>;
   amount: Amount<S>;
   text: TextPath<S> | Computed<S, string>;
   comparable: Comparable<S>;

@@ -1,4 +1,6 @@
+import type { Rule } from "../../contract/rule.ts";
 import type { RuleRun } from "../../engine/checks/rule-run.ts";
+import type { SourceText } from "../../engine/request/source-text.ts";
 import { documentOf } from "../../grounding/document/document.ts";
 import type { Span } from "../../grounding/document/span.ts";
 import type { Grounding, Objection } from "../../grounding/grounding.ts";
@@ -14,6 +16,8 @@ import type { Check, Say } from "../kind.ts";
 import type { Operand } from "../operands/operand.ts";
 import { readOne } from "../operands/operand.ts";
 import * as option from "../options/index.ts";
+import type { Origin, Sighting } from "./conversation.ts";
+import { originInWords, originOf, searchConversation } from "./conversation.ts";
 
 /** Grounding words each objection itself, with the signals that decided it. */
 export const EVIDENCE_MESSAGES = {
@@ -36,36 +40,89 @@ export const ROLE = option.optional({
 });
 
 /** The places of the quote that a value must stand in, or undefined if it may stand anywhere. */
-export function placesOf(quote: Operand | undefined, run: RuleRun, at: Position): Span[] | undefined {
+export function placesOf(
+  quote: Operand | undefined,
+  run: RuleRun,
+  at: Position,
+  source?: SourceText,
+): Span[] | undefined {
   const text = readOne(quote, run, at);
-  return typeof text === "string" ? run.document.read(quoteIndex).find(text) : undefined;
+  return typeof text === "string" ? (source ?? run.document).read(quoteIndex).find(text) : undefined;
 }
 
 export function cite(run: RuleRun, pointer: string, span: Span): void {
   run.cite(pointer, run.document.read(documentOf).locate(span));
 }
 
-export function excerptOf(run: RuleRun, span: Span): string {
+export function excerptOf(run: RuleRun, span: Span, source = run.document): string {
   // The source may show what a private field holds.
   run.readsPrivate = true;
-  return run.document.read(documentOf).excerpt(span);
+  return source.read(documentOf).excerpt(span);
 }
 
-export function objectionFailure(run: RuleRun, { verdict, reason, rival }: Objection, say: SayEvidence): FieldFailure {
-  const expected = rival ? excerptOf(run, rival) : "a value from the source";
+export function objectionFailure(
+  run: RuleRun,
+  objection: Objection,
+  say: SayEvidence,
+  source?: SourceText,
+): FieldFailure {
+  const { verdict, reason, rival } = objection;
+  const expected = rival ? excerptOf(run, rival, source) : "a value from the source";
   return { ...say(verdict, { reason }), expected, isDoubt: verdict === "doubtful" };
 }
 
-/** Undefined if the source has nothing to say, and need not. */
-type Find = (value: unknown, run: RuleRun, at: Position, within: Span[] | undefined) => Grounding | undefined;
+/** Where one field is looked for. */
+interface Looking {
+  source: SourceText;
+  within: Span[] | undefined;
+  run: RuleRun;
+  at: Position;
+}
 
-/** A check that looks each field up in the source, and cites the place of what it finds. */
-export function eachInSource(paths: OneOrMany<Path>, quote: Operand | undefined, say: SayEvidence, find: Find): Check {
-  return eachField(paths, (value, run, at, path) => {
-    const grounding = find(value, run, at, placesOf(quote, run, at));
+/** Undefined if the source has nothing to say, and need not. */
+type Find = (value: unknown, looking: Looking) => Grounding | undefined;
+
+interface Sought {
+  fields: OneOrMany<Path>;
+  within?: Operand | undefined;
+  from?: Origin[] | undefined;
+}
+
+/** A check that looks each field up in the source or the conversation, and cites the place of what it finds. */
+export function eachInSource({ fields, within: quote, from }: Sought, say: SayEvidence, find: Find): Check {
+  return eachField(fields, (value, run, at, path) => {
+    const search = (source: SourceText): Grounding | undefined =>
+      find(value, { source, within: placesOf(quote, run, at, source), run, at });
+    if (from) return failureInConversation(run, searchConversation(run, from, search), pointerOf(path, at), from, say);
+    const grounding = search(run.document);
     if (!grounding) return undefined;
     if (grounding.verdict !== "found") return objectionFailure(run, grounding, say);
     cite(run, pointerOf(path, at), grounding.span);
     return undefined;
   });
 }
+
+function failureInConversation(
+  run: RuleRun,
+  sighting: Sighting | undefined,
+  pointer: string,
+  from: Origin[],
+  say: SayEvidence,
+): FieldFailure | undefined {
+  if (!sighting) {
+    const origins = from.map(originInWords).join(" or ");
+    return {
+      ...say("absent", { reason: `The value did not come from ${origins}.` }),
+      expected: `a value from ${origins}`,
+    };
+  }
+  const { grounding, passage, source } = sighting;
+  if (grounding.verdict !== "found") return objectionFailure(run, grounding, say, source);
+  const { start, end } = source.read(documentOf).locate(grounding.span);
+  run.cite(pointer, { start, end, message: passage.message, from: originOf(passage) });
+  return undefined;
+}
+
+export const conversationTraits = ({ from }: Pick<Sought, "from">): Pick<Rule, "readsConversation"> => ({
+  readsConversation: from !== undefined,
+});

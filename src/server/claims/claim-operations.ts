@@ -1,12 +1,13 @@
 import { versionedName } from "../../contract/catalog.ts";
 import type { Contract } from "../../contract/contract.ts";
 import { shapesOf } from "../../contract/operation/shapes.ts";
+import { ownName } from "../../contract/toolset.ts";
 import type { Hold } from "../../engine/operation/holds.ts";
 import type { Operation } from "../../engine/operation/operation.ts";
 import { isAccepted } from "../../engine/verdict/verdict.ts";
 import { Decimal } from "../../values/decimal.ts";
 import { stringifyJson } from "../../values/json.ts";
-import { asProblem, Problem } from "../../values/problem.ts";
+import { Problem } from "../../values/problem.ts";
 import { callGrouped, mapSome } from "../platform/batch.ts";
 import type { Access } from "../platform/env.ts";
 import type { Judged } from "../validate/judge-requests.ts";
@@ -18,11 +19,10 @@ import type { Past } from "./look-back.ts";
 import { lookBack, NO_PAST } from "./look-back.ts";
 import type { Permits } from "./permits.ts";
 
-/** Who claims, and for which contract. */
+/** Who claims. */
 export interface Claiming {
   access: Access;
   permits: Permits;
-  contract: Contract;
   /** The name of the key that sent the output. */
   caller: string;
   /** The verdict ids of similar claims that a reviewer has seen. */
@@ -43,29 +43,48 @@ function isOperating(judged: Judged | Problem): judged is Operating {
 /** Claims the operations of accepted outputs, and marks stopped ones that repeat an operation. */
 export function claimOperations(claiming: Claiming, all: (Judged | Problem)[]): Promise<(Judged | Problem)[]> {
   return mapSome(all, isOperating, async (due) => {
-    const filing = await filingFor(claiming, due).catch(asProblem);
-    if (filing instanceof Problem) return due.map((judged) => unlessBlocked(judged, filing));
-    const pasts = await pastsOf(claiming, due, filing);
-    const requests = due.map((judged, index) => requestFor(claiming, judged, filing, pasts[index] as Past | Problem));
-    const answers = await mapSome(requests, isRequest, (sent) => claimAll(claiming.access, sent));
-    if (answers.some(isRetired)) claiming.permits.forget(claiming.access, claiming.contract);
-    return due.map((judged, index) =>
-      judgedAfter(judged, answers[index] as ClaimResult | Problem, pasts[index] as Past),
+    const grounds = await callGrouped(
+      due,
+      ({ job }) => ownName(job.contract),
+      (_, group) => groundsFor(claiming, group),
     );
+    const requests = due.map((judged, index) => requestFor(claiming, judged, grounds[index] as Grounds | Problem));
+    // Together and in order, so that the earlier call of a turn gets a balance that two tools draw on.
+    const answers = await mapSome(requests, isRequest, (sent) => claimAll(claiming.access, sent));
+    return due.map((judged, index) => {
+      const answer = answers[index] as ClaimResult | Problem;
+      if (isRetired(answer)) claiming.permits.forget(claiming.access, judged.job.contract);
+      return judgedAfter(judged, answer, (grounds[index] as Grounds).past);
+    });
   });
+}
+
+/** What must be known before the ledger is asked. */
+interface Grounds {
+  filing: Filing;
+  past: Past;
+}
+
+/** For outputs of one contract. */
+async function groundsFor({ access, permits }: Claiming, due: Operating[]): Promise<(Grounds | Problem)[]> {
+  const { contract } = (due[0] as Operating).job;
+  // Outputs that are stopped only look, which needs no permit and must not fix the operation's shape.
+  const isClaiming = due.some(({ verdict }) => isAccepted(verdict));
+  const filing = isClaiming ? await permits.filingFor(access, contract) : { shapes: [], allowedAt: 0 };
+  const pasts = await pastsOf(access, contract, due, filing);
+  return pasts.map((past) => (past instanceof Problem ? past : { filing, past }));
 }
 
 const isRequest = (item: ClaimRequest | ClaimResult | Problem): item is ClaimRequest => "token" in item;
 const isRetired = (item: ClaimRequest | ClaimResult | Problem): boolean =>
   "result" in item && item.result === "retired";
 
-/** Outputs that are stopped only look, which needs no permit and must not fix the operation's shape. */
-async function filingFor({ access, permits, contract }: Claiming, due: Operating[]): Promise<Filing> {
-  const isClaiming = due.some(({ verdict }) => isAccepted(verdict));
-  return isClaiming ? permits.filingFor(access, contract) : { shapes: [], allowedAt: 0 };
-}
-
-async function pastsOf({ access, contract }: Claiming, due: Operating[], filing: Filing): Promise<(Past | Problem)[]> {
+async function pastsOf(
+  access: Access,
+  contract: Contract,
+  due: Operating[],
+  filing: Filing,
+): Promise<(Past | Problem)[]> {
   if (!contract.operation?.formerly.length) return due.map(() => NO_PAST);
   const retires = { shapes: shapesOf(contract).former.map(({ id }) => id), allowedAt: filing.allowedAt };
   const operations = due.map(({ operation }) => operation);
@@ -84,10 +103,10 @@ function claimAll(access: Access, requests: ClaimRequest[]): Promise<(ClaimResul
 function requestFor(
   claiming: Claiming,
   judged: Operating,
-  filing: Filing,
-  past: Past | Problem,
+  grounds: Grounds | Problem,
 ): ClaimRequest | ClaimResult | Problem {
-  if (past instanceof Problem) return past;
+  if (grounds instanceof Problem) return grounds;
+  const { filing, past } = grounds;
   if (past.duplicate) return { result: "duplicate", claim: past.duplicate };
   const { verdict, operation } = judged;
   const { key, aliases, likenesses } = operation;
@@ -98,12 +117,13 @@ function requestFor(
 }
 
 function termsOf(
-  { contract, caller, seenAlike, uncorrected }: Claiming,
+  { caller, seenAlike, uncorrected }: Claiming,
   judged: Operating,
   filing: Filing,
   past: Past,
 ): ClaimTerms {
   const { verdict, operation, attempt } = judged;
+  const { contract } = judged.job;
   const value = stringifyJson(verdict.value);
   return {
     contract: versionedName(contract),

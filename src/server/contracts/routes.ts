@@ -1,12 +1,13 @@
 import * as z from "zod";
 import type { Contract } from "../../contract/contract.ts";
-import { contractInfoSchema, describeContracts } from "../../contract/describe.ts";
+import { contractInfoSchema, describeContracts, describeServed } from "../../contract/describe.ts";
+import { forEachTool } from "../../contract/toolset.ts";
 import { PROVIDERS, type SchemaProvider } from "../../schema/dialects.ts";
 import { exportSchema, NotExpressibleError } from "../../schema/export.ts";
 import type { SchemaNode } from "../../schema/shape.ts";
 import { Problem } from "../../values/problem.ts";
 import { KEY_ROLES } from "../http/keys.ts";
-import { contractOf, EVERYONE, type Route, route } from "../http/route.ts";
+import { EVERYONE, type Route, route, servedOf } from "../http/route.ts";
 
 const overviewSchema = z.object({
   caller: z.object({ tenant: z.string(), role: z.enum(KEY_ROLES), name: z.string() }),
@@ -40,15 +41,28 @@ export const contractRoutes: Route[] = [
   ),
   route(
     {
+      id: "getContract",
+      method: "GET",
+      path: "/v1/contracts/{name}",
+      summary: "Describe one contract or toolset",
+      roles: EVERYONE,
+      response: contractInfoSchema,
+    },
+    async (call) => describeServed(call.runtime.catalog, servedOf(call), call.runtime.now()),
+  ),
+  route(
+    {
       id: "getSchema",
       method: "GET",
       path: "/v1/contracts/{name}/schema",
-      summary: "The output's JSON Schema, whole or as a provider takes it",
+      summary: "The output's JSON Schema, whole or as a provider takes it. A toolset has one for each tool",
       roles: EVERYONE,
       query: z.strictObject({ provider: z.enum(PROVIDERS).optional() }),
       response: z.record(z.string(), z.unknown()),
     },
     async (call) =>
-      call.query.provider ? schemaFor(contractOf(call), call.query.provider) : contractOf(call).schema.json,
+      forEachTool(servedOf(call), (contract) =>
+        call.query.provider ? schemaFor(contract, call.query.provider) : contract.schema.json,
+      ),
   ),
 ];

@@ -2,6 +2,8 @@ import * as z from "zod";
 import type { Catalog } from "../../contract/catalog.ts";
 import { versionedName } from "../../contract/catalog.ts";
 import type { Contract } from "../../contract/contract.ts";
+import type { Served, Toolset } from "../../contract/toolset.ts";
+import { isToolset } from "../../contract/toolset.ts";
 import { type SchemaNode, Shape } from "../../schema/shape.ts";
 import { isObject, mapChildren } from "../../values/json.ts";
 import { copyJson } from "../../values/pointer.ts";
@@ -49,29 +51,52 @@ function valueSchema({ schema, private: hidden }: Contract): SchemaNode {
   return copy;
 }
 
-/** Adds a contract's own request and verdict types, and gives a function that swaps them into an operation. */
-function addContract(contract: Contract, components: Components): (operation: unknown) => unknown {
-  const prefix = `${pascal(contract.name)}V${contract.version}`;
+/** Adds a contract's own types, and gives what they change in a request and in a verdict. */
+function addTypes(
+  contract: Contract,
+  prefix: string,
+  components: Components,
+): { request: Components; verdict: Components } {
   const add = (name: string, schema: SchemaNode): SchemaNode => {
     components[prefix + name] = hoist(withDecimalText(schema) as SchemaNode, components, prefix + name);
     return ref(prefix + name);
-  };
-  const extend = (base: string, name: string, properties: object): void => {
-    components[prefix + name] = {
-      ...components[base],
-      properties: { ...(components[base]?.properties as object), ...properties },
-    };
   };
   const context = contract.context?.json;
   const withLocale =
     context && isObject(context.properties)
       ? { ...context, properties: { locale: { type: "string" }, ...context.properties } }
       : context;
-  extend("ValidationRequest", "Request", {
-    output: { anyOf: [{ type: "string" }, add("Output", contract.schema.json)] },
-    ...(withLocale && { context: add("Context", withLocale) }),
+  return {
+    request: {
+      output: { anyOf: [{ type: "string" }, add("Output", contract.schema.json)] },
+      ...(withLocale && { context: add("Context", withLocale) }),
+    },
+    verdict: { value: add("Value", valueSchema(contract)) },
+  };
+}
+
+function extend(components: Components, base: string, name: string, properties: object): SchemaNode {
+  const inherited = components[base]?.properties as object;
+  components[name] = { ...components[base], properties: { ...inherited, ...properties } };
+  return ref(name);
+}
+
+/** The same for a toolset, whose calls each have their tool's type. */
+function addToolTypes({ tools }: Toolset, prefix: string, components: Components): ReturnType<typeof addTypes> {
+  const calls = [...tools].map(([tool, contract]) => {
+    const own = prefix + pascal(tool);
+    const { verdict } = addTypes(contract, own, components);
+    return extend(components, "CallVerdict", `${own}Verdict`, { ...verdict, tool: { type: "string", const: tool } });
   });
-  extend("Verdict", "Verdict", { value: add("Value", valueSchema(contract)) });
+  return { request: {}, verdict: { calls: { type: "array", items: { anyOf: [...calls, ref("CallVerdict")] } } } };
+}
+
+/** Adds the request and verdict types of what is served, and gives a function that swaps them into an operation. */
+function addServed(served: Served, components: Components): (operation: unknown) => unknown {
+  const prefix = `${pascal(served.name)}V${served.version}`;
+  const types = isToolset(served) ? addToolTypes(served, prefix, components) : addTypes(served, prefix, components);
+  extend(components, "ValidationRequest", `${prefix}Request`, types.request);
+  extend(components, "Verdict", `${prefix}Verdict`, types.verdict);
 
   const renamed = new Map([
     [`${COMPONENTS}ValidationRequest`, `${COMPONENTS}${prefix}Request`],
@@ -144,10 +169,10 @@ export function describeApi(routes: Route[], catalog: Catalog): object {
   const operations = routes.map((route) => ({ route, operation: operationOf(route, schemas) }));
   for (const { route, operation } of operations)
     paths[route.path] = { ...paths[route.path], [route.method.toLowerCase()]: operation };
-  for (const contract of catalog.contracts) {
-    const swap = addContract(contract, schemas);
+  for (const served of catalog.served) {
+    const swap = addServed(served, schemas);
     for (const { route, operation } of operations.filter((each) => each.route.id.startsWith("validate"))) {
-      paths[route.path.replace("{name}", versionedName(contract))] = {
+      paths[route.path.replace("{name}", versionedName(served))] = {
         post: swap({ ...operation, parameters: operation.parameters.slice(1) }),
       };
     }

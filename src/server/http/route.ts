@@ -1,6 +1,6 @@
 import type { Context } from "hono";
 import type * as z from "zod";
-import type { Contract } from "../../contract/contract.ts";
+import type { Served } from "../../contract/toolset.ts";
 import { parseWith } from "../../engine/request/request.ts";
 import { LIMITS } from "../../values/limits.ts";
 import type { Access } from "../platform/env.ts";
@@ -66,6 +66,6 @@ export function param({ c }: Call, name: string): string {
   return c.req.param(name) ?? "";
 }
 
-export function contractOf(call: Call): Contract {
+export function servedOf(call: Call): Served {
   return call.runtime.catalog.find(param(call, "name"));
 }

@@ -8,7 +8,7 @@ import { parseJsonOrThrow } from "../../values/parse-json.ts";
 import { parsePath } from "../../values/path.ts";
 import { Problem } from "../../values/problem.ts";
 import { DAY, endOf, isoTime, parseTime } from "../../values/time.ts";
-import { type Call, contractOf, param, type Route, route } from "../http/route.ts";
+import { type Call, param, type Route, route, servedOf } from "../http/route.ts";
 import { callObject } from "../platform/call.ts";
 import { type AuditedOverride, MAX_OVERRIDES, type Settings } from "./settings.ts";
 
@@ -71,7 +71,7 @@ function mistakeIn(change: z.output<typeof changeSchema>, versions: Contract[]):
 
 async function callSettings<Result>(call: Call, action: (settings: Settings) => Result): Promise<Awaited<Result>> {
   const { access, runtime } = call;
-  const { name } = contractOf(call);
+  const { name } = servedOf(call);
   const result = await callObject(access, access.env.ASSAY_SETTINGS, name, action);
   if (call.c.req.method !== "GET") runtime.controls.forget(access.tenant, name);
   return result;

@@ -1,7 +1,8 @@
-import type { Contract } from "../../contract/contract.ts";
 import type { CheckedRequest } from "../../engine/request/request.ts";
+import type { Task } from "../../engine/turn/split-turn.ts";
 import type { Verdict } from "../../engine/verdict/verdict.ts";
 import { parseVerdict } from "../../engine/verdict/verdict.ts";
+import { upsert } from "../../values/collections.ts";
 import { hashParts } from "../../values/hash.ts";
 import { canonicalJson } from "../../values/json.ts";
 import { orderedId } from "../../values/ordered-id.ts";
@@ -12,7 +13,7 @@ import { mapSome } from "../platform/batch.ts";
 import type { Access } from "../platform/env.ts";
 import { recoverVerdicts } from "./recover.ts";
 import type { Binding, BindRequest } from "./retries.ts";
-import { bindAll, inFlight } from "./retry-calls.ts";
+import { bindAll, inFlight, keyReused } from "./retry-calls.ts";
 
 /** A request's hold on its `Idempotency-Key`. */
 export interface Lease {
@@ -22,8 +23,7 @@ export interface Lease {
 }
 
 /** A request with its verdict's id, and with what its `Idempotency-Key` says of it. */
-export interface Admission {
-  request: CheckedRequest;
+export interface Admission extends Task {
   id: string;
   lease?: Lease;
   /** Set if the request is not to be judged: the verdict of an earlier attempt, or why its key cannot be used. */
@@ -41,20 +41,14 @@ const hasKey = (admission: Admission): admission is Admission => Boolean(admissi
 const isRetry = (admission: Admission): admission is Admission => admission.earlierShards !== undefined;
 
 /** Gives each request a verdict id, and binds its key to that id before anything is judged or claimed. */
-export async function admit(
-  access: Access,
-  contract: Contract,
-  requests: CheckedRequest[],
-  leaseMs: number,
-): Promise<Admission[]> {
+export async function admit(access: Access, tasks: Task[], leaseMs: number): Promise<Admission[]> {
   const now = Date.now();
-  const shards = contract.operation?.shards ?? 0;
-  const admissions = requests.map((request): Admission => ({ request, id: orderedId(now) }));
-  if (!admissions.some(hasKey)) return admissions;
-  const bound = await mapSome(admissions, hasKey, (keyed) =>
-    bindKeys(access, contract.name, keyed, { leaseMs, shards }),
+  const admissions = tasks.map(
+    ({ contract, request, part }): Admission => ({ contract, request, part, id: orderedId(now) }),
   );
-  const recovered = await mapSome(bound, isRetry, (retries) => recoverVerdicts(access, shards, retries));
+  if (!admissions.some(hasKey)) return admissions;
+  const bound = await mapSome(admissions, hasKey, (keyed) => bindKeys(access, keyed, leaseMs));
+  const recovered = await mapSome(bound, isRetry, (retries) => recoverVerdicts(access, retries));
   return mapSome(recovered, isAnswered, (answered) => withCurrentReplies(access, answered));
 }
 
@@ -64,40 +58,45 @@ async function withCurrentReplies(access: Access, admissions: Answered[]): Promi
   return admissions.map((admission, index) => ({ ...admission, earlierReply: replies[index] }));
 }
 
-async function bindKeys(
-  access: Access,
-  contractName: string,
-  admissions: Admission[],
-  terms: Pick<BindRequest, "leaseMs" | "shards">,
-): Promise<Admission[]> {
-  const requests = admissions.map(({ id, request: { idempotencyKey, ...request } }) => ({
-    key: hashParts(access.tenant, idempotencyKey ?? ""),
-    // Without the version, so that a retry still finds its verdict after the default version has moved.
-    fingerprint: hashParts(contractName, canonicalJson(request)),
-    owner: id,
-    ...terms,
-  }));
-  const bindings = await bindAll(access, requests);
-  return admissions.map((admission, index) =>
-    withBinding(admission, requests[index] as BindRequest, bindings[index] as Binding | Problem),
-  );
+/** Without the version, so that a retry still finds its verdict after the default version has moved. */
+function fingerprintOf(name: string, { idempotencyKey: _key, ...request }: CheckedRequest): string {
+  return hashParts(name, canonicalJson(request));
 }
 
-function withBinding({ request, id }: Admission, { key, owner }: BindRequest, binding: Binding | Problem): Admission {
-  if (binding instanceof Problem) return { request, id, earlierReply: binding };
+async function bindKeys(access: Access, admissions: Admission[], leaseMs: number): Promise<Admission[]> {
+  const fingerprints = new Map<CheckedRequest, string>();
+  const requests = admissions.map(({ id, contract, request, part }) => {
+    const whole = part?.of ?? request;
+    // Each later call of a turn has a key of its own, made from the turn's.
+    const suffix = part?.index ? [String(part.index)] : [];
+    return {
+      key: hashParts(access.tenant, request.idempotencyKey ?? "", ...suffix),
+      fingerprint: upsert(fingerprints, whole, () => fingerprintOf(contract.name, whole)),
+      owner: id,
+      leaseMs,
+      shards: contract.operation?.shards ?? 0,
+    };
+  });
+  const bindings = await bindAll(access, requests);
+  return admissions.map((admission, index) => ({
+    ...admission,
+    ...standingOf(requests[index] as BindRequest, bindings[index] as Binding | Problem),
+  }));
+}
+
+function standingOf({ key, owner }: BindRequest, binding: Binding | Problem): Partial<Admission> {
+  if (binding instanceof Problem) return { earlierReply: binding };
   switch (binding.state) {
     case "answered":
-      return { request, id, earlierReply: parseVerdict(binding.verdict) };
-    case "reused": {
-      const reused = new Problem("IDEMPOTENCY_KEY_REUSED", "This Idempotency-Key was used with another request.");
-      return { request, id, earlierReply: reused };
-    }
+      return { earlierReply: parseVerdict(binding.verdict) };
+    case "reused":
+      return { earlierReply: keyReused() };
     case "in flight":
-      return { request, id: binding.verdictId, earlierReply: inFlight(), earlierShards: binding.shards };
+      return { id: binding.verdictId, earlierReply: inFlight(), earlierShards: binding.shards };
     case "bound": {
       const { verdictId, attempt, isUncounted, shards } = binding;
       const earlierShards = attempt.number > 1 ? shards : undefined;
-      return { request, id: verdictId, lease: { key, owner, attempt }, isUncounted, earlierShards };
+      return { id: verdictId, lease: { key, owner, attempt }, isUncounted, earlierShards };
     }
   }
 }

@@ -9,8 +9,11 @@ import type { Admission } from "./admit.ts";
 const hasNoReply = (retry: Admission): retry is Admission => retry.earlierReply === undefined;
 
 /** Gives each retry the verdict of an earlier attempt that claimed an operation or opened a review. */
-export async function recoverVerdicts(access: Access, shards: number, retries: Admission[]): Promise<Admission[]> {
-  const shardCounts = [shards, ...retries.map(({ earlierShards = 0 }) => earlierShards)];
+export async function recoverVerdicts(access: Access, retries: Admission[]): Promise<Admission[]> {
+  const shardCounts = retries.flatMap(({ contract, earlierShards = 0 }) => [
+    contract.operation?.shards ?? 0,
+    earlierShards,
+  ]);
   const wanted = retries.map(({ id, lease }) => ({ token: id, attempt: lease?.attempt }));
   const accepted = await recoverAcceptances(access, shardCounts, wanted);
   const recovered = retries.map((retry, index) => withStored(retry, accepted[index]));

@@ -51,6 +51,14 @@ export interface Ending {
   verdict?: string;
 }
 
+/** What one request leaves for a later one, such as a model's reply for its retry. */
+export interface Note {
+  name: string;
+  text: string;
+  keepMs: number;
+  replaces?: boolean;
+}
+
 /**
  * One shard of a tenant's `Idempotency-Key`s.
  * @example export { AssayRetries } from "assay-gate/worker";
@@ -74,7 +82,7 @@ export class Retries extends SqlObject {
   readonly #ending = new GroupCommit((endings: Ending[]) => commitOrReset(this.ctx, () => this.#endAll(endings)));
 
   static {
-    retryable(Retries.prototype.bind, Retries.prototype.end);
+    retryable(Retries.prototype.bind, Retries.prototype.end, Retries.prototype.note, Retries.prototype.recall);
   }
 
   constructor(state: DurableObjectState, env: Env) {
@@ -145,6 +153,17 @@ export class Retries extends SqlObject {
     this.#texts.putAll(verdicts);
     this.#journal.commit();
     return kept;
+  }
+
+  /** Keeps a text, and gives the one that stands: an earlier one stays, unless it is to be replaced. */
+  note({ name, text, keepMs, replaces }: Note): string {
+    const earlier = replaces ? undefined : this.recall(name);
+    if (earlier === undefined) this.#texts.put(`note:${name}`, text, Date.now() + keepMs);
+    return earlier ?? text;
+  }
+
+  recall(name: string): string | undefined {
+    return this.#texts.get(`note:${name}`);
   }
 
   protected tidy(now: number): number | undefined {

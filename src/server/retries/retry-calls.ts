@@ -1,8 +1,9 @@
+import { sha256 } from "../../values/hash.ts";
 import { Problem } from "../../values/problem.ts";
 import { callGrouped } from "../platform/batch.ts";
 import { callObject } from "../platform/call.ts";
 import type { Access } from "../platform/env.ts";
-import type { Binding, BindRequest, Ending } from "./retries.ts";
+import type { Binding, BindRequest, Ending, Note } from "./retries.ts";
 
 const SHARDS = 8;
 
@@ -21,6 +22,22 @@ export function endAll(access: Access, endings: Ending[]): Promise<(boolean | Pr
   );
 }
 
+export function keepNote(access: Access, note: Note): Promise<string> {
+  const name = sha256(note.name);
+  return callObject(access, access.env.ASSAY_RETRIES, shardOf({ key: name }), (retries) =>
+    retries.note({ ...note, name }),
+  );
+}
+
+export function recallNote(access: Access, name: string): Promise<string | undefined> {
+  const key = sha256(name);
+  return callObject(access, access.env.ASSAY_RETRIES, shardOf({ key }), (retries) => retries.recall(key));
+}
+
 export function inFlight(): Problem {
   return new Problem("IN_FLIGHT", "A request with this Idempotency-Key is still being answered. Try again shortly.");
+}
+
+export function keyReused(): Problem {
+  return new Problem("IDEMPOTENCY_KEY_REUSED", "This Idempotency-Key was used with another request.");
 }

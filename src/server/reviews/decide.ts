@@ -10,10 +10,10 @@ import type { Runtime } from "../runtime.ts";
 import type { Judged } from "../validate/judge-requests.ts";
 import type { Correction } from "./recheck.ts";
 import { acceptanceId, contractFor, recheck } from "./recheck.ts";
-import type { Act, ActResult, StoredReview, TakenLock } from "./reviews.ts";
 import { callReviews } from "./reviews.ts";
 import type { Shown } from "./shown.ts";
 import { distinctFindings, escalatingIn, triedIn } from "./shown.ts";
+import type { Act, ActResult, StoredReview, TakenLock } from "./stored-review.ts";
 import { vouchIn } from "./vouch.ts";
 import { seenLikenesses } from "./waivers.ts";
 
@@ -105,7 +105,7 @@ async function approve(
   const likenesses = seenLikenesses(seen, judged.facts?.value);
   const seenAlike = likenesses.flatMap(({ claims = [] }) => claims.map(({ verdictId }) => verdictId));
   const caller = review.caller ?? act.by;
-  const claiming = { access, permits: runtime.permits, contract, caller, seenAlike, uncorrected };
+  const claiming = { access, permits: runtime.permits, caller, seenAlike, uncorrected };
   const [claimed] = await claimOperations(claiming, [judged]);
   return record(access, turn, resultOf(turn, orThrow(claimed), likenesses));
 }

@@ -6,28 +6,30 @@ import { asProblem, Problem } from "../../values/problem.ts";
 import { mapSome } from "../platform/batch.ts";
 import type { Access } from "../platform/env.ts";
 import type { Judged } from "../validate/judge-requests.ts";
-import type { NewReview } from "./reviews.ts";
 import { callReviews } from "./reviews.ts";
 import { escalatingIn } from "./shown.ts";
+import type { NewReview } from "./stored-review.ts";
 
 function needsReview(judged: Judged | Problem): judged is Judged {
-  return !(judged instanceof Problem) && judged.verdict.decision === "ESCALATE" && !judged.job.request.dryRun;
+  if (judged instanceof Problem || judged.job.request.dryRun) return false;
+  return judged.verdict.decision === "ESCALATE" && judged.verdict.review === undefined;
 }
 
 /** Stores each escalation. One that cannot be stored becomes a problem: nobody would ever decide it. */
 export function openReviews(access: Access, caller: string, all: (Judged | Problem)[]): Promise<(Judged | Problem)[]> {
   return mapSome(all, needsReview, async (escalations) => {
-    const opened = escalations.map((judged) => ({
-      ...judged,
-      verdict: { ...judged.verdict, review: { id: judged.verdict.id } },
-    }));
+    const opened = escalations.map((judged) => withReview(judged, judged.verdict.id));
     const added = opened.map((judged) => reviewOf(judged, caller));
     const problem = await callReviews(access, (reviews) => reviews.add(added)).catch(asProblem);
     return opened.map((judged) => problem ?? judged);
   });
 }
 
-function reviewOf(judged: Judged, caller: string): NewReview {
+export function withReview(judged: Judged, id: string): Judged {
+  return { ...judged, verdict: { ...judged.verdict, review: { id } } };
+}
+
+export function reviewOf(judged: Judged, caller: string): NewReview {
   const { verdict, job } = judged;
   return {
     id: verdict.id,

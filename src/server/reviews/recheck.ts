@@ -1,11 +1,13 @@
 import { type Catalog, versionedName } from "../../contract/catalog.ts";
 import type { Contract } from "../../contract/contract.ts";
+import { isToolset } from "../../contract/toolset.ts";
 import type { FetchRecords } from "../../engine/judge-all.ts";
 import { judgeAll } from "../../engine/judge-all.ts";
 import type { Operation } from "../../engine/operation/operation.ts";
 import type { Vouch } from "../../engine/operation/reading.ts";
 import type { CheckedRequest } from "../../engine/request/request.ts";
 import { checkRequest } from "../../engine/request/request.ts";
+import { parseVerdict } from "../../engine/verdict/verdict.ts";
 import type { Flaw } from "../../values/parse-json.ts";
 import { parseJsonOrThrow } from "../../values/parse-json.ts";
 import { orThrow, Problem } from "../../values/problem.ts";
@@ -14,8 +16,8 @@ import type { Access } from "../platform/env.ts";
 import { ReferenceReader } from "../references/reference-reader.ts";
 import type { Runtime } from "../runtime.ts";
 import type { Judged } from "../validate/judge-requests.ts";
-import type { StoredReview } from "./reviews.ts";
 import type { Shown } from "./shown.ts";
+import type { StoredReview } from "./stored-review.ts";
 import type { Seen } from "./waivers.ts";
 import { waiverOf } from "./waivers.ts";
 
@@ -45,19 +47,20 @@ export const acceptanceId = (reviewId: string): string => `${reviewId}-reviewed`
 
 /** The review's own version, or else the one that has taken its place. */
 export function contractFor(catalog: Catalog, review: StoredReview): Contract | undefined {
-  const { contracts } = catalog;
   const [name = ""] = review.contract.split("@");
-  const own = contracts.find((contract) => versionedName(contract) === review.contract);
-  return own ?? (contracts.some((contract) => contract.name === name) ? catalog.find(name) : undefined);
+  const own = catalog.served.find((each) => versionedName(each) === review.contract);
+  const served = own ?? (catalog.served.some((each) => each.name === name) ? catalog.find(name) : undefined);
+  if (!served || !isToolset(served)) return served;
+  return served.tools.get(parseVerdict(review.verdict).tool ?? "");
 }
 
 /** Judges the output again with fresh references, and waives what the reviewer has seen. */
 export async function recheck(runtime: Runtime, access: Access, rechecking: Rechecking): Promise<Rechecked> {
   const { contract, review, attempt, correction, shown, vouch } = rechecking;
   const original = parseJsonOrThrow(review.request) as CheckedRequest;
-  const { source, context, meta } = original;
+  const { response: _response, flaw: _flaw, ...setting } = original;
   const requestFor = (corrected: Partial<Correction> | undefined): CheckedRequest =>
-    corrected ? checkRequest({ output: corrected.output, source, context, meta }, corrected.flaw) : original;
+    corrected ? checkRequest({ ...setting, output: corrected.output }, corrected.flaw) : original;
 
   const controls = await runtime.controls.read(access, contract);
   const readTimes = { references: Date.now(), context: review.created };

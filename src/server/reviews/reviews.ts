@@ -1,11 +1,21 @@
 import { retryable } from "cloudflare:durable-objects";
 import { distinctBy } from "../../values/collections.ts";
 import { DAY } from "../../values/time.ts";
-import type { Attempt } from "../claims/acceptances.ts";
 import { callObject } from "../platform/call.ts";
 import type { Access, Env } from "../platform/env.ts";
 import { SqlObject } from "../platform/sql-object.ts";
 import { TEXTS_TABLE, Texts } from "../platform/texts.ts";
+import type {
+  ActResult,
+  CallStanding,
+  FollowedCall,
+  Intent,
+  Lock,
+  NewReview,
+  ReviewStatus,
+  ReviewSummary,
+  StoredReview,
+} from "./stored-review.ts";
 
 const MIGRATIONS = [
   `CREATE TABLE reviews (position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, contract TEXT NOT NULL, shards INTEGER NOT NULL,
@@ -18,84 +28,18 @@ const MIGRATIONS = [
    ALTER TABLE reviews ADD COLUMN subjects TEXT NOT NULL DEFAULT '[]';
    CREATE TABLE rejections (subject TEXT, position INTEGER, expires INTEGER NOT NULL, PRIMARY KEY (subject, position)) WITHOUT ROWID;
    CREATE INDEX rejections_by_expiry ON rejections (expires);`,
+  `ALTER TABLE reviews ADD COLUMN call TEXT;
+   ALTER TABLE reviews ADD COLUMN handed_to TEXT;
+   CREATE INDEX reviews_by_call ON reviews (call, position) WHERE call IS NOT NULL;`,
 ];
 
 /** A pending review is kept until it is decided, and a decided one this long. */
 const RETENTION_MS = 90 * DAY;
 
+/** An agent that sends a rejected call again is refused this long, and then gets a new review. */
+const REJECTION_BINDS_MS = DAY;
+
 const MAX_REJECTIONS_SHOWN = 10;
-
-export type ReviewStatus = "pending" | "approved" | "rejected";
-
-export interface NewReview {
-  id: string;
-  /** With its version. */
-  contract: string;
-  /** Of the contract's operation, or 0. */
-  shards: number;
-  caller: string;
-  /** Hashes that a later review of the same thing would share. */
-  subjects: string[];
-  rules: string[];
-  request: string;
-  verdict: string;
-}
-
-/** Who did what, when and why. */
-export interface Act {
-  action: "approve" | "correct" | "reject";
-  by: string;
-  reason: string;
-  at: string;
-  /** The reviewer's word that the source shows every hold completed by this time. */
-  holdsShownThrough?: string;
-  /** What they found to be left there, by the balance's id. */
-  figures?: Record<string, string>;
-  /** What came of it: the review's new status, or the decision that kept it pending. */
-  result?: string;
-}
-
-export interface ReviewSummary {
-  position: number;
-  id: string;
-  contract: string;
-  shards: number;
-  rules: string[];
-  status: ReviewStatus;
-  created: number;
-  history: Act[];
-}
-
-export interface StoredReview extends ReviewSummary {
-  request: string;
-  /** The escalation. */
-  verdict: string;
-  /** The latest verdict of a reviewer's attempt. */
-  outcome: string | undefined;
-  /** What that attempt was made with: a `Shown`, as JSON. */
-  tried: string | undefined;
-  /** The name of the key that sent the output. */
-  caller: string | undefined;
-  /** Other reviews of the same thing that were rejected or corrected, the newest first. */
-  rejections: ReviewSummary[];
-}
-
-/** An act that is about to claim, and how many shards its ledger has. */
-export type Intent = Act & { shards?: number };
-
-export interface TakenLock {
-  review: StoredReview;
-  attempt: Attempt;
-  /** An earlier decision that may have claimed before it broke off. */
-  interrupted: Intent | undefined;
-}
-
-export type Lock = ({ state: "taken" } & TakenLock) | { state: "missing" | "decided" | "busy" };
-
-export interface ActResult extends Partial<Pick<StoredReview, "outcome" | "tried">> {
-  act: Act;
-  status: ReviewStatus;
-}
 
 type ReviewRow = Omit<ReviewSummary, "rules" | "history"> & {
   rules: string;
@@ -106,6 +50,8 @@ type ReviewRow = Omit<ReviewSummary, "rules" | "history"> & {
   lease_until: number;
   caller: string | null;
   subjects: string;
+  handed_to: string | null;
+  expires: number | null;
 };
 
 function summaryOf({ position, id, contract, shards, rules, status, created, history }: ReviewRow): ReviewSummary {
@@ -120,7 +66,14 @@ export class Reviews extends SqlObject {
   readonly #texts = new Texts(this.ctx.storage.sql, this.pruneAfter);
 
   static {
-    retryable(Reviews.prototype.add, Reviews.prototype.list, Reviews.prototype.escalations, Reviews.prototype.read);
+    retryable(
+      Reviews.prototype.add,
+      Reviews.prototype.list,
+      Reviews.prototype.escalations,
+      Reviews.prototype.read,
+      Reviews.prototype.follow,
+      Reviews.prototype.takeBack,
+    );
   }
 
   constructor(state: DurableObjectState, env: Env) {
@@ -133,22 +86,52 @@ export class Reviews extends SqlObject {
 
   add(reviews: NewReview[]): void {
     this.atomically(() => {
-      for (const { id, contract, shards, caller, subjects, rules, request, verdict } of reviews) {
-        if (this.#row(id)) continue;
-        this.run(
-          "INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, 'pending', ?, '[]', 0, NULL, NULL, 0, NULL, ?, ?)",
-          id,
-          contract,
-          shards,
-          JSON.stringify(rules),
-          Date.now(),
-          caller,
-          JSON.stringify(subjects),
-        );
-        this.#texts.put(`${id}:request`, request, null);
-        this.#texts.put(`${id}:verdict`, verdict, null);
-      }
+      for (const review of reviews) this.#insert(review, null);
     });
+  }
+
+  #insert({ id, contract, shards, caller, subjects, rules, request, verdict }: NewReview, call: string | null): void {
+    if (this.#row(id)) return;
+    this.run(
+      "INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, 'pending', ?, '[]', 0, NULL, NULL, 0, NULL, ?, ?, ?, NULL)",
+      id,
+      contract,
+      shards,
+      JSON.stringify(rules),
+      Date.now(),
+      caller,
+      JSON.stringify(subjects),
+      call,
+    );
+    this.#texts.put(`${id}:request`, request, null);
+    this.#texts.put(`${id}:verdict`, verdict, null);
+  }
+
+  /** Where the review of each call stands. An approval is handed to one attempt only. */
+  follow(calls: FollowedCall[]): (CallStanding | undefined)[] {
+    return this.atomically(() => calls.map((call) => this.#follow(call)));
+  }
+
+  #follow({ call, attempt, opening }: FollowedCall): CallStanding | undefined {
+    const row = this.row<ReviewRow>("SELECT * FROM reviews WHERE call = ? ORDER BY position DESC LIMIT 1", call);
+    if (row && this.#stillStands(row, attempt)) {
+      if (row.status !== "approved") return { id: row.id, status: row.status };
+      this.run("UPDATE reviews SET handed_to = ? WHERE id = ?", attempt, row.id);
+      return { id: row.id, status: row.status, outcome: this.#texts.get(`${row.id}:outcome`) };
+    }
+    if (!opening) return undefined;
+    this.#insert(opening, call);
+    return { id: opening.id, status: "pending" };
+  }
+
+  #stillStands({ status, handed_to, expires }: ReviewRow, attempt: string): boolean {
+    if (status === "approved") return (handed_to ?? attempt) === attempt;
+    return status === "pending" || (expires ?? 0) - RETENTION_MS + REJECTION_BINDS_MS > Date.now();
+  }
+
+  /** The approved call was not handed on after all, so another attempt may have it. */
+  takeBack(id: string, attempt: string): void {
+    this.run("UPDATE reviews SET handed_to = NULL WHERE id = ? AND handed_to = ?", id, attempt);
   }
 
   /** Oldest first. `contract` is a name without its version. */

@@ -12,8 +12,9 @@ import { readText } from "../http/body.ts";
 import { type Call, EVERYONE, param, type Route, route } from "../http/route.ts";
 import { decideReview, noSuchReview } from "./decide.ts";
 import type { Correction } from "./recheck.ts";
-import { type Act, callReviews, type ReviewSummary, type StoredReview } from "./reviews.ts";
+import { callReviews } from "./reviews.ts";
 import { triedIn, waivedByApproval } from "./shown.ts";
+import type { Act, ReviewSummary, StoredReview } from "./stored-review.ts";
 
 const statusSchema = z.enum(["pending", "approved", "rejected"]);
 

@@ -3,7 +3,7 @@ import { parseVerdict } from "../../engine/verdict/verdict.ts";
 import { distinctBy } from "../../values/collections.ts";
 import { canonicalJson } from "../../values/json.ts";
 import { parseJsonOrThrow } from "../../values/parse-json.ts";
-import type { StoredReview } from "./reviews.ts";
+import type { StoredReview } from "./stored-review.ts";
 
 /** An output that a reviewer was shown, with the findings on it that approval may waive. */
 export interface Shown {

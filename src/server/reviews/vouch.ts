@@ -2,7 +2,7 @@ import type { Vouch } from "../../engine/operation/reading.ts";
 import { parseVerdict } from "../../engine/verdict/verdict.ts";
 import { Problem } from "../../values/problem.ts";
 import { parseTime } from "../../values/time.ts";
-import type { Act, StoredReview } from "./reviews.ts";
+import type { Act, StoredReview } from "./stored-review.ts";
 
 const shownThroughIn = ({ holdsShownThrough = "" }: Act): number | undefined => parseTime(holdsShownThrough)?.epochMs;
 

@@ -1,5 +1,4 @@
-import type { Contract } from "../../contract/contract.ts";
-import type { CheckedRequest } from "../../engine/request/request.ts";
+import type { Task } from "../../engine/turn/split-turn.ts";
 import type { Judgement } from "../../engine/verdict/conclude.ts";
 import type { Verdict } from "../../engine/verdict/verdict.ts";
 import type { Access } from "../platform/env.ts";
@@ -12,8 +11,7 @@ export interface Durations {
 }
 
 /** The verdict of an attempt that broke off before it was counted. */
-export interface Recovered {
-  request: CheckedRequest;
+export interface Recovered extends Task {
   verdict: Verdict;
 }
 
@@ -21,14 +19,13 @@ export interface Recovered {
 export function countVerdicts(
   events: EventBuffer,
   access: Access,
-  contract: Contract,
   verdicts: (Judgement | Recovered)[],
   { requestMs, lookupMs }: Durations,
 ): void {
   let isTimed = false;
   for (const counted of verdicts) {
     const isJudged = "job" in counted;
-    const request = isJudged ? counted.job.request : counted.request;
+    const { contract, request } = isJudged ? counted.job : counted;
     if (request.dryRun) continue;
     const model = isJudged ? counted.model : (request.meta?.model ?? undefined);
     const tally = events.tallyFor(access, contract, request, model);

@@ -2,6 +2,7 @@ import type { Message, RuleEvent } from "../../analysis/event.ts";
 import { packMessages } from "../../analysis/event.ts";
 import { Tally } from "../../analysis/tally.ts";
 import type { Contract } from "../../contract/contract.ts";
+import { ownName } from "../../contract/toolset.ts";
 import type { CheckedRequest } from "../../engine/request/request.ts";
 import { upsert } from "../../values/collections.ts";
 import { floorTo, MINUTE, SECOND } from "../../values/time.ts";
@@ -37,7 +38,7 @@ export class EventBuffer {
     const { name, version, hash } = contract;
     const minute = floorTo(now, MINUTE);
     const synthetic = meta?.synthetic === true;
-    const key = `${tenant}/${name}/${version}/${minute}/${synthetic}/${model?.length}/${model}/${meta?.promptVersion}`;
+    const key = `${tenant}/${ownName(contract)}/${contract.unchecked && "others"}/${version}/${minute}/${synthetic}/${model?.length}/${model}/${meta?.promptVersion}`;
     return upsert(this.#tallies, key, () => {
       const series = { version, hash, model: label(model), promptVersion: label(meta?.promptVersion), synthetic };
       return { heading: { tenant, contract: name, series, minute }, tally: new Tally(contract) };

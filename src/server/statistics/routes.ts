@@ -6,7 +6,7 @@ import { toPrometheus } from "../../analysis/prometheus.ts";
 import { decisionsIn, decisionsSchema, summarise, summarySchema } from "../../analysis/summary.ts";
 import { Problem } from "../../values/problem.ts";
 import { DAY, type Duration, durationMs, floorTo, isoTime, MINUTE, parseTime } from "../../values/time.ts";
-import { type Call, contractOf, EVERYONE, param, type Route, route } from "../http/route.ts";
+import { type Call, EVERYONE, param, type Route, route, servedOf } from "../http/route.ts";
 import { callObject } from "../platform/call.ts";
 import type { Selection, Statistics } from "./statistics.ts";
 
@@ -61,7 +61,7 @@ function selectionOf(call: Call, { window, from, to, ...filter }: z.output<typeo
     ...filter,
     from: start,
     to: end,
-    version: param(call, "name").includes("@") ? contractOf(call).version : undefined,
+    version: param(call, "name").includes("@") ? servedOf(call).version : undefined,
   };
 }
 
@@ -86,7 +86,7 @@ export const insightRoutes: Route[] = [
     },
     async (call) => {
       const selection = selectionOf(call, call.query);
-      const { from, to, step, series, timeline } = await ask(call, contractOf(call).name, (statistics) =>
+      const { from, to, step, series, timeline } = await ask(call, servedOf(call).name, (statistics) =>
         statistics.report(selection),
       );
       return {
@@ -123,7 +123,7 @@ export const insightRoutes: Route[] = [
         ...(isOtherSeries && { model: baselineModel, promptVersion: baselinePromptVersion }),
       };
       const [before = {}, after = {}] = await Promise.all(
-        [baseline, current].map((side) => ask(call, contractOf(call).name, (statistics) => statistics.fields(side))),
+        [baseline, current].map((side) => ask(call, servedOf(call).name, (statistics) => statistics.fields(side))),
       );
       return { fields: driftBetween(before, after) };
     },
@@ -139,7 +139,7 @@ export const insightRoutes: Route[] = [
       response: samplesSchema,
     },
     async (call) => {
-      const samples = await ask(call, contractOf(call).name, (statistics) => statistics.samples());
+      const samples = await ask(call, servedOf(call).name, (statistics) => statistics.samples());
       const { rule } = call.query;
       const isWanted = (finding: { rule: string }): boolean => rule === undefined || finding.rule === rule;
       return { samples: samples.filter(({ findings }) => findings.some(isWanted)) };

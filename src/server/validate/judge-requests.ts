@@ -1,4 +1,3 @@
-import type { Contract } from "../../contract/contract.ts";
 import { judgeAll } from "../../engine/judge-all.ts";
 import type { Judgement } from "../../engine/verdict/conclude.ts";
 import { LIMITS } from "../../values/limits.ts";
@@ -19,18 +18,20 @@ export interface Judged extends Judgement {
 export async function judgeRequests(
   runtime: Runtime,
   access: Access,
-  contract: Contract,
   admissions: Admission[],
   reader: ReferenceReader,
 ): Promise<(Judged | Problem)[]> {
-  const controls = await runtime.controls.read(access, contract).catch(asProblem);
+  // All have one name, under which their overrides are filed.
+  const { contract: ruled } =
+    admissions.find(({ contract }) => contract.rules.length > 0) ?? (admissions[0] as Admission);
+  const controls = await runtime.controls.read(access, ruled).catch(asProblem);
   if (controls instanceof Problem) return admissions.map(() => controls);
 
   const { tenant } = access;
   const nowMs = runtime.now();
   const maxFindings = Math.min(LIMITS.findings, Math.ceil(LIMITS.findingsPerBatch / admissions.length));
   const readTimes = { references: Date.now(), context: Date.now() };
-  const jobs = admissions.map(({ request, id }) => ({
+  const jobs = admissions.map(({ contract, request, id }) => ({
     contract,
     request,
     id,

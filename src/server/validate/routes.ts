@@ -5,19 +5,12 @@ import { verdictSchema } from "../../engine/verdict/verdict.ts";
 import { LIMITS } from "../../values/limits.ts";
 import { attempt, orThrow, Problem, problemSchema } from "../../values/problem.ts";
 import { readText } from "../http/body.ts";
-import { type Call, contractOf, EVERYONE, type Route } from "../http/route.ts";
+import { idempotencyKeyOf } from "../http/headers.ts";
+import { type Call, EVERYONE, type Route, servedOf } from "../http/route.ts";
 import { mapSome } from "../platform/batch.ts";
 import { validateAll } from "./validate.ts";
 
 const itemsSchema = z.strictObject({ items: z.custom<unknown[]>(Array.isArray, "Expected a list") });
-
-/** The IETF draft asks for a quoted string. Many clients send it bare. */
-function idempotencyKeyOf(header: string): string {
-  const quoted = /^"((?:[ !#-[\]-~]|\\["\\])*)"$/.exec(header)?.[1];
-  const key = quoted?.replace(/\\(.)/g, "$1") ?? header;
-  if (/^[ -~]{1,255}$/.test(key) && (quoted !== undefined || !key.startsWith('"'))) return key;
-  throw new Problem("INVALID_REQUEST", "Idempotency-Key must be 1 to 255 printable ASCII characters, quoted or bare.");
-}
 
 function permitted({ caller }: Call, request: CheckedRequest): CheckedRequest {
   if (caller.role !== "reviewer" || (request.dryRun && !request.idempotencyKey)) return request;
@@ -29,12 +22,12 @@ export const validateRoutes: Route[] = [
     id: "validate",
     method: "POST",
     path: "/v1/contracts/{name}/validate",
-    summary: "Judge one output",
+    summary: "Judge one output, or each call of an agent's turn",
     roles: EVERYONE,
     body: requestSchema,
     response: verdictSchema,
     async handle(call) {
-      const contract = contractOf(call);
+      const served = servedOf(call);
       const request = parseRequest(await readText(call.c, LIMITS.requestBytes));
       const header = call.c.req.header("idempotency-key");
       if (header !== undefined) {
@@ -43,7 +36,7 @@ export const validateRoutes: Route[] = [
           throw new Problem("INVALID_REQUEST", "Idempotency-Key and `idempotencyKey` differ.");
         request.idempotencyKey = key;
       }
-      const [reply] = await validateAll(call, contract, [permitted(call, request)]);
+      const [reply] = await validateAll(call, served, [permitted(call, request)]);
       return orThrow(reply);
     },
   },
@@ -56,7 +49,7 @@ export const validateRoutes: Route[] = [
     body: z.strictObject({ items: z.array(requestSchema).max(LIMITS.batchItems) }),
     response: z.object({ results: z.array(z.union([verdictSchema, problemSchema])) }),
     async handle(call) {
-      const contract = contractOf(call);
+      const served = servedOf(call);
       if (call.c.req.header("idempotency-key") !== undefined) {
         throw new Problem(
           "INVALID_REQUEST",
@@ -70,7 +63,7 @@ export const validateRoutes: Route[] = [
 
       const checked = items.map((item, index) => attempt(() => permitted(call, checkRequest(item, flaws.get(index)))));
       const isRequest = (item: CheckedRequest | Problem): item is CheckedRequest => !(item instanceof Problem);
-      const results = await mapSome(checked, isRequest, (requests) => validateAll(call, contract, requests));
+      const results = await mapSome(checked, isRequest, (requests) => validateAll(call, served, requests));
       return { results };
     },
   },

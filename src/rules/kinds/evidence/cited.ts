@@ -3,7 +3,8 @@ import type { Role } from "../../../grounding/role.ts";
 import { roleMistakes } from "../../../grounding/role.ts";
 import { defineKind } from "../../kind.ts";
 import * as option from "../../options/index.ts";
-import { EVIDENCE_MESSAGES, eachInSource, ROLE, WITHIN } from "../../shared/evidence.ts";
+import { FROM } from "../../shared/conversation.ts";
+import { conversationTraits, EVIDENCE_MESSAGES, eachInSource, ROLE, WITHIN } from "../../shared/evidence.ts";
 
 function roleOfLabels(labels: readonly string[] | undefined, not: readonly string[] | undefined): Role | undefined {
   return labels && { final: labels, labels: [], not };
@@ -19,6 +20,7 @@ export const cited = defineKind({
   options: {
     fields: option.paths("namePath"),
     ...WITHIN,
+    ...FROM,
     /** The id must be the one that has this role, such as `DOCUMENT_NUMBER`. */
     role: ROLE,
     /** In place of a role: what the source calls such a number. The id must be one that is so called. */
@@ -28,15 +30,16 @@ export const cited = defineKind({
   },
   positional: ["fields"],
   messages: EVIDENCE_MESSAGES,
+  traits: conversationTraits,
   mistakes: ({ role, labels, not }) => [
     role && (labels ?? not) && "give `role`, or `labels` and `not`.",
     ...roleMistakes(roleOfLabels(labels, not)),
   ],
-  createCheck({ fields, within: quote, role: givenRole, labels, not }, say) {
+  createCheck({ fields, within: quote, from, role: givenRole, labels, not }, say) {
     const role = givenRole ?? roleOfLabels(labels, not);
-    return eachInSource(fields, quote, say, (value, run, _at, within) => {
-      if (!role) return findId(run.document, String(value), within, not);
-      return findIdInRole(run.document, String(value), { role, within, maySeveral: !givenRole });
+    return eachInSource({ fields, within: quote, from }, say, (value, { source, within }) => {
+      if (!role) return findId(source, String(value), within, not);
+      return findIdInRole(source, String(value), { role, within, maySeveral: !givenRole });
     });
   },
 });

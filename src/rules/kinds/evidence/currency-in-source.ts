@@ -23,7 +23,7 @@ export const currencyInSource = defineKind({
   positional: ["field"],
   messages: EVIDENCE_MESSAGES,
   createCheck: ({ field, within: quote, of, mayBeUnstated }, say) =>
-    eachInSource(field, quote, say, (value, run, at, within) => {
+    eachInSource({ fields: field, within: quote }, say, (value, { run, at, within }) => {
       const amount = readNumber(of, run, at)?.toString();
       const grounding = findCurrency(run.document, String(value), { amount, within });
       return grounding ?? (mayBeUnstated ? undefined : absent("currency", within));

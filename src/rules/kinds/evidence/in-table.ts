@@ -48,7 +48,7 @@ export const inTable = defineKind({
   positional: ["field"],
   messages: EVIDENCE_MESSAGES,
   createCheck: ({ field, row, rowNames, column, scale }, say) =>
-    eachInSource(field, undefined, say, (value, run, at) =>
+    eachInSource({ fields: field }, say, (value, { run, at }) =>
       findCell(run.document, {
         row: namesOfRow(rowNames, String(readOne(row, run, at))),
         column: String(readOne(column, run, at)),

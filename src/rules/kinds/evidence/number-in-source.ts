@@ -6,7 +6,8 @@ import type { Decimal } from "../../../values/decimal.ts";
 import { defineKind } from "../../kind.ts";
 import { readString } from "../../operands/operand.ts";
 import * as option from "../../options/index.ts";
-import { EVIDENCE_MESSAGES, eachInSource, ROLE, WITHIN } from "../../shared/evidence.ts";
+import { FROM } from "../../shared/conversation.ts";
+import { conversationTraits, EVIDENCE_MESSAGES, eachInSource, ROLE, WITHIN } from "../../shared/evidence.ts";
 
 /**
  * The number is in the source, by value and in any spelling.
@@ -18,6 +19,7 @@ export const numberInSource = defineKind({
   options: {
     fields: option.paths("numberPath"),
     ...WITHIN,
+    ...FROM,
     /** The labels that the number must stand with. Without a role, it may stand anywhere. */
     role: ROLE,
     /** Helps to settle what 48.000 means. */
@@ -29,16 +31,17 @@ export const numberInSource = defineKind({
   },
   positional: ["fields"],
   messages: EVIDENCE_MESSAGES,
+  traits: conversationTraits,
   mistakes: ({ role, unit }) => [role && unit && "give `role` or `unit`, not both."],
   createCheck: (options, say) =>
-    eachInSource(options.fields, options.within, say, (value, run, at, within) => {
+    eachInSource(options, say, (value, { source, within, run, at }) => {
       const { role } = options;
       const currency = readString(options.currency, run, at);
       const unit = readString(options.unit, run, at);
       const find = (number: Decimal): Grounding =>
         role
-          ? findAmount(run.document, number.toString(), { role, within, currency })
-          : findNumber(run.document, number.toString(), { within, currency, unit });
+          ? findAmount(source, number.toString(), { role, within, currency })
+          : findNumber(source, number.toString(), { within, currency, unit });
 
       const grounding = find(toDecimal(value));
       if (grounding.verdict === "found" || !options.eitherSign) return grounding;

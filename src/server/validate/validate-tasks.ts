@@ -1,0 +1,78 @@
+import type { Task } from "../../engine/turn/split-turn.ts";
+import type { Verdict } from "../../engine/verdict/verdict.ts";
+import { Problem } from "../../values/problem.ts";
+import { claimOperations } from "../claims/claim-operations.ts";
+import type { Call } from "../http/route.ts";
+import { mapSome } from "../platform/batch.ts";
+import { logFault } from "../platform/call.ts";
+import { ReferenceReader } from "../references/reference-reader.ts";
+import type { Admission } from "../retries/admit.ts";
+import { admit } from "../retries/admit.ts";
+import { abandonLeases, endLeases } from "../retries/end-leases.ts";
+import { followReviews } from "../reviews/follow-reviews.ts";
+import { openReviews } from "../reviews/open-reviews.ts";
+import type { Recovered } from "../statistics/count-verdicts.ts";
+import { countVerdicts } from "../statistics/count-verdicts.ts";
+import type { Judged } from "./judge-requests.ts";
+import { judgeRequests } from "./judge-requests.ts";
+import { refuseTogether, weighTogether } from "./siblings.ts";
+
+/** What a caller gets for one request. */
+export type Reply = Verdict | Problem;
+
+/** The gate's main job, for one output or many. Each step takes and gives one entry for each task, in order. */
+export async function validateTasks(call: Call, tasks: Task[]): Promise<Reply[]> {
+  const { runtime, access } = call;
+  const startedAt = Date.now();
+  const reader = new ReferenceReader(access, runtime.references);
+
+  const admissions = refuseTogether(await admit(access, tasks, runtime.leaseMs));
+  const outcomes = await mapSome(admissions, isNew, (fresh) => decide(call, fresh, reader)).catch(
+    async (error: unknown) => {
+      await abandonLeases(access, admissions);
+      throw error;
+    },
+  );
+  const replies = await endLeases(access, admissions, outcomes.map(replyOf));
+
+  const answered = outcomes.filter((_, index) => !(replies[index] instanceof Problem));
+  const durations = { requestMs: Date.now() - startedAt, lookupMs: reader.waitedMs };
+  try {
+    countVerdicts(runtime.events, access, answered.flatMap(uncounted), durations);
+  } catch (error) {
+    // Operations are claimed by now, so nothing may keep the verdicts from the caller.
+    logFault("events not recorded", error);
+  }
+  return replies;
+}
+
+/** A request that was judged now, one that an earlier attempt answered, or why there is no verdict. */
+type Outcome = Judged | Admission | Problem;
+
+const isNew = (admission: Admission): admission is Admission => admission.earlierReply === undefined;
+const isJudged = (outcome: Outcome): outcome is Judged => "verdict" in outcome;
+
+function replyOf(outcome: Outcome): Reply {
+  if (outcome instanceof Problem) return outcome;
+  return isJudged(outcome) ? outcome.verdict : (outcome.earlierReply as Reply);
+}
+
+async function decide(
+  { runtime, access, caller }: Call,
+  admissions: Admission[],
+  reader: ReferenceReader,
+): Promise<(Judged | Problem)[]> {
+  const judged = await judgeRequests(runtime, access, admissions, reader);
+  const weighed = weighTogether(admissions, judged);
+  const claimed = await claimOperations({ access, permits: runtime.permits, caller: caller.name }, weighed);
+  const followed = await followReviews(access, caller.name, claimed);
+  return openReviews(access, caller.name, followed);
+}
+
+function uncounted(outcome: Outcome): Judged | Recovered | [] {
+  if (outcome instanceof Problem) return [];
+  if (isJudged(outcome)) return outcome;
+  return outcome.isUncounted
+    ? { contract: outcome.contract, request: outcome.request, verdict: replyOf(outcome) as Verdict }
+    : [];
+}

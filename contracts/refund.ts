@@ -46,5 +46,6 @@ export default defineContract({
     key: ["orderId", "context.requestId"],
     holds: [{ amount: "refundAmount", against: "refs.order.refundable", lag: "24h" }],
   },
+  subject: "context.actor",
   watch: ["refundAmount", "reason"],
 });

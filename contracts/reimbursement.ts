@@ -6,6 +6,7 @@ import {
   identifier,
   instant,
   money,
+  parameter,
   reference,
   unordered,
 } from "assay-gate";
@@ -17,6 +18,8 @@ const DAILY_MEAL_LIMIT = {
   CNY: { JUNIOR: 200, SENIOR: 350, EXECUTIVE: 600 },
 };
 
+const grade = z.enum(["JUNIOR", "SENIOR", "EXECUTIVE"]);
+const budgetCurrency = z.enum(["USD", "EUR", "CNY"]);
 const category = z.enum(["MEAL", "TRAVEL", "HOTEL", "OFFICE", "OTHER"]);
 
 const policies = defineSource({
@@ -46,12 +49,17 @@ export default defineContract({
   context: z.strictObject({
     employeeId: identifier(),
     claimId: identifier(),
-    grade: z.enum(["JUNIOR", "SENIOR", "EXECUTIVE"]),
+    grade,
     remainingBudget: money(),
     budgetReadAt: instant().nullish().describe("When you began to read remainingBudget"),
-    budgetCurrency: z.enum(["USD", "EUR", "CNY"]),
+    budgetCurrency,
   }),
   references: { policies: reference(policies, "policyRefs[]") },
+  parameters: {
+    mealLimits: parameter(z.record(budgetCurrency, z.record(grade, money())), DAILY_MEAL_LIMIT, {
+      description: "The most for a day's meals, by currency and grade",
+    }),
+  },
   rules: (rule) => {
     const rejected = rule.is("decision", "REJECT");
     const approves = rule.not(rejected);
@@ -66,7 +74,7 @@ export default defineContract({
       rule.count("approval-has-lines", "lineItems[]", { min: 1, when: approves }),
       rule.count("one-meal", "lineItems[]", { where: meal, max: 1, when: approves }),
       rule.range("meal-within-limit", "lineItems[].amount", {
-        max: ({ context }) => DAILY_MEAL_LIMIT[context.budgetCurrency][context.grade],
+        max: ({ context, params }) => params.mealLimits[context.budgetCurrency][context.grade],
         when: rule.all(approves, meal),
       }),
       rule.range("within-budget", "approvedAmount", { above: 0, max: "context.remainingBudget", when: approves }),
@@ -91,5 +99,6 @@ export default defineContract({
       },
     ],
   },
+  subject: "context.employeeId",
   watch: ["confidence", "decision", "approvedAmount"],
 });

@@ -46,12 +46,39 @@ function operations(...flags) {
   if (status !== 0) console.error(`The operations' keys could not be checked. ${stderr}`);
 }
 
+/** What wrangler says of a resource, or undefined if there is none. Any other failure stops the deploy. */
+function infoOn(...words) {
+  const { status, stdout, stderr } = ask(...words);
+  if (status === 0) return stdout;
+  if (/does not exist/i.test(stdout + stderr)) return undefined;
+  fail(`wrangler ${words.join(" ")} failed, so nothing was deployed.\n${stderr}`);
+}
+
+function createBucket(placed) {
+  const bucket = region.r2_buckets?.find(({ binding }) => binding === "ASSAY_BUCKET")?.bucket_name;
+  if (!bucket) fail("wrangler.toml has no ASSAY_BUCKET. Run: npx assay upgrade");
+  if (infoOn("r2", "bucket", "info", bucket, ...placed) === undefined)
+    run("r2", "bucket", "create", bucket, "--no-update-config", ...placed);
+  if (infoOn("r2", "bucket", "lifecycle", "list", bucket, ...placed)?.includes("dead-letters")) return;
+  run("r2", "bucket", "lifecycle", "add", bucket, "dead-letters", "dead/", "--expire-days", "14", "--force", ...placed);
+}
+
+function createQueue(queue, placed) {
+  const info = infoOn("queues", "info", queue);
+  if (info === undefined) return run("queues", "create", queue, ...placed);
+  const found = /^Jurisdiction: (\w+)/m.exec(info)?.[1] ?? "none";
+  const wanted = region.vars.ASSAY_JURISDICTION ?? found;
+  if (found !== wanted)
+    fail(`The jurisdiction of the queue ${queue} is ${found}, not ${wanted}. Give this region another queue.`);
+}
+
 /** A deploy would create these too, but without a jurisdiction, which cannot be added later. */
 function createResources() {
   const placed = region.vars.ASSAY_JURISDICTION ? ["--jurisdiction", region.vars.ASSAY_JURISDICTION] : [];
+  // First, since it fails on an account that has not enabled R2.
+  createBucket(placed);
   const [{ queue, dead_letter_queue: deadLetters }] = region.queues.consumers;
-  for (const each of [queue, deadLetters])
-    if (ask("queues", "info", each).status !== 0) run("queues", "create", each, ...placed);
+  for (const each of [queue, deadLetters]) createQueue(each, placed);
 
   const title = `${config.name}-cache-${name}`;
   const findCache = () => {

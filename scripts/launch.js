@@ -21,4 +21,4 @@ if (isInstalled) {
 }
 
 const [script, ...args] = process.argv.slice(2);
-runScript(`scripts/${script}`, args);
+runScript(`scripts/${script}`, args, ["start.ts", "demo.ts"].includes(script));

@@ -32,8 +32,10 @@ export const env = {
   PATH: [dirname(node), join(process.cwd(), "node_modules", ".bin"), process.env.PATH].join(delimiter),
 };
 
-export function runScript(script, args) {
-  const child = spawn(node, [script, ...args], { env, stdio: "inherit" });
+/** Ctrl-C goes to a whole process group. A server gets a group of its own, so that workerd lives until it has stored everything. */
+export function runScript(script, args, isServer = false) {
+  const apart = { detached: process.platform !== "win32", stdio: ["ignore", "inherit", "inherit", "ipc"] };
+  const child = spawn(node, [script, ...args], { env, stdio: "inherit", ...(isServer && apart) });
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => child.kill(signal));
   // npm starts scripts through a shell that passes no signal on, so a server would outlive it.
   const parent = process.ppid;

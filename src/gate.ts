@@ -4,20 +4,16 @@ import type { Served } from "./contract/toolset.ts";
 import { serveDashboard } from "./dashboard/serve.ts";
 import { createApp } from "./server/app.ts";
 import { Permits } from "./server/claims/permits.ts";
+import { consumeQueue } from "./server/events/consumer.ts";
+import { EventBuffer } from "./server/events/event-buffer.ts";
 import { ControlsCache } from "./server/overrides/controls-cache.ts";
+import { MAX_STORE_TIMEOUT_MS, MIN_STORE_TIMEOUT_MS } from "./server/platform/call.ts";
 import type { Env } from "./server/platform/env.ts";
 import { ReferenceCache } from "./server/references/reference-cache.ts";
-import { consumeEvents } from "./server/statistics/consumer.ts";
-import { EventBuffer } from "./server/statistics/event-buffer.ts";
 import { type Duration, durationMs } from "./values/time.ts";
 
-export { Ledger as AssayLedger } from "./server/claims/ledger.ts";
-export { Settings as AssaySettings } from "./server/overrides/settings.ts";
+export * from "./objects.ts";
 export type { Env } from "./server/platform/env.ts";
-export { RecordStore as AssayRecords } from "./server/references/record-store.ts";
-export { Retries as AssayRetries } from "./server/retries/retries.ts";
-export { Reviews as AssayReviews } from "./server/reviews/reviews.ts";
-export { Statistics as AssayStatistics } from "./server/statistics/statistics.ts";
 
 /**
  * The contracts and toolsets to serve, and how long to wait for stores.
@@ -27,7 +23,7 @@ export interface GateOptions {
   contracts: readonly Served[];
   /** The clock that rules see, in milliseconds. */
   now?: () => number;
-  /** How long to wait for a Durable Object before answering 503. The default is "5s". */
+  /** How long to wait for a Durable Object before answering 503, from "500ms" to "60s". The default is "5s". */
   storeTimeout?: Duration;
   /** How long a request that died keeps its `Idempotency-Key` or its review. The default is "30s". */
   lease?: Duration;
@@ -44,10 +40,10 @@ export interface Gate {
 }
 
 /**
- * Makes the Worker. Its module must export the gate's six Durable Object classes too.
+ * Makes the Worker. Its module must export the gate's Durable Object classes too.
  *
  * @example
- * export { AssayLedger, AssayRecords, AssayRetries, AssayReviews, AssaySettings, AssayStatistics } from "assay-gate/worker";
+ * export * from "assay-gate/objects";
  * export default createGate({ contracts });
  */
 export function createGate({
@@ -56,6 +52,10 @@ export function createGate({
   storeTimeout = "5s",
   lease = "30s",
 }: GateOptions): Gate {
+  const storeTimeoutMs = durationMs(storeTimeout);
+  // The runtime refuses any other with each call to an object.
+  if (storeTimeoutMs < MIN_STORE_TIMEOUT_MS || storeTimeoutMs > MAX_STORE_TIMEOUT_MS)
+    throw new RangeError(`storeTimeout must be from "500ms" to "60s", not "${storeTimeout}".`);
   const catalog = new Catalog(contracts);
   const app = createApp({
     catalog,
@@ -64,9 +64,9 @@ export function createGate({
     events: new EventBuffer(),
     permits: new Permits(catalog),
     now,
-    storeTimeoutMs: durationMs(storeTimeout),
+    storeTimeoutMs,
     leaseMs: durationMs(lease),
   });
   serveDashboard(app);
-  return { app, fetch: app.fetch, queue: consumeEvents };
+  return { app, fetch: app.fetch, queue: consumeQueue };
 }

@@ -1,4 +1,5 @@
 export { type Contract, ContractError, type ValueOf } from "./contract/contract.ts";
+export { type Parameter, parameter } from "./contract/parameters.ts";
 export { defineSource, type Lookup, type LookupCall, type RecordSource } from "./contract/record-source.ts";
 export { reference } from "./contract/reference.ts";
 export type { PastCall, Rule, Scope } from "./contract/rule.ts";

@@ -23,6 +23,7 @@ export default defineContract({
     insurance: z.enum(["yes", "no"]),
   }),
   context,
+  subject: "context.userId",
   references: { traveller, flights: reference(flights, "flights[].flight_number") },
   rules: (rule) => [
     ownAccount,

@@ -9,6 +9,7 @@ export default defineContract({
   version: 1,
   schema: z.strictObject({ reservation_id: identifier() }),
   context,
+  subject: "context.userId",
   references: { reservation, flights: reference(flights, "refs.reservation.flights[].flight_number") },
   rules: (rule) => [
     ...ownReservation,

@@ -38,6 +38,7 @@ export const changeFlights = defineContract({
   version: 1,
   schema: z.strictObject({ reservation_id: identifier(), cabin, flights: legs, payment_id: z.string() }),
   context,
+  subject: "context.userId",
   references: { traveller, reservation, flights: reference(flights, "flights[].flight_number") },
   rules: (rule) => [
     ...ownReservation,
@@ -91,6 +92,7 @@ export const changeBags = defineContract({
     payment_id: z.string(),
   }),
   context,
+  subject: "context.userId",
   references: { traveller, reservation },
   rules: (rule) => [
     ...ownReservation,
@@ -123,6 +125,7 @@ export const changePassengers = defineContract({
   version: 1,
   schema: z.strictObject({ reservation_id: identifier(), passengers }),
   context,
+  subject: "context.userId",
   references: { reservation },
   rules: (rule) => [
     ...ownReservation,

@@ -18,6 +18,7 @@ export default defineContract({
   version: 1,
   schema: z.strictObject({ user_id: z.string(), amount: money() }),
   context,
+  subject: "context.userId",
   references: {
     traveller,
     trips: reference(reservations, "refs.traveller.reservations[]", { optional: true }),

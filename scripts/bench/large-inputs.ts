@@ -201,7 +201,7 @@ export const LARGE_INPUTS: Record<string, (factor: number) => LargeInput> = {
   "bill: 10 KB of text": (factor) => bill(350 * factor, (rows) => rows.map((cells) => cells.join("  ")).join("\n")),
   "bill: 10 KB of HTML": (factor) => bill(250 * factor, asHtml),
   "bill: 200 spans": (factor) => bill(100 * factor, asSpans),
-  "airline-agent: 20 KB conversation": (factor) => ({ request: longConversation(20 * factor) }),
+  "airline-agent: 10 KB conversation": (factor) => ({ request: longConversation(10 * factor) }),
   "triage: 10 KB source": (factor) => ({
     request: {
       output: { category: "bug", urgency: "low", evidence: ["Clause 7: goods remain ours"], needsHuman: false },

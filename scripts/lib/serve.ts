@@ -5,6 +5,7 @@ import { type Client, createClient } from "../../src/client/index.ts";
 import { newKey } from "../../src/server/http/keys.ts";
 import { ROOT, startWorker } from "./local-worker.ts";
 import { lockFolder } from "./lock-folder.ts";
+import { stopWhenTold } from "./stop.ts";
 
 export const DEMO_REFERENCES: Record<string, object[]> = JSON.parse(
   readFileSync(join(ROOT, "contracts/cases/references.json"), "utf8"),
@@ -38,7 +39,7 @@ export async function serve(
   }
   const key = process.env.ASSAY_KEY || newKey();
   const vars = Object.fromEntries(
-    Object.entries(process.env).filter(([name]) => /^ASSAY_(?:\w+_URL|MCP_SERVERS)$/.test(name)),
+    Object.entries(process.env).filter(([name]) => /^ASSAY_(?:\w+_URL|MCP_SERVERS|WEBHOOKS)$/.test(name)),
   ) as Record<string, string>;
   const worker = await startWorker({
     port: Number(values.port),
@@ -50,10 +51,8 @@ export async function serve(
     console.error(`${error.message}\n\nThe gate did not start. ${causes}`);
     process.exit(1);
   });
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"])
-    process.once(signal, () => worker.stop().finally(() => process.exit(0)));
-
   const client = createClient({ url: worker.url, key });
+  stopWhenTold(worker, client);
   // Loading them again would undo changes made to these records since.
   const marker = persistTo && join(persistTo, "demo-references-loaded");
   if (!marker || !existsSync(marker)) await pushAll(client, DEMO_REFERENCES);

@@ -58,7 +58,7 @@ function compareValues(before: Run, after: Run): Comparison["drift"] {
   const baseline = before.values.toFields();
   return driftBetween(baseline, after.values.toFields()).map((drift) => {
     const earlier = baseline[drift.field];
-    // A field that was constant already has not got worse.
+    // A sum that was near its tolerance already has not got worse.
     const known = earlier ? driftOf(drift.field, undefined, earlier).alerts : [];
     return { ...drift, isRegression: drift.alerts.some((alert) => !known.includes(alert)) };
   });

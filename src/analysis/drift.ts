@@ -123,23 +123,28 @@ function shiftOf({ baseline, current, table, sorted }: Sides): Shift | undefined
 }
 
 /** The alerts for values that pile up in one place. */
-function concentrationAlerts(field: string, { current, table }: Sides, shift: Shift | undefined): FieldDrift["alerts"] {
+function concentrationAlerts(
+  field: string,
+  { baseline, current, table }: Sides,
+  shift: Shift | undefined,
+): FieldDrift["alerts"] {
   const count = countOf(current);
   if (count < MIN_VALUES) return [];
   if (field.startsWith(MARGIN_PREFIX)) {
     const edgeShare = (current.bins.edge ?? 0) / count;
     return edgeShare >= MIN_EDGE_SHARE ? ["NEAR_TOLERANCE"] : [];
   }
+  // A field may always have been so. Only a baseline tells that from a model that has stopped looking.
+  if (!shift?.hasShifted) return [];
   const topCount = Math.max(...Object.values(current.bins));
   const topShare = topCount / count;
   if (current.kind === "number") {
-    return topShare >= MIN_CONSTANT_SHARE && current.precision >= MIN_CONSTANT_PRECISION ? ["CONSTANT"] : [];
+    const isConstant = topShare >= MIN_CONSTANT_SHARE && current.precision >= MIN_CONSTANT_PRECISION;
+    const earlierShare = Math.max(...Object.values(baseline.bins)) / countOf(baseline);
+    return isConstant && topShare - earlierShare >= MIN_COLLAPSE_GAIN ? ["CONSTANT"] : [];
   }
-  if (current.kind === "presence" || topShare < MIN_COLLAPSE_SHARE) return [];
-  // With no baseline to excuse it, one category that takes nearly everything is a collapse.
-  if (!shift) return ["COLLAPSE"];
   const earlierShare = shares(table.baseline)[table.current.indexOf(topCount)] ?? 0;
-  return shift.hasShifted && topShare - earlierShare >= MIN_COLLAPSE_GAIN ? ["COLLAPSE"] : [];
+  return topShare >= MIN_COLLAPSE_SHARE && topShare - earlierShare >= MIN_COLLAPSE_GAIN ? ["COLLAPSE"] : [];
 }
 
 function hasNullRateMoved({ baseline, current }: Sides): boolean {

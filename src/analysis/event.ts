@@ -6,7 +6,8 @@ import { distributionSchema } from "./distribution.ts";
 export const sampleSchema = z
   .object({
     id: z.string(),
-    at: z.int(),
+    at: z.int().meta({ format: "int64" }),
+    subject: z.string().optional(),
     decision: z.enum(DECISIONS),
     findings: z.array(z.object({ rule: z.string(), code: z.string(), path: z.string(), shadow: z.boolean() })),
     output: z.unknown().describe("Redacted field by field"),

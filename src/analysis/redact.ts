@@ -3,6 +3,7 @@ import type { Judgement } from "../engine/verdict/conclude.ts";
 import type { Finding } from "../engine/verdict/verdict.ts";
 import { brief } from "../schema/schema.ts";
 import type { Shape } from "../schema/shape.ts";
+import { distinctBy } from "../values/collections.ts";
 import { isNumeric } from "../values/compare.ts";
 import { isObject } from "../values/json.ts";
 import { overlaps, type Path } from "../values/path.ts";
@@ -10,20 +11,39 @@ import { fromPointer, type Step, toPointer } from "../values/pointer.ts";
 import type { Sample } from "./event.ts";
 
 const MAX_VALUES = 60;
+const MAX_ITEMS = 5;
 const MAX_FINDINGS = 10;
 
 const covers = (paths: Path[], steps: Step[]): boolean =>
   paths.some((path) => path.steps.length <= steps.length && overlaps(path, steps));
 
+/** The items of this list that have a finding and would otherwise be cut off. */
+function laterIndexesIn(failing: string[], list: Step[]): number[] {
+  const prefix = `${toPointer(list)}/`;
+  const indexes = failing
+    .filter((pointer) => pointer.startsWith(prefix))
+    .map((pointer) => Number.parseInt(pointer.slice(prefix.length), 10));
+  return [...new Set(indexes)].filter((index) => index >= MAX_ITEMS);
+}
+
 /** Keeps only what the schema itself spells out: its keys and its listed values. */
-function redactValue(contract: Contract, json: unknown): unknown {
+function redactValue(contract: Contract, json: unknown, failing: string[]): unknown {
   let room = MAX_VALUES;
+  const isFailing = (steps: Step[]): boolean =>
+    failing.some((pointer) => `${pointer}/`.startsWith(`${toPointer(steps)}/`));
   const redact = (value: unknown, shape: Shape, steps: Step[]): unknown => {
     if (covers(contract.private, steps)) return "[private]";
-    if (--room < 0) return "[…]";
+    room--;
+    const isBesideFailure = steps.length > 1 && isFailing(steps.slice(0, -1)) && typeof steps.at(-1) === "string";
+    if (room < 0 && !isFailing(steps) && !isBesideFailure) return "[…]";
     if (Array.isArray(value)) {
-      const items = value.slice(0, 5).map((item, index) => redact(item, shape.child(index), [...steps, index]));
-      return value.length > items.length ? [...items, `[${value.length - items.length} more]`] : items;
+      const items = value.slice(0, MAX_ITEMS).map((item, index) => redact(item, shape.child(index), [...steps, index]));
+      if (value.length === items.length) return items;
+      const later = laterIndexesIn(failing, steps).filter((index) => index < value.length);
+      const shown = later.map((index) => ({
+        [`[item ${index}]`]: redact(value[index], shape.child(index), [...steps, index]),
+      }));
+      return [...items, `[${value.length - items.length} more]`, ...shown];
     }
     if (isObject(value)) {
       const known = Object.keys(value).filter((key) => shape.declares(key));
@@ -56,16 +76,28 @@ function redactPointer(contract: Contract, pointer: string): string {
 }
 
 /** A failure as it may leave the request: no message, no source, no context and no free text. */
-export function sampleOf({ job, verdict, json }: Judgement): Sample {
-  const listed = (findings: Finding[], shadow: boolean): Sample["findings"] =>
-    findings
-      .slice(0, MAX_FINDINGS)
-      .map(({ rule, code, path }) => ({ rule, code, path: redactPointer(job.contract, path), shadow }));
+export function sampleOf({ job, verdict, json, subject }: Judgement): Sample {
+  // Each rule is named, and then a few more of their findings.
+  const shortlist = (findings: Finding[]): Finding[] => [
+    ...new Set([...distinctBy(findings, ({ rule }) => rule), ...findings.slice(0, MAX_FINDINGS)]),
+  ];
+  const enforced = shortlist(verdict.findings);
+  const shown = [...enforced, ...shortlist(verdict.shadow ?? [])];
   return {
     id: verdict.id,
     at: job.nowMs,
+    subject,
     decision: verdict.decision,
-    findings: [...listed(verdict.findings, false), ...listed(verdict.shadow ?? [], true)],
-    output: redactValue(job.contract, json),
+    findings: shown.map(({ rule, code, path }, index) => ({
+      rule,
+      code,
+      path: redactPointer(job.contract, path),
+      shadow: index >= enforced.length,
+    })),
+    output: redactValue(
+      job.contract,
+      json,
+      shown.map(({ path }) => path),
+    ),
   };
 }

@@ -10,12 +10,13 @@ import type { Task } from "../engine/turn/split-turn.ts";
 import type { Judgement } from "../engine/verdict/conclude.ts";
 import { DECISIONS, type Verdict } from "../engine/verdict/verdict.ts";
 import { canonicalJson, getKey, stringifyJson } from "../values/json.ts";
+import { Problem } from "../values/problem.ts";
 
 const lineSchema = z.compile(
   z.object({
     id: z.union([z.string(), z.number()]).nullish(),
     contract: z.string().nullish(),
-    request: z.unknown(),
+    request: z.unknown().optional(),
     label: z
       .string()
       .toLowerCase()
@@ -32,6 +33,7 @@ const lineSchema = z.compile(
     expected: z.never("The key is `expect`.").optional(),
     references: z.record(z.string(), z.array(z.unknown())).nullish(),
     now: z.string().nullish(),
+    parameters: z.record(z.string(), z.unknown()).nullish(),
   }),
 );
 
@@ -41,6 +43,11 @@ export type ReplayLine = Omit<z.infer<typeof lineSchema>, "request"> & { request
 export function parseLine(text: string): ReplayLine {
   const { body, flaws } = parseBody(text, "request");
   const line = parseWith(lineSchema, body);
+  if (line.request === undefined && getKey(body, "decision") !== undefined)
+    throw new Problem(
+      "INVALID_REQUEST",
+      "This entry of the record has no `request`: its contract did not keep it, or it was erased.",
+    );
   return { ...line, request: checkRequest(line.request, flaws.get(undefined)) };
 }
 
@@ -49,13 +56,19 @@ export interface ReplaySettings {
   references?: RecordsByKind;
   now?: string;
   tenant?: string;
+  /** These come before a line's own. */
+  parameters?: Record<string, unknown>;
   controls?: Controls;
   timer?: RuleTimer;
 }
 
 /** Judges one output with a line's records and time. */
 export function judgeTask({ contract, request }: Task, line: ReplayLine, settings: ReplaySettings): Judgement {
-  const job = offlineJob(contract, request, { ...settings, now: line.now ?? settings.now });
+  // A recorded line may name a parameter that the contract no longer has.
+  const recorded = Object.entries(line.parameters ?? {}).filter(([name]) => Object.hasOwn(contract.parameters, name));
+  const parameters =
+    recorded.length > 0 ? { ...Object.fromEntries(recorded), ...settings.parameters } : settings.parameters;
+  const job = offlineJob(contract, request, { ...settings, parameters, now: line.now ?? settings.now });
   job.timer = settings.timer;
   return judgeWith(job, recordsFrom(job.tenant, line.references ?? undefined, settings.references));
 }

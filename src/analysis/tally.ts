@@ -17,7 +17,6 @@ import { FieldRecorder, kindOf } from "./field-recorder.ts";
 import { sampleOf } from "./redact.ts";
 
 export const DURATION_BUCKETS_MS = [1, 2, 5, 10, 25, 50, 100, 250, 500, 1_000, 2_500, 10_000];
-const MAX_SAMPLES = 5;
 /** A difference that uses this share of its tolerance is at the edge. */
 const EDGE = 0.8;
 
@@ -52,9 +51,8 @@ export class Tally {
   }
 
   add(judgement: Judgement): void {
-    const [cause] = this.addVerdict(judgement.verdict);
-    // One sample for each cause, so that a common failure does not crowd out the rare ones.
-    if (cause && this.#samples.size < MAX_SAMPLES) upsert(this.#samples, cause, () => sampleOf(judgement));
+    this.addVerdict(judgement.verdict);
+    this.#addSample(judgement);
     this.#addResults(judgement);
     if (!judgement.facts) return;
     for (const { name, path, kind } of this.#watched) {
@@ -62,8 +60,17 @@ export class Tally {
     }
   }
 
-  /** Counts what the verdict itself shows, and gives the keys that its findings were counted under. */
-  addVerdict(verdict: Verdict): Set<string> {
+  /** One for each rule that fails, so that neither common failures nor rare ones crowd out the others. */
+  #addSample(judgement: Judgement): void {
+    const { findings, shadow = [] } = judgement.verdict;
+    if (findings.length + shadow.length === 0) return;
+    const unsampled = [...findings, ...shadow].map(({ rule }) => rule).filter((rule) => !this.#samples.has(rule));
+    const sample = unsampled.length > 0 ? sampleOf(judgement) : undefined;
+    for (const { rule } of sample?.findings ?? []) upsert(this.#samples, rule, () => sample as Sample);
+  }
+
+  /** Counts what the verdict itself shows. */
+  addVerdict(verdict: Verdict): void {
     addCount(this.#counts, `decision|${verdict.decision}`);
     const keys = new Set<string>();
     for (const { rule, code } of verdict.findings) {
@@ -77,7 +84,6 @@ export class Tally {
       if (wouldStop && isAccepted(verdict)) keys.add(`wouldStop|${rule}`);
     }
     for (const key of keys) addCount(this.#counts, key);
-    return keys;
   }
 
   addDuration(name: "request" | "lookup", ms: number): void {
@@ -116,7 +122,7 @@ export class Tally {
       }
       if (rule.learns) learning[rule.id] = { quantile: rule.learns.quantile, days: rule.learns.days };
     }
-    const samples = [...this.#samples.values()];
+    const samples = [...new Set(this.#samples.values())];
     return { counts, fields: this.#fields.toFields(), history: this.#history.toFields(), learning, samples };
   }
 }

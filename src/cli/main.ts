@@ -5,12 +5,16 @@ import type { Cli } from "./command.ts";
 import { checkCommand } from "./commands/check.ts";
 import { compareCommand } from "./commands/compare.ts";
 import { contractCommands } from "./commands/contracts.ts";
+import { eraseCommand } from "./commands/erase.ts";
 import { initCommand } from "./commands/init.ts";
 import { keyCommands } from "./commands/keys.ts";
 import { mutateCommand } from "./commands/mutate.ts";
 import { operationsCommand } from "./commands/operations.ts";
+import { parameterCommands } from "./commands/parameters.ts";
 import { pushCommand } from "./commands/push.ts";
 import { replayCommand } from "./commands/replay.ts";
+import { upgradeCommand } from "./commands/upgrade.ts";
+import { verdictCommands } from "./commands/verdicts.ts";
 import { loadCatalog } from "./load-contracts.ts";
 import type { ExitCode } from "./misuse.ts";
 import { warn } from "./terminal.ts";
@@ -23,10 +27,14 @@ const COMMANDS = [
   contractCommands,
   operationsCommand,
   pushCommand,
+  verdictCommands,
+  eraseCommand,
+  parameterCommands,
   keyCommands,
   initCommand,
+  upgradeCommand,
 ];
-const EXPECTED_ERRORS = ["Misuse", "Problem", "ContractError", "NotExpressibleError", "RangeError"];
+const EXPECTED_ERRORS = ["Misuse", "Problem", "GateError", "ContractError", "NotExpressibleError", "RangeError"];
 
 export async function runCli(args: string[], shipped: readonly Served[]): Promise<ExitCode> {
   let exitCode: ExitCode = 0;

@@ -112,7 +112,8 @@ export function contractClient<Value>(connection: Connection, name: string): Con
     const results: Result<Value>[] = [];
     let waiting = requests.map((request, index) => ({ index, request: withKey(request) }));
     for (let retriesSoFar = 0; waiting.length > 0; retriesSoFar++) {
-      if (retriesSoFar > 0) await pause(retriesSoFar - 1);
+      const asked = waiting.map(({ index }) => (results[index] as GateError | undefined)?.retryAfter ?? 0);
+      if (retriesSoFar > 0) await pause(retriesSoFar - 1, Math.max(...asked));
       const sent = waiting;
       const items = sent.map(({ request }) => request);
       const answers = await sendBatch<Value>(connection, `${path}/batch`, items);

@@ -1,3 +1,4 @@
+import { readsAsFailure } from "../engine/conversation/errors.ts";
 import type { ValidationRequest } from "../engine/request/request.ts";
 import { argumentsToRun } from "../engine/turn/hand-on.ts";
 import { isAccepted, type Stopped, type Verdict } from "../engine/verdict/verdict.ts";
@@ -77,15 +78,15 @@ export async function verdictOn(
   return turn.calls?.[0] ?? turn;
 }
 
-/** "failed" is an error that may have come after the effect. */
-export type Ending = "done" | "not done" | "failed";
+/** "failed" is an error that may have come after the effect. "unclear" is a result that reads like an error. */
+export type Ending = "done" | "not done" | "failed" | "unclear";
 
 interface Guarded<Result> {
   options: Omit<GuardOptions, "context">;
   request: ValidationRequest;
   confirm: Occasion["confirm"];
   run(input: unknown): Result | PromiseLike<Result>;
-  endingOf?(result: Result): Ending;
+  endingOf?(result: Result): Ending | undefined;
 }
 
 /** Validates, runs, and then completes or releases. A claim whose outcome is not known stays open. */
@@ -107,7 +108,7 @@ export async function runGuarded<Result>({
   if (!isAccepted(verdict)) throw new CallStoppedError(verdict);
 
   async function settle(ending: Ending): Promise<void> {
-    if (!verdict.claim || (ending === "failed" && !options.releaseOnError)) return;
+    if (!verdict.claim || ending === "unclear" || (ending === "failed" && !options.releaseOnError)) return;
     const { complete, release } = options.contract;
     // A claim that stays open still stops a repeat, so the tool's own outcome is what the caller gets.
     await (ending === "done" ? complete : release)(verdict).catch(() => {});
@@ -115,12 +116,12 @@ export async function runGuarded<Result>({
 
   let result: Result;
   try {
-    result = await run(argumentsToRun(verdict.value, request.output));
+    result = await run(argumentsToRun(verdict, request.output));
   } catch (error) {
     await settle(error instanceof NotCarriedOut ? "not done" : "failed");
     throw error;
   }
-  await settle(endingOf?.(result) ?? "done");
+  await settle(endingOf?.(result) ?? (readsAsFailure(result) ? "unclear" : "done"));
   return result;
 }
 

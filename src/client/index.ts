@@ -4,20 +4,28 @@ import type { VerdictOf } from "../engine/verdict/verdict.ts";
 import type { ListQuery } from "../server/claims/list-claims.ts";
 import type { Claim } from "../server/claims/present.ts";
 import type { ClaimList } from "../server/claims/routes.ts";
+import type { ErasedCounts } from "../server/erasure/erase.ts";
+import type { ErasureRequest } from "../server/erasure/routes.ts";
+import type { RecordFilter, RecordPage } from "../server/record/list.ts";
+import type { RecordEntry } from "../server/record/present.ts";
 import type { Review } from "../server/reviews/routes.ts";
 import { type ContractClient, contractClient } from "./contract-client.ts";
 import type { Settling } from "./settle.ts";
 import { settling } from "./settle.ts";
 import { type Connection, type Sending, send } from "./transport.ts";
+import type { Waiting } from "./wait-for-review.ts";
+import { waitForReview } from "./wait-for-review.ts";
 
 export type { Asked, Prompting } from "../engine/answer/reask.ts";
 export type { StepSummary } from "../engine/turn/step.ts";
 export type { Accepted, CallVerdict, Finding, Stopped, TurnVerdict, Verdict } from "../engine/verdict/verdict.ts";
+export type { WebhookEvent } from "../server/webhooks/event.ts";
 export { ExactNumber, stringifyJson } from "../values/json.ts";
 export type { AskOptions, ContractClient } from "./contract-client.ts";
 export { CallStoppedError, type GuardOptions, guard, NotCarriedOut, type Occasion } from "./guard.ts";
 export { type Connection, GateError } from "./transport.ts";
-export type { Claim, ClaimList, Review };
+export { verifyWebhook } from "./webhooks.ts";
+export type { Claim, ClaimList, ErasedCounts, RecordEntry, RecordPage, Review };
 
 /**
  * A gate's routes as methods. `createClient` makes one.
@@ -35,6 +43,14 @@ export interface Client extends Settling {
   /** A page of claims, oldest first. */
   listClaims(filter?: Partial<ListQuery>): Promise<ClaimList>;
   getReview(id: string): Promise<Review>;
+  /** The review once it is decided. It throws a `TimeoutError` if that takes too long. */
+  waitForReview(id: string, waiting?: Waiting): Promise<Review>;
+  /** An entry of the record. */
+  getVerdict(id: string): Promise<RecordEntry>;
+  /** A page of the record, newest first. */
+  listVerdicts(filter?: Partial<RecordFilter> & { limit?: number }): Promise<RecordPage>;
+  /** Needs an admin key. */
+  erase(what: ErasureRequest): Promise<ErasedCounts>;
   /** Any other route. */
   send<Answer = unknown>(method: string, path: string, sending?: Sending): Promise<Answer>;
 }
@@ -52,6 +68,7 @@ function queryOf(filter: object): URLSearchParams {
  * const verdict = await gate.contract("any-json").validate({ output: '{"total": 19}' });
  */
 export function createClient(connection: Connection): Client {
+  const getReview = (id: string): Promise<Review> => send(connection, "GET", `/v1/reviews/${encodeURIComponent(id)}`);
   return {
     contract: (contract) =>
       contractClient(
@@ -61,7 +78,11 @@ export function createClient(connection: Connection): Client {
     getClaim: (key) => send(connection, "GET", `/v1/claims/${encodeURIComponent(key)}`),
     listClaims: (filter = {}) => send(connection, "GET", `/v1/claims?${queryOf(filter)}`),
     ...settling(connection),
-    getReview: (id) => send(connection, "GET", `/v1/reviews/${encodeURIComponent(id)}`),
+    getReview,
+    waitForReview: (id, waiting) => waitForReview(() => getReview(id), waiting),
+    getVerdict: (id) => send(connection, "GET", `/v1/verdicts/${encodeURIComponent(id)}`),
+    listVerdicts: (filter = {}) => send(connection, "GET", `/v1/verdicts?${queryOf(filter)}`),
+    erase: (body) => send(connection, "POST", "/v1/erasures", { body, isRepeatable: true }),
     send: (method, path, sending) => send(connection, method, path, sending),
   };
 }

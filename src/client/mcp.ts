@@ -18,9 +18,9 @@ interface ServerContext {
   mcpReq: { _meta?: unknown; envelope?: unknown; inputResponses?: unknown };
 }
 
-function endingOf(result: unknown): Ending {
+function endingOf(result: unknown): Ending | undefined {
   if (isInputRequired(result)) return "not done";
-  return getKey(result, "isError") === true ? "failed" : "done";
+  return getKey(result, "isError") === true ? "failed" : undefined;
 }
 
 /**

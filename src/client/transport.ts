@@ -1,6 +1,7 @@
 import { isObject, stringifyJson } from "../values/json.ts";
 import { parseJsonOrThrow } from "../values/parse-json.ts";
 import type { ProblemBody } from "../values/problem.ts";
+import { SECOND } from "../values/time.ts";
 
 /**
  * How a client reaches a gate.
@@ -35,13 +36,19 @@ export class GateError extends Error {
   override readonly name = "GateError";
   readonly code: ProblemBody["code"] | "UNREACHABLE";
   readonly status: number | undefined;
+  /** How many seconds the gate asks you to wait. */
+  readonly retryAfter: number | undefined;
   /** The key that the request carried. Send the request again with it, and an acceptance is not lost. */
   idempotencyKey: string | undefined;
 
-  constructor(problem: { code: GateError["code"]; detail: string; status?: number }, options?: ErrorOptions) {
+  constructor(
+    problem: { code: GateError["code"]; detail: string; status?: number; retryAfter?: number },
+    options?: ErrorOptions,
+  ) {
     super(problem.detail, options);
     this.code = problem.code;
     this.status = problem.status;
+    this.retryAfter = problem.retryAfter;
   }
 }
 
@@ -63,9 +70,9 @@ export function mayRetry({ code, status }: GateError, retriesSoFar: number, { re
 }
 
 /** Waits twice as long after each try, give or take half, so that clients do not all come back at once. */
-export function pause(retriesSoFar: number): Promise<void> {
+export function pause(retriesSoFar: number, retryAfter = 0): Promise<void> {
   const meanMs = Math.min(MAX_PAUSE_MS, FIRST_PAUSE_MS * 2 ** retriesSoFar);
-  return new Promise((resolve) => setTimeout(resolve, meanMs * (0.5 + Math.random())));
+  return new Promise((resolve) => setTimeout(resolve, retryAfter * SECOND + meanMs * (0.5 + Math.random())));
 }
 
 /** Calls any route of the gate, and gives its JSON with every digit. */
@@ -81,7 +88,7 @@ export async function send<Answer>(
     const answer = await sendOnce(connection, path, { method, body }, sending.headers);
     if (!(answer instanceof GateError)) return answer as Answer;
     if (!isRepeatable || !mayRetry(answer, retriesSoFar, connection)) throw answer;
-    await pause(retriesSoFar);
+    await pause(retriesSoFar, answer.retryAfter);
   }
 }
 

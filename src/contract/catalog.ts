@@ -69,3 +69,5 @@ export class Catalog {
 export function versionedName({ name, version }: { name: string; version: number }): string {
   return `${name}@${version}`;
 }
+
+export const bareName = (versioned: string): string => versioned.split("@")[0] ?? "";

@@ -1,6 +1,8 @@
 import type { Schema } from "../schema/schema.ts";
 import type { Path } from "../values/path.ts";
+import type { Keeping } from "./keeping.ts";
 import type { OperationPlan } from "./operation/plan.ts";
+import type { Parameter } from "./parameters.ts";
 import type { NamedReference } from "./reference.ts";
 import type { Rule } from "./rule.ts";
 
@@ -29,6 +31,13 @@ export interface Contract<Value = unknown> extends Heading {
   /** Authorization first. */
   rules: Rule[];
   operation: OperationPlan | undefined;
+  parameters: Record<string, Parameter>;
+  /** Of all that decides a verdict beside the schema. */
+  rulesHash: string;
+  /** Undefined if its verdicts are not recorded. */
+  keeping: Keeping | undefined;
+  /** The field that says whom a request is about. */
+  subject: Path | undefined;
   tool: string | undefined;
   isInToolset?: true;
   /** Only on the stand-in for a toolset's other tools: those whose calls pass. */

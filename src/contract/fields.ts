@@ -1,26 +1,30 @@
 import * as z from "zod";
 import { Shape } from "../schema/shape.ts";
 import { upsert } from "../values/collections.ts";
+import { getKey } from "../values/json.ts";
 import type { Path } from "../values/path.ts";
 import { overlaps } from "../values/path.ts";
 import type { Contract } from "./contract.ts";
-import type { RecordSource } from "./record-source.ts";
+import type { Parameter } from "./parameters.ts";
 
-const sourceShapes = new Map<RecordSource, Shape>();
+const shapes = new Map<z.ZodType, Shape>();
+
+const shapeOf = (schema: z.ZodType): Shape =>
+  upsert(shapes, schema, () => Shape.of(z.toJSONSchema(schema, { unrepresentable: "any" })));
 
 export function hasPath(contract: Contract, { root, steps }: Path): boolean {
   if (root === "value") return contract.schema.has(steps);
   if (root === "context") return steps[0] === "locale" || (contract.context?.has(steps) ?? false);
   const [name, ...rest] = steps;
+  if (root === "params") {
+    const parameter = getKey(contract.parameters, String(name)) as Parameter | undefined;
+    return parameter !== undefined && shapeOf(parameter.schema).has(rest);
+  }
   const reference = contract.references.find((each) => each.name === name);
   if (!reference) return false;
   const isList = reference.path.lists.length > 0;
   if (isList && typeof rest[0] === "string") return false;
-  const { recordSource } = reference;
-  const shape = upsert(sourceShapes, recordSource, () =>
-    Shape.of(z.toJSONSchema(recordSource.schema, { unrepresentable: "any" })),
-  );
-  return shape.has(isList ? rest.slice(1) : rest);
+  return shapeOf(reference.recordSource.schema).has(isList ? rest.slice(1) : rest);
 }
 
 export function isPrivate(contract: Contract, path: Path): boolean {

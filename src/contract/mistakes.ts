@@ -22,6 +22,12 @@ export function mistakesIn(contract: Contract): string[] {
     ...contract.rules.flatMap((rule) => ruleMistakes(contract, rule)),
     ...contract.references.flatMap((reference) => referenceMistakes(contract, reference)),
     ...privacyMistakes(contract),
+    ...subjectMistakes(contract),
+    ...Object.entries(contract.parameters).map(
+      ([name, { schema }]) =>
+        !(NAME_PATTERN.test(name) && schema) &&
+        `Parameter "${name}" needs a plain name, and a value made with \`parameter\`.`,
+    ),
     ...(operation ? operationMistakes(contract, operation) : []),
   ];
   return mistakes.filter((mistake) => typeof mistake === "string");
@@ -56,6 +62,7 @@ function ruleMistakes(contract: Contract, { id, paths, mistakes, expires, learns
 function referenceMistakes(contract: Contract, { name, path, round }: NamedReference): Mistakes {
   return [
     ...pathMistakes(contract, `Reference "${name}"`, [path]),
+    path.root === "params" && `Reference "${name}": its id cannot come from a parameter.`,
     round > LIMITS.referenceRounds &&
       `Reference "${name}": references may follow each other ${LIMITS.referenceRounds} deep, and never in a circle.`,
   ];
@@ -67,5 +74,14 @@ function privacyMistakes(contract: Contract): Mistakes {
   return [
     ...options.flatMap((option) => pathMistakes(contract, option, contract[option])),
     ...exposed.map(({ text }) => `"${text}" is private, so it cannot be watched or sampled.`),
+  ];
+}
+
+function subjectMistakes(contract: Contract): Mistakes {
+  const { subject } = contract;
+  const isOneField = subject === undefined || (subject.lists.length === 0 && subject.root !== "params");
+  return [
+    ...pathMistakes(contract, "subject", [subject]),
+    !isOneField && "`subject` must be one field of the output, the context or a reference.",
   ];
 }

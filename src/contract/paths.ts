@@ -28,10 +28,14 @@ type FromOutput<Tail> = Tail extends `.${"context" | "refs"}${"." | "["}${string
 export type OutputPath<Value, Want = unknown> = FromOutput<Tails<Value, Want>> & string;
 export type ContextPath<Context, Want = unknown> = `context${Exclude<Tails<Context, Want>, "">}`;
 export type RefsPath<Refs, Want = unknown> = `refs${Exclude<Tails<Refs, Want>, "">}`;
+export type ParamsPath<Params, Want = unknown> = `$params${Exclude<Tails<Params, Want>, "">}`;
 
-/** A path into the output, the context or a reference. */
+/** A path into the output, the context, a reference or a parameter. */
 export type PathTo<S extends Scope, Want = unknown> =
-  OutputPath<S["value"], Want> | ContextPath<S["context"], Want> | RefsPath<S["refs"], Want>;
+  | OutputPath<S["value"], Want>
+  | ContextPath<S["context"], Want>
+  | RefsPath<S["refs"], Want>
+  | ParamsPath<S["params"], Want>;
 
 export type NumberPath<S extends Scope> = PathTo<S, Decimal | number>;
 export type TextPath<S extends Scope> = PathTo<S, string>;
@@ -55,7 +59,9 @@ type Walk<T, Tail> = T extends null | undefined
 /** The type of the field at a path, null aside. */
 export type ValueAt<S extends Scope, P> = P extends `${"context" | "refs"}.${string}`
   ? Walk<Pick<S, "context" | "refs">, `.${P}`>
-  : Walk<S["value"], P extends `$${infer Tail}` ? Tail : P extends `[]${string}` ? P : `.${P & string}`>;
+  : P extends `$params${infer Tail}`
+    ? Walk<S["params"], Tail>
+    : Walk<S["value"], P extends `$${infer Tail}` ? Tail : P extends `[]${string}` ? P : `.${P & string}`>;
 
 type ParentPath<P> = P extends `${infer Head}.${infer Rest}`
   ? Rest extends `${string}.${string}`

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { isNumeric } from "../values/compare.ts";
-import { frozenCopy, getKey, isAbsent, isObject } from "../values/json.ts";
+import { frozenCopy, getKey, isAbsent, isObject, mapChildren } from "../values/json.ts";
 import { NAME_PATTERN } from "../values/name.ts";
 import { checkOptions } from "../values/options.ts";
 import { toPointer } from "../values/pointer.ts";
@@ -84,6 +84,19 @@ export interface ParsedRecord {
   value: unknown;
 }
 
+const given = new WeakMap<object, unknown>();
+
+/** A record as its source gave it, less what its schema does not read. A transform need not take its own output. */
+export function asGiven(record: unknown): unknown {
+  const within = (raw: unknown, read: unknown): unknown =>
+    isObject(read) || Array.isArray(read)
+      ? mapChildren(raw, (child, key) =>
+          getKey(read, key) === undefined ? undefined : within(child, getKey(read, key)),
+        )
+      : raw;
+  return within(given.get(record as object), record);
+}
+
 /** Undefined for a record that is deleted or another tenant's: to the caller, neither exists. */
 export function readRecord(recordSource: RecordSource, raw: unknown, tenant: string): ParsedRecord | undefined {
   const isDeleted = ![undefined, null, false, 0, "", "false"].includes(getKey(raw, "deleted") as boolean);
@@ -92,7 +105,11 @@ export function readRecord(recordSource: RecordSource, raw: unknown, tenant: str
   const { data, error } = recordSource.schema.safeParse(
     isObject(raw) && !isAbsent(id) ? { ...raw, id: String(id) } : raw,
   );
-  if (!error) return { id: getKey(data, "id") as string, raw, value: frozenCopy(data) };
+  if (!error) {
+    const value = frozenCopy(data) as object;
+    given.set(value, raw);
+    return { id: getKey(data, "id") as string, raw, value };
+  }
   const faults = error.issues.slice(0, 3).map(({ path, message }) => `${toPointer(path)}: ${message}`);
   throw new Problem("INVALID_RECORD", `The ${recordSource.kind} record does not fit its schema. ${faults.join("; ")}`);
 }

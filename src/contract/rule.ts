@@ -25,10 +25,11 @@ export interface PastCall {
  * What a rule can see.
  * @example rule.check("in-budget", ({ value, context }) => value.total.lte(context.budget))
  */
-export interface Scope<Value = unknown, Context = unknown, Refs = unknown> {
+export interface Scope<Value = unknown, Context = unknown, Refs = unknown, Params = unknown> {
   readonly value: Value;
   readonly context: Context;
   readonly refs: Refs;
+  readonly params: Params;
   /** The text that the model read. */
   readonly source: string;
   /** The model's earlier tool calls, oldest first. */

@@ -1,8 +1,9 @@
 import { loadSchema } from "../schema/load.ts";
-import { groupBy, upsert } from "../values/collections.ts";
+import { groupBy, toList, upsert } from "../values/collections.ts";
 import { hashParts } from "../values/hash.ts";
 import { checkOptions } from "../values/options.ts";
 import { type Contract, ContractError, type Heading, type Mistakes, type ValueOf } from "./contract.ts";
+import { leastKeeping } from "./keeping.ts";
 import { headingMistakes } from "./mistakes.ts";
 
 /**
@@ -60,7 +61,7 @@ export function defineToolset<Tools extends Record<string, Contract>, const Unch
     tool,
     { ...contract, ...heading, description: contract.description, tool, isInToolset: true },
   ]);
-  return { ...heading, tools: new Map(members), others: passing(heading, unchecked) };
+  return { ...heading, tools: new Map(members), others: passing(heading, Object.values(options.tools), unchecked) };
 }
 
 function mistakesIn({ name, version, tools, unchecked = [] }: ToolsetOptions<object, string>): Mistakes {
@@ -81,7 +82,11 @@ function mistakesIn({ name, version, tools, unchecked = [] }: ToolsetOptions<obj
   ];
 }
 
-function passing({ name, version, isDefault, hash }: Heading, unchecked: Contract["unchecked"]): Contract {
+function passing(
+  { name, version, isDefault, hash }: Heading,
+  beside: Contract[],
+  unchecked: Contract["unchecked"],
+): Contract {
   return {
     name,
     version,
@@ -94,6 +99,10 @@ function passing({ name, version, isDefault, hash }: Heading, unchecked: Contrac
     references: [],
     rules: [],
     operation: undefined,
+    parameters: {},
+    rulesHash: hashParts(...toList(unchecked)).slice(0, 16),
+    keeping: leastKeeping(beside.map(({ keeping }) => keeping)),
+    subject: beside.map(({ subject }) => subject).find((subject) => subject?.root === "context"),
     tool: undefined,
     allowProse: false,
     stopAtFirst: false,
@@ -116,7 +125,7 @@ const othersBeside = new WeakMap<Contract, Contract>();
 export function contractOfCall(served: Served, tool: string | undefined): Contract {
   if (isToolset(served)) return (tool === undefined ? undefined : served.tools.get(tool)) ?? served.others;
   const isOwn = tool !== undefined && (served.tool ?? tool) === tool;
-  return isOwn ? served : upsert(othersBeside, served, () => passing(served, "all"));
+  return isOwn ? served : upsert(othersBeside, served, () => passing(served, [served], "all"));
 }
 
 /** A name that tells a tool's contract from the others of its toolset. Stored shapes have it. */

@@ -5,6 +5,8 @@ import { upsert } from "../values/collections.ts";
 import { getKey } from "../values/json.ts";
 import { Problem } from "../values/problem.ts";
 import type { Controls } from "./checks/controls.ts";
+import { NO_CONTROLS } from "./checks/controls.ts";
+import { withParameters } from "./checks/parameters.ts";
 import type { FindRecord } from "./checks/references.ts";
 import { type Job, judging } from "./pipeline.ts";
 import type { CheckedRequest } from "./request/request.ts";
@@ -31,6 +33,8 @@ export interface JudgeOptions {
   now?: Date | string;
   /** The default is "demo". */
   tenant?: string;
+  /** Values for the contract's parameters, in place of their defaults. */
+  parameters?: Record<string, unknown>;
   controls?: Controls;
 }
 
@@ -65,7 +69,10 @@ export function judgeWith(job: Job, findRecord: FindRecord): Judgement {
 }
 
 export function offlineJob(contract: Contract, request: Job["request"], options: JudgeOptions): Job {
-  const { now = new Date(), tenant = "demo", controls } = options;
+  const { now = new Date(), tenant = "demo", parameters } = options;
+  const controls = parameters
+    ? withParameters(contract, options.controls ?? NO_CONTROLS, parameters)
+    : options.controls;
   const nowMs = new Date(now).getTime();
   if (Number.isNaN(nowMs)) throw new Problem("INVALID_REQUEST", `${JSON.stringify(now)} is not a time.`);
   return { contract, request: { ...request, dryRun: true }, id: crypto.randomUUID(), tenant, nowMs, controls };

@@ -9,6 +9,7 @@ import { confirmationToken } from "./checks/confirmation.ts";
 import type { Controls } from "./checks/controls.ts";
 import { NO_CONTROLS } from "./checks/controls.ts";
 import type { Issue } from "./checks/issue.ts";
+import { parametersOf } from "./checks/parameters.ts";
 import type { FindRecord, RecordId } from "./checks/references.ts";
 import { applyFixes } from "./checks/repair.ts";
 import { resolveReferences } from "./checks/resolve-references.ts";
@@ -97,8 +98,8 @@ function* checkAndRepair(job: Job, setting: Setting, json: unknown, repairs: Rep
 
 /** The schema, the references and the rules. */
 function* check(job: Job, setting: Setting, start: Pick<Checking, "json" | "repairs" | "round">): Judging<Checking> {
-  const { contract, tenant, nowMs, controls = NO_CONTROLS } = job;
-  const checked = checkSchema(contract, start.json);
+  const { contract, tenant, nowMs, controls = NO_CONTROLS, maxFindings = LIMITS.findings } = job;
+  const checked = checkSchema(contract, start.json, maxFindings);
   if (checked.issues) return { ...start, issues: checked.issues, facts: undefined };
   const { value } = checked;
   const repairs = [...start.repairs, ...checked.repairs];
@@ -118,6 +119,8 @@ function* check(job: Job, setting: Setting, start: Pick<Checking, "json" | "repa
     tenant,
     nowMs,
     controls,
+    params: parametersOf(contract, controls),
+    maxFindings,
     isApproval: job.waives !== undefined,
     isConfirmed: job.request.confirmed?.includes(confirmationToken(job, value)) ?? false,
     private: contract.private,

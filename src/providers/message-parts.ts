@@ -1,4 +1,5 @@
 import { isAbsent, isObject, stringifyJson } from "../values/json.ts";
+import { isBuiltInCall } from "./openai-responses.ts";
 import { type Body, chatToolCall, objectAt, objectsIn, type ToolCall, textOf } from "./provider.ts";
 
 export type Speaker = "user" | "system" | "model";
@@ -49,7 +50,7 @@ function textOfContent(content: unknown): string | undefined {
 }
 
 /** A result is text, blocks of text or JSON, MCP's wrapping of such blocks, or a value of the tool's own. */
-function textOfResult(output: unknown): string {
+export function textOfResult(output: unknown): string {
   if (typeof output === "string" || isAbsent(output)) return output ?? "";
   const blocks = objectsIn(isObject(output) ? output.content : output);
   const isBlock = (block: Body): boolean => "json" in block || (block.type !== undefined && "text" in block);
@@ -84,6 +85,10 @@ function geminiResult({ id, name, response }: Body): Part {
 
 /** A call or a result, where the format tells it by its `type`. */
 function typedToolPart(item: Body): Part | undefined {
+  if (isBuiltInCall(item)) return call(item.call_id ?? item.id, item.type, item);
+  const answersBuiltIn =
+    item.type === "mcp_approval_response" || isBuiltInCall({ type: String(item.type).replace(/_output$/, "") });
+  if (answersBuiltIn) return result(item.call_id ?? item.approval_request_id, undefined, "", false);
   switch (item.type) {
     case "function_call":
     case "custom_tool_call":
@@ -139,7 +144,12 @@ export function partsOf(message: Body): Part[] {
   const item = typedToolPart(message);
   if (item) return [item];
   const content = message.content ?? message.parts;
-  const toolParts = objectsIn(content).flatMap((block) => typedToolPart(block) ?? keyedToolPart(block) ?? []);
+  // The AI SDK puts the provider's own calls, and their results, into the model's message.
+  const isProviders = (block: Body): boolean =>
+    block.providerExecuted === true || (block.type === "tool-result" && message.role === "assistant");
+  const toolParts = objectsIn(content)
+    .filter((block) => !isProviders(block))
+    .flatMap((block) => typedToolPart(block) ?? keyedToolPart(block) ?? []);
   if (message.role === "tool" || message.role === "function") {
     const isSdkMessage = objectsIn(content).some(({ type }) => String(type).startsWith("tool-"));
     if (isSdkMessage || toolParts.length > 0) return toolParts;

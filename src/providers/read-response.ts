@@ -16,6 +16,8 @@ const PROVIDERS = [openAiResponses, openAiChat, anthropic, geminiInteractions, g
 
 export interface Reading {
   model: string | undefined;
+  /** False for an error or an unknown format, whose one choice is empty whatever the body holds. */
+  isRead: boolean;
   choices: [Choice, ...Choice[]];
   /** The messages, in the provider's own shape, that ask the model again. */
   followUp(feedback: Feedback): Body[];
@@ -37,9 +39,14 @@ export function readResponse(response: unknown, httpStatus?: number): Reading {
   if (!provider) return withoutAnswer(model, UNRECOGNISED);
   const [first, ...rest] = provider.choices(body);
   if (!first) return withoutAnswer(model, NOTHING_GENERATED);
-  return { model, choices: [first, ...rest], followUp: (feedback) => provider.followUp(body, first, feedback) };
+  return {
+    model,
+    isRead: true,
+    choices: [first, ...rest],
+    followUp: (feedback) => provider.followUp(body, first, feedback),
+  };
 }
 
 function withoutAnswer(model: string | undefined, ending: Ending): Reading {
-  return { model, choices: [{ ending, content: "", toolCalls: [] }], followUp: () => [] };
+  return { model, isRead: false, choices: [{ ending, content: "", toolCalls: [] }], followUp: () => [] };
 }

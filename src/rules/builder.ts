@@ -84,6 +84,8 @@ export const RULE_BUILDER = {
  * @example
  * const positive = rulesFor<{ total: Decimal }>().range("positive", "total", { above: 0 });
  */
-export function rulesFor<Value, Context = unknown, Refs = unknown>(): RuleBuilder<Scope<Value, Context, Refs>> {
+export function rulesFor<Value, Context = unknown, Refs = unknown, Params = unknown>(): RuleBuilder<
+  Scope<Value, Context, Refs, Params>
+> {
   return RULE_BUILDER as never;
 }

@@ -1,8 +1,11 @@
 import { type Contract, ContractError, type SchemaRepair } from "../contract/contract.ts";
+import type { RecordOptions } from "../contract/keeping.ts";
+import { planKeeping } from "../contract/keeping.ts";
 import { mistakesIn } from "../contract/mistakes.ts";
 import type { OperationOptions } from "../contract/operation/options.ts";
 import { planOperation } from "../contract/operation/plan.ts";
-import type { ContextPath, OutputPath } from "../contract/paths.ts";
+import type { Parameter } from "../contract/parameters.ts";
+import type { ContextPath, OutputPath, PathTo } from "../contract/paths.ts";
 import type { Reference } from "../contract/reference.ts";
 import { nameReferences } from "../contract/reference.ts";
 import type { Rule, Scope } from "../contract/rule.ts";
@@ -14,6 +17,7 @@ import { sha256 } from "../values/hash.ts";
 import { canonicalJson } from "../values/json.ts";
 import { checkOptions } from "../values/options.ts";
 import { parsePath } from "../values/path.ts";
+import { asData } from "./as-data.ts";
 import { RULE_BUILDER, type RuleBuilder } from "./builder.ts";
 
 type Id = string | number;
@@ -29,7 +33,8 @@ type RecordsOf<R> = {
       : Item[]
     : never;
 };
-type ScopeOf<S, C, R> = Scope<Infer<S>, ContextOf<C>, RecordsOf<R>>;
+type ParamsOf<P> = { [Name in keyof P]: P[Name] extends Parameter<infer Value> ? Value : never };
+type ScopeOf<S, C, R, P = unknown> = Scope<Infer<S>, ContextOf<C>, RecordsOf<R>, ParamsOf<P>>;
 
 /** The type of a verdict's `value`: decimals are strings, and the private paths are gone. */
 type Presented<T, Hidden extends string> = T extends Decimal | Date
@@ -46,7 +51,7 @@ type Presented<T, Hidden extends string> = T extends Decimal | Date
       : T;
 type Below<Hidden, Step extends string> = Hidden extends `${Step}${infer Rest}` ? Rest : never;
 
-export interface ContractOptions<S, C, R, Private> {
+export interface ContractOptions<S, C, R, Private, P = Record<string, Parameter>> {
   name: string;
   version: number;
   description?: string;
@@ -57,8 +62,14 @@ export interface ContractOptions<S, C, R, Private> {
   /** The trusted facts that callers send. `locale` is always allowed. */
   context?: C;
   references?: R;
-  rules?: (rule: RuleBuilder<NoInfer<ScopeOf<S, C, R>>>) => Rule[];
+  /** Values that an admin can change for a tenant. */
+  parameters?: P;
+  rules?: (rule: RuleBuilder<NoInfer<ScopeOf<S, C, R, P>>>) => Rule[];
   operation?: OperationOptions<NoInfer<ScopeOf<S, C, R>>>;
+  /** What the record keeps of its verdicts. `false` keeps nothing. */
+  record?: RecordOptions | false;
+  /** The field that says whom a request is about, so that their content can be erased. */
+  subject?: NoInfer<PathTo<ScopeOf<S, C, R>, Id>>;
   /** Take the answer only from a call to this tool. */
   tool?: string;
   /** Unwrap one JSON value from the prose around it. */
@@ -83,8 +94,11 @@ const OPTIONS = [
   "schema",
   "context",
   "references",
+  "parameters",
   "rules",
   "operation",
+  "record",
+  "subject",
   "tool",
   "allowProse",
   "stopAtFirst",
@@ -110,7 +124,8 @@ export function defineContract<
   const C extends SchemaSource | undefined = undefined,
   R extends References<S, C> = Record<never, never>,
   const Private extends OutputPath<Infer<S>> = never,
->(options: ContractOptions<S, C, R, Private>): Contract<Presented<Infer<S>, `.${Private}` | Private>> {
+  P extends Record<string, Parameter> = Record<never, never>,
+>(options: ContractOptions<S, C, R, Private, P>): Contract<Presented<Infer<S>, `.${Private}` | Private>> {
   const subject = `Contract "${options.name}@${options.version}"`;
   const contract = orContractError(subject, () =>
     assemble(options as ContractOptions<SchemaSource, SchemaSource, object, string>),
@@ -149,6 +164,10 @@ function assemble(options: ContractOptions<SchemaSource, SchemaSource, object, s
         value: options.schema,
         context: options.context,
       }),
+    parameters: { ...options.parameters },
+    rulesHash: rulesHashOf(options, rules),
+    keeping: planKeeping(options.record),
+    subject: options.subject === undefined ? undefined : parsePath(options.subject),
     tool: options.tool,
     allowProse: options.allowProse ?? false,
     stopAtFirst: options.stopAtFirst ?? false,
@@ -157,4 +176,21 @@ function assemble(options: ContractOptions<SchemaSource, SchemaSource, object, s
     watch: (options.watch ?? []).map(parsePath),
     showInSamples: (options.showInSamples ?? []).map(parsePath),
   };
+}
+
+function rulesHashOf(options: ContractOptions<SchemaSource, SchemaSource, object, string>, rules: Rule[]): string {
+  const { operation, tool, allowProse, repairs, parameters = {} } = options;
+  const references = Object.entries<Reference>({ ...options.references }).map(
+    ([name, { recordSource, ...reference }]) => [name, recordSource.kind, reference],
+  );
+  const deciding = {
+    rules: rules.map(({ id, kind, options: given }) => [id, kind, given]),
+    defaults: Object.entries(parameters).map(([name, { defaultValue }]) => [name, defaultValue]),
+    operation: operation && { ...operation, formerly: undefined },
+    references,
+    tool,
+    allowProse,
+    repairs,
+  };
+  return sha256(canonicalJson(asData(deciding))).slice(0, 16);
 }

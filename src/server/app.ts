@@ -3,6 +3,8 @@ import { Problem } from "../values/problem.ts";
 import { VERSION } from "../values/version.ts";
 import { claimRoutes } from "./claims/routes.ts";
 import { contractRoutes } from "./contracts/routes.ts";
+import { erasureRoutes } from "./erasure/routes.ts";
+import { eventRoutes } from "./events/routes.ts";
 import { gatewayRoutes } from "./gateway/routes.ts";
 import { jsonResponse, problemResponse } from "./http/body.ts";
 import type { KeyEntry } from "./http/keys.ts";
@@ -11,14 +13,17 @@ import { describeApi } from "./http/openapi.ts";
 import type { Route } from "./http/route.ts";
 import { UpstreamRefusal } from "./http/upstream-refusal.ts";
 import { overrideRoutes } from "./overrides/routes.ts";
+import { parameterRoutes } from "./parameters/routes.ts";
 import { logFault } from "./platform/call.ts";
 import type { Env } from "./platform/env.ts";
 import { proxyRoutes } from "./proxy/routes.ts";
+import { recordRoutes } from "./record/routes.ts";
 import { referenceRoutes } from "./references/routes.ts";
 import { reviewRoutes } from "./reviews/routes.ts";
 import type { Runtime } from "./runtime.ts";
 import { insightRoutes } from "./statistics/routes.ts";
 import { validateRoutes } from "./validate/routes.ts";
+import { webhookRoutes } from "./webhooks/routes.ts";
 
 const ROUTES = [
   validateRoutes,
@@ -28,6 +33,11 @@ const ROUTES = [
   contractRoutes,
   insightRoutes,
   overrideRoutes,
+  parameterRoutes,
+  recordRoutes,
+  erasureRoutes,
+  webhookRoutes,
+  eventRoutes,
   proxyRoutes,
   gatewayRoutes,
 ].flat();
@@ -60,8 +70,11 @@ async function answer(route: Route, c: Context<{ Bindings: Env }>, runtime: Runt
   } catch (error) {
     if (error instanceof UpstreamRefusal) return error.toResponse();
     if (error instanceof Problem) return refusal(route, error);
-    logFault(`${route.id} failed`, error);
-    return refusal(route, new Problem("INTERNAL", "The gate failed. Nothing may be acted on."));
+    const fault = logFault(`${route.id} failed`, error);
+    return refusal(
+      route,
+      new Problem("INTERNAL", `The gate failed. Nothing may be acted on. Its log has this as fault ${fault}.`),
+    );
   }
 }
 

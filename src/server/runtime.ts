@@ -1,8 +1,8 @@
 import type { Catalog } from "../contract/catalog.ts";
 import type { Permits } from "./claims/permits.ts";
+import type { EventBuffer } from "./events/event-buffer.ts";
 import type { ControlsCache } from "./overrides/controls-cache.ts";
 import type { ReferenceCache } from "./references/reference-cache.ts";
-import type { EventBuffer } from "./statistics/event-buffer.ts";
 
 /** What one gate keeps between the requests of an isolate: settled data, never a promise or a stub. */
 export interface Runtime {

@@ -85,15 +85,15 @@ export function checkCases(contract: Served, { valid = [], invalid = [], ...shar
   const seen = new Set<string>();
 
   function faultOf(each: ValidCase & Partial<InvalidCase>, defaults: Decision[]): string | undefined {
-    const { output, source, context, messages, tool, confirmed, references, now, tenant, controls } = {
+    const { output, source, context, messages, tool, confirmed, references, now, tenant, parameters, controls } = {
       ...shared,
       ...each,
     };
     const request = { output, source, context, messages, tool, confirmed };
-    const inputs = canonicalJson([request, each.references, now, tenant, controls]);
+    const inputs = canonicalJson([request, each.references, now, tenant, parameters, controls]);
     if (seen.has(inputs)) return "it repeats an earlier case";
     seen.add(inputs);
-    const verdict = judge(contract, request, { references, now, tenant, controls });
+    const verdict = judge(contract, request, { references, now, tenant, parameters, controls });
     const expect = { decisions: each.decision ? [each.decision] : defaults, code: each.code, value: each.value };
     return unmetExpectation({ expect }, verdict) ?? unexpectedRules(each.rules ?? [], verdict);
   }

@@ -4,6 +4,7 @@ export const LIMITS = {
   requestBytes: 2 * MIB,
   batchBytes: 10 * MIB,
   batchItems: 1_000,
+  bracketsPerBody: 400_000,
   nesting: 64,
   callsPerTurn: 128,
   callsPerBatch: 5_000,
@@ -11,6 +12,8 @@ export const LIMITS = {
   referenceRounds: 4,
   referencesPerOutput: 1_000,
   referencesPerBatch: 10_000,
+  /** Of the records of one kind that one request or batch names. */
+  referenceBytes: 8 * MIB,
   recordsPerPush: 10_000,
   /** Numbers, dates, ids, lines or table cells. Each takes far more memory than its text does. */
   valuesPerSource: 200_000,

@@ -7,3 +7,9 @@ export function orderedId(nowMs: number): string {
   const random = crypto.randomUUID().slice(15);
   return `${time}-7${random}`;
 }
+
+/** When an id of `orderedId` was made. What follows the UUID plays no part. */
+export function timeOfId(id: string): number | undefined {
+  const parts = /^([\da-f]{8})-([\da-f]{4})-7/.exec(id);
+  return parts ? Number.parseInt(`${parts[1]}${parts[2]}`, 16) : undefined;
+}

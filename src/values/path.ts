@@ -1,7 +1,7 @@
 import { getKey } from "./json.ts";
 import { type Step, toPointer } from "./pointer.ts";
 
-export type PathRoot = "value" | "context" | "refs";
+export type PathRoot = "value" | "context" | "refs" | "params";
 
 /** A key, or "each item" of the list that the path names up to here. */
 export type PathStep = string | { list: string };
@@ -23,10 +23,16 @@ export interface Field {
   at: Position;
 }
 
+const ROOTS = new Map<unknown, PathRoot>([
+  ["context", "context"],
+  ["refs", "refs"],
+  ["$params", "params"],
+]);
+
 export function parsePath(text: string): Path {
   const tokens = text.match(/\[\]|[^.[\]]+/g) ?? [];
   const [first] = tokens;
-  const root = tokens.length > 1 && (first === "context" || first === "refs") ? first : "value";
+  const root = (tokens.length > 1 && ROOTS.get(first)) || "value";
   // `$.` reaches an output's own field named context or refs.
   const isRooted = root !== "value" || first === "$";
   const path: Path = { text, root, steps: [], lists: [] };

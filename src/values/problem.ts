@@ -36,6 +36,7 @@ export const problemSchema = z
     status: z.int(),
     code: z.enum(Object.keys(STATUSES) as ProblemCode[]),
     detail: z.string(),
+    retryAfter: z.int().optional().describe("How many seconds to wait, where a store is overloaded"),
   })
   .meta({ id: "Problem" });
 
@@ -64,9 +65,12 @@ export class Problem extends Error {
   override readonly name = "Problem";
   readonly code: ProblemCode;
   readonly status: number;
+  /** In seconds. */
+  readonly retryAfter: number | undefined;
 
-  constructor(code: ProblemCode, detail: string, options?: ErrorOptions) {
+  constructor(code: ProblemCode, detail: string, options?: ErrorOptions & { retryAfter?: number }) {
     super(detail, options);
+    this.retryAfter = options?.retryAfter;
     this.code = code;
     this.status = STATUSES[code];
   }
@@ -80,6 +84,7 @@ export class Problem extends Error {
       status: this.status,
       code: this.code,
       detail: this.message,
+      retryAfter: this.retryAfter,
     };
   }
 }

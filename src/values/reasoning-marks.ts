@@ -21,13 +21,25 @@ const MARKS: ReasoningMark[] = [
 /** Any known mark, opening or closing. Use it without regard to case. */
 export const REASONING_MARK = MARKS.flatMap(({ opens, closes }) => [opens.source, closes.source]).join("|");
 
+const IN_ANY_CASE = MARKS.map(({ opens, closes }) => ({
+  opens: new RegExp(opens, "i"),
+  closes: new RegExp(closes, "i"),
+}));
+
 /** What ends the reasoning that this mark opens, or undefined if it is a closing mark. */
 export function closingMarkOf(mark: string): RegExp | undefined {
-  const closed = MARKS.find(({ closes }) => new RegExp(closes, "i").test(mark));
-  if (closed) return undefined;
+  if (IN_ANY_CASE.some(({ closes }) => closes.test(mark))) return undefined;
   // The last pattern looks past its own text.
-  const opened = MARKS.find(({ opens }) => new RegExp(opens, "i").test(`${mark}x`));
+  const opened = IN_ANY_CASE.find(({ opens }) => opens.test(`${mark}x`));
   return opened && new RegExp(opened.closes, "gi");
+}
+
+const ANY_OPENING = new RegExp(MARKS.map(({ opens }) => opens.source).join("|"), "i");
+const ANY_CLOSING = new RegExp(MARKS.map(({ closes }) => closes.source).join("|"), "i");
+
+/** What follows the last reasoning in a text. */
+export function withoutReasoning(text: string): string {
+  return text.split(ANY_CLOSING).at(-1)?.split(ANY_OPENING)[0] ?? "";
 }
 
 /** A tag, a model's special token, or a word in capitals between square brackets. */

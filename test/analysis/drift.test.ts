@@ -26,7 +26,8 @@ test.each(Object.keys(SHAPES))(
 
 test.each([
   ["confidence", series(200, (index) => index / 200), series(200, () => 0.99), ["CONSTANT", "SHIFT"]],
-  ["confidence", undefined, series(200, () => 0.99), ["CONSTANT"]],
+  ["confidence", undefined, series(200, () => 0.99), []],
+  ["confidence", series(200, () => 0.99), series(200, () => 0.99), []],
   ["kind", categories({ a: 100, b: 100 }), categories({ a: 195, b: 5 }), ["COLLAPSE", "SHIFT"]],
   ["kind", categories({ a: 195, b: 5 }), categories({ a: 196, b: 4 }), []],
   ["kind", categories({ a: 100, b: 100 }), categories({ a: 70, b: 70 }, 60), ["NULL_RATE"]],

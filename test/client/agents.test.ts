@@ -169,6 +169,24 @@ describe("a guarded function", () => {
     expect(again).toMatch(status === "open" ? /Do not send it again\. Look up/ : /^ran$/);
   });
 
+  test.each([
+    { success: false },
+    { error: "Offline" },
+    "Error: offline",
+    { content: [{ type: "text", text: '{"ok":false}' }] },
+  ])("the result %j leaves the claim open", async (result) => {
+    const wallet = await newWallet(gate);
+    await guard(() => result, { contract: shop(), tool: "pay", releaseOnError: true })(wallet.pay(5)[1]);
+    expect(await wallet.claims()).toEqual(["open"]);
+  });
+
+  test("the tool gets its private arguments, and a date as a date", async () => {
+    const input = { text: new Date(0), quote: "has asthma" };
+    expect(await guard((given) => given, { contract: gate.client().contract("clinic"), tool: "file" })(input)).toEqual(
+      input,
+    );
+  });
+
   test("asks for a confirmation only of a call that could run, with its canonical arguments", async () => {
     const wallet = await newWallet(gate);
     const shown = [];

@@ -150,7 +150,7 @@ test("a list of messages that grows between two calls is read afresh", () => {
   expect(judge(toolset, request).decision).toBe("PASS");
 });
 
-test("a result as data is the latest that succeeded for the id", () => {
+test("a result as data is the latest for the id", () => {
   const toolset = toolsetWith({
     references: { quote: toolResult("find", z.object({ total: money() }), { id: "id", key: "order" }) },
     rules: (rule) => [rule.compare("as-quoted", "amount", "=", "refs.quote.total")],
@@ -161,7 +161,7 @@ test("a result as data is the latest that succeeded for the id", () => {
       { order: "AB-12", total: 7 },
       { order: "CD-34", total: 9 },
     ]),
-    ...ran("find", { order: "AB-12" }, { error: "busy", total: 1 }),
+    ...ran("find", { order: "EF-56" }, { error: "busy", total: 1 }),
   ];
   const pay = (id, amount) => outcome(toolset, messages, ["act", { id, amount }]);
   expect([pay("AB-12", 7), pay("AB-12", 5), pay("CD-34", 9), pay("EF-56", 9)]).toEqual([
@@ -296,5 +296,75 @@ describe("references that follow references", () => {
     expect(() => chained({ a: reference(nodes, "id"), b: reference(nodes, "refs.a.nxt[]") })).toThrow(
       /no field "refs.a.nxt\[\]"/,
     );
+  });
+});
+
+describe("results as tools really give them", () => {
+  const ranFirst = toolsetWith({ rules: (rule) => [rule.ranFirst("found", "find")] });
+  const withinTotal = toolsetWith({
+    references: { order: toolResult("find", z.object({ total: money() }), { id: "id" }) },
+    rules: (rule) => [rule.range("within", "amount", { max: "refs.order.total" })],
+  });
+  const refund = ["act", { id: "A", amount: 100 }];
+  const paid = { id: "A", total: 100 };
+
+  test.each([
+    ...["Tool call execution denied.", "Verification failed", "401 Unauthorized", "HTTP 500 Internal Server Error"],
+    ...["MCP error -32602: no", "An error occurred while running the tool.", "connect ECONNREFUSED", "Timeout"],
+    ...["false", '{"statusCode":403}', '{"Error":"x"}', "{'success': False}"],
+  ])("%s is a failure", (result) => {
+    expect(outcome(ranFirst, ran("find", {}, result))).toBe("TOOL_NOT_RUN");
+  });
+
+  test.each(["Failed attempts: 0. Verified.", "Finished with no error", "Done", ""])("%j is none", (result) => {
+    expect(outcome(ranFirst, ran("find", {}, result))).toBe("PASS");
+  });
+
+  test.each([
+    [[paid, { id: "A", status: "failed", total: 0 }], "OUT_OF_RANGE"],
+    [[paid, { found: false }], "REFERENCE_NOT_FOUND"],
+    [[paid, []], "REFERENCE_NOT_FOUND"],
+    [[{ ...paid, message: "Unable to log in" }], "PASS"],
+    [[{ data: { page: 1, results: [paid, { id: "B", total: 1 }] } }], "PASS"],
+  ])("the latest of %j decides", (results, expected) => {
+    const messages = results.flatMap((result) => ran("find", { id: "A" }, result));
+    expect(outcome(withinTotal, messages, refund)).toBe(expected);
+  });
+
+  test("results go in order to calls that share an id", () => {
+    const asked = calling(["find", { id: "A" }], ["find", { id: "B" }]);
+    for (const call of asked.tool_calls) call.id = "c";
+    const results = [5, 900].map((total) => ({ role: "tool", tool_call_id: "c", content: json({ total }) }));
+    expect(outcome(withinTotal, [asked, ...results], refund)).toBe("OUT_OF_RANGE");
+  });
+
+  test("a search that found nothing vouches for no id", () => {
+    const messages = ran("find", { query: "AB-12" }, { query: "AB-12", results: [], page: 1 });
+    expect(outcome(citing("tool"), messages)).toBe("NOT_IN_SOURCE");
+  });
+
+  test("a call is judged beside the provider's own, and so is a built-in one", () => {
+    const content = [
+      { type: "tool-call", toolCallId: "a", toolName: "drop", input: {} },
+      { type: "tool-call", toolCallId: "b", toolName: "search", input: {}, providerExecuted: true },
+      { type: "tool-result", toolCallId: "b", toolName: "search", output: { type: "text", value: "x" } },
+      { type: "text", text: "Done" },
+    ];
+    for (const last of [
+      { role: "assistant", content },
+      { type: "shell_call", call_id: "s" },
+    ]) {
+      expect(codes(judge(ranFirst, { messages: [user("Go"), last] }))).toEqual(["UNKNOWN_TOOL"]);
+    }
+  });
+
+  test.each([
+    ["send 2k", 2000, "PASS"],
+    ["send 2k", 2, "BLOCK"],
+    ["send 5 grand", 5, "ESCALATE"],
+    ["send 75 cents", 75, "ESCALATE"],
+  ])("%j and the amount %d", (said, amount, decision) => {
+    const toolset = toolsetWith({ rules: (rule) => [rule.numberInSource("said", "amount", { from: "user" })] });
+    expect(judge(toolset, { messages: [user(said), calling(["act", { id: "A", amount }])] }).decision).toBe(decision);
   });
 });

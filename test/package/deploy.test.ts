@@ -17,7 +17,11 @@ const fs = require("node:fs");
 const words = process.argv.slice(2);
 const calls = fs.existsSync("calls") ? fs.readFileSync("calls", "utf8") : "";
 fs.appendFileSync("calls", words.join(" ") + "\\n");
-if (words[1] === "info") process.exit(calls.includes("create " + words[2] + " ") ? 0 : 1);
+const asked = words[words.indexOf("info") + 1];
+if (words.includes("info") && fs.existsSync("refusal")) console.error("Not logged in."), process.exit(1);
+if (words.includes("info") && !calls.includes("create " + asked + " ")) console.error(asked + " does not exist."), process.exit(1);
+if (words[1] === "info") console.log("Jurisdiction: " + calls.match(new RegExp("create " + asked + " --jurisdiction (.*)"))[1]);
+if (words[3] === "list") console.log(calls.includes("lifecycle add") ? "dead-letters" : "");
 if (words[2] === "list") console.log(JSON.stringify(calls.includes("namespace create") ? [{ id: "kv-1", title: "assay-cache-eu" }] : []));
 if (words[0] === "deploy") for (const flag of ["config", "secrets-file"]) fs.copyFileSync(words[words.indexOf("--" + flag) + 1], flag);
 `;
@@ -42,7 +46,9 @@ test("a deploy creates resources once, in their jurisdiction, and sends only tha
   });
   const read = (file) => readFileSync(`${folder}/${file}`, "utf8");
   expect([await deploy(["eu"], folder), await deploy(["eu"], folder)]).toMatchObject([{ code: 0 }, { code: 0 }]);
-  expect(read("calls").match(/^.* create .*$/gm)).toEqual([
+  expect(read("calls").match(/^.* (?:create|add) .*$/gm)).toEqual([
+    "r2 bucket create assay-record-eu --no-update-config --jurisdiction eu",
+    "r2 bucket lifecycle add assay-record-eu dead-letters dead/ --expire-days 14 --force --jurisdiction eu",
     "queues create assay-events-eu --jurisdiction eu",
     "queues create assay-events-eu-dead --jurisdiction eu",
     "kv namespace create assay-cache-eu --no-update-config --jurisdiction eu",
@@ -68,4 +74,18 @@ test("a deploy that would lose sight of stored claims stops before it starts", a
     stderr: expect.stringMatching(/shards: 4.*Nothing was deployed/s),
   });
   expect(readFileSync(`${folder}/calls`, "utf8")).toBe("");
+});
+
+test.each([
+  [{ refusal: "" }, /Not logged in/],
+  [{ calls: "queues create assay-events-eu --jurisdiction us\n" }, /assay-events-eu is us, not eu/],
+])("a deploy stops where it finds %j", async (files, reason) => {
+  const folder = scratchFolder({
+    "wrangler.toml": toml,
+    "assay-keys.json": JSON.stringify([keyIn("eu")]),
+    "node_modules/wrangler/bin/wrangler.js": STAND_IN,
+    ...files,
+  });
+  expect(await deploy(["eu"], folder)).toMatchObject({ code: 1, stderr: expect.stringMatching(reason) });
+  expect(readFileSync(`${folder}/calls`, "utf8")).not.toMatch(/^deploy/m);
 });

@@ -20,6 +20,9 @@ const SNIPPETS = filesOf(
   "docs/money.md",
   "docs/grounding.md",
   "docs/agents.md",
+  "docs/record.md",
+  "docs/webhooks.md",
+  "docs/parameters.md",
 );
 const [WRONG, RIGHT] = ["91.00", "19.00"].map((total) => ({ text: { total, currency: "EUR" } }));
 
@@ -111,8 +114,9 @@ describe("against the started project", () => {
     ["proxy", [WRONG, RIGHT], /"total":"19.00".*"total":"19.00"/s],
     ["guard", refunding("A-1"), /^Refunding 40 on A-1\nDone.\n$/],
     ["agent-proxy", refunding("A-3"), /^Done.\n$/],
+    ["record", [], /^PASS local\n$/],
     ["gateway", [], /not run.*did not come from the user/],
-    ["turn", [], /not run.*no usable result of find_order/s],
+    ["turn", [], /not run.*no result of find_order/s],
   ])("examples/%s.ts runs", async (name, turns, printed) => {
     script(upstream, ...turns);
     const keys = { OPENAI_API_KEY: "theirs", ANTHROPIC_API_KEY: "theirs", OPENAI_BASE_URL: upstream.url };

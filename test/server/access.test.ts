@@ -31,10 +31,12 @@ test("every route refuses a missing, wrong or expired key", async () => {
   expect((await gate.call("GET", "/v1/contracts", undefined, { key: "rotated" })).status).toBe(200);
 });
 
+const FOR_ADMINS = "erase setParameter listDeliveries resendDelivery listDeadLetters replayDeadLetters flushEvents";
+
 test.each([
   [
     "caller",
-    "putReferences deleteReference listReviews approveReview rejectReview correctReview getSamples listOverrides addOverride endOverride",
+    "putReferences deleteReference listReviews approveReview rejectReview correctReview getSamples listOverrides addOverride endOverride listVerdicts exportVerdicts listParameters previewParameter",
   ],
   [
     "reviewer",
@@ -44,7 +46,7 @@ test.each([
   const forbidden = [];
   for (const route of await routes())
     if ((await callAs(key, route, { output: "{}" })).status === 403) forbidden.push(route.operationId);
-  expect(forbidden.sort()).toEqual(refused.split(" ").sort());
+  expect(forbidden.sort()).toEqual(`${refused} ${FOR_ADMINS}`.split(" ").sort());
 });
 
 test("no route shows or changes another tenant's data", async () => {
@@ -89,6 +91,13 @@ test("no route shows or changes another tenant's data", async () => {
     listContracts: empty("/v1/contracts", { caller: { tenant: "globex" } }),
     listClaims: empty("/v1/claims", { claims: [] }),
     listHolds: empty("/v1/holds", { holds: [] }),
+    listVerdicts: empty("/v1/verdicts", { verdicts: [] }),
+    exportVerdicts: async () => expect(await gate.get("/v1/verdicts/export", as)).toBe(""),
+    getVerdict: notFound("GET", `/v1/verdicts/${accepted.id}`),
+    async erase() {
+      await gate.call("POST", "/v1/erasures", { verdictId: accepted.id }, as);
+      expect((await gate.get(`/v1/verdicts/${accepted.id}`)).verdict).toEqual(accepted);
+    },
     getClaim: notFound("GET", claim),
     completeClaim: notFound("POST", `${claim}/complete`, { verdictId: accepted.id }),
     releaseClaim: notFound("POST", `${claim}/release`, { verdictId: accepted.id }),
@@ -123,8 +132,12 @@ test("no route shows or changes another tenant's data", async () => {
   const proxies = ["ChatCompletions", "AzureChatCompletions", "Responses", "AnthropicMessages"].map(
     (api) => `proxy${api}`,
   );
-  const stateless = ["getContract", "getSchema", ...proxies, "postMcp", "listenMcp", "endMcp"];
-  expect([...Object.keys(checks), ...stateless].sort()).toEqual(
+  const testedElsewhere =
+    "listParameters setParameter previewParameter listDeliveries resendDelivery listDeadLetters replayDeadLetters".split(
+      " ",
+    );
+  const stateless = ["flushEvents", "getContract", "getSchema", ...proxies, "postMcp", "listenMcp", "endMcp"];
+  expect([...Object.keys(checks), ...stateless, ...testedElsewhere].sort()).toEqual(
     (await routes()).map(({ operationId }) => operationId).sort(),
   );
   for (const check of Object.values(checks)) await check();

@@ -6,17 +6,25 @@ import { createClient } from "../../src/client/index.ts";
 import { example } from "../support/cases.ts";
 import { scratchFolder, waitForOutput } from "../support/processes.ts";
 
-async function start(folder) {
-  const child = spawn(process.execPath, ["scripts/start.ts", "--port", "0", "--persist-to", folder], {
+/** As `npm start` runs it, less the install and the build. */
+const LAUNCHED = [
+  "--input-type=module",
+  "-e",
+  'import { runScript } from "./scripts/modern-node.js"; runScript("scripts/start.ts", process.argv.slice(1), true);',
+  "--",
+];
+
+async function start(folder, command = ["scripts/start.ts"]) {
+  const child = spawn(process.execPath, [...command, "--port", "0", "--persist-to", folder], {
     cwd: ROOT,
     detached: true,
     env: { ...process.env, ASSAY_KEY: "key" },
   });
   const exited = once(child, "exit");
   // The whole group, so that workerd gets no chance to tidy up.
-  const kill = () =>
-    child.exitCode === null && child.signalCode === null && process.kill(-child.pid, "SIGKILL") && exited;
-  onTestFinished(kill);
+  const kill = (signal = "SIGKILL") =>
+    child.exitCode === null && child.signalCode === null && process.kill(-child.pid, signal) && exited;
+  onTestFinished(() => kill());
   const [url] = await waitForOutput(child, /http:\/\/127[\d.:]+/);
   return { kill, client: createClient({ url, key: "key", retries: 0 }) };
 }
@@ -52,12 +60,28 @@ test("killing the server under load loses no acknowledged claim, hold or review"
     if (verdict.claim) expect(await client.getClaim(verdict.claim.key)).toMatchObject({ verdictId: verdict.id });
     else expect(await client.getReview(verdict.review.id)).toMatchObject({ status: "pending" });
   }
+  const claims = [];
+  for (let page = { next: undefined }; claims.length === 0 || page.next; claims.push(...page.claims)) {
+    page = await client.listClaims({ after: page.next });
+  }
+  const { verdicts: onRecord } = await client.listVerdicts({ claimed: true, limit: 500 });
+  expect(onRecord.map(({ id }) => id).sort()).toEqual(claims.map(({ verdictId }) => verdictId).sort());
   expect(await client.contract("refund").validateBatch(refunds.map(({ request }) => request))).toEqual(
     refunds.map(({ verdict }) => verdict),
   );
   expect((await client.contract("refund").validate(refund(10_001 - refunds.length, "rest"))).findings).toMatchObject([
     { code: "INSUFFICIENT_BALANCE" },
   ]);
+});
+
+test("Ctrl-C loses no count and no entry", async () => {
+  const folder = scratchFolder();
+  const first = await start(folder, LAUNCHED);
+  const { id } = await first.client.contract("any-json").validate({ output: "{" });
+  await first.kill("SIGINT");
+  const { client } = await start(folder);
+  expect((await client.send("GET", "/v1/contracts/any-json/stats")).total).toBe(1);
+  expect((await client.getVerdict(id)).decision).toBe("BLOCK");
 });
 
 test("a second gate refuses a folder that is in use", async () => {

@@ -1,7 +1,7 @@
 import OpenAI, { AzureOpenAI } from "openai";
 import { afterEach, describe, expect, test } from "vitest";
 import { unique, useGate } from "../support/gate.ts";
-import { user } from "../support/messages.ts";
+import { ran, user } from "../support/messages.ts";
 import { SDKS } from "../support/sdks.ts";
 import { useServer } from "../support/server.ts";
 import { script } from "../support/upstream/script.ts";
@@ -199,6 +199,23 @@ describe("a conversation that OpenAI stores", () => {
     expect((await create("shop", { input: "Well?", conversation })).output_text).toBe("Sorry.");
   });
 
+  test("it goes on after the upstream failed in a re-ask", async () => {
+    script(upstream, { calls: [["nope", {}]] }, "busy", { text: "Sorry." });
+    const client = new OpenAI(settingsFor("shop", "openai", { maxRetries: 0 }));
+    const request = { model: "m", input: "Go", conversation: unique() };
+    await expect(client.responses.create(request)).rejects.toThrow();
+    expect((await client.responses.create({ ...request, input: "Well?" })).output_text).toBe("Sorry.");
+  });
+
+  test("a retry gets the same reply and claim", async () => {
+    const wallet = await newWallet(gate);
+    script(upstream, { calls: [wallet.pay(1)] });
+    const client = new OpenAI(settingsFor("shop", "openai", { headers: { "Idempotency-Key": unique() } }));
+    const request = { model: "m", input: wallet.id, conversation: unique() };
+    const first = await client.responses.create(request);
+    expect((await client.responses.create(request)).assay).toEqual(first.assay);
+  });
+
   test("the model goes on from the answer as it was repaired, with its search", async () => {
     script(upstream, { think: "Search.", search: "rates", text: 'Here: {"a": 1}' }, { text: "{}" });
     const first = await create("any-json", { input: "Go" });
@@ -256,4 +273,53 @@ test("Azure's paths, Anthropic's headers and documents, and the request id all g
   );
   expect([JSON.parse(text), result._request_id]).toEqual([total, "req_1"]);
   expect(upstream.requests[1].headers).toMatchObject(headers);
+});
+
+describe("a reply that is not as it should be", () => {
+  const post = (contract, path, request, reply, options = {}) => {
+    upstream.answer = () => ({ body: reply });
+    const headers = { "assay-key": "caller" };
+    return gate.call("POST", `/v1/contracts/${contract}/openai/${path}`, request, { key: "", headers, ...options });
+  };
+  const chatOf = (...messages) => ({ choices: messages.map((message) => ({ finish_reason: "stop", message })) });
+  const called = (name, input) => ({ name, arguments: JSON.stringify(input) });
+  const toolCalls = (...calls) =>
+    calls.map((call, id) => ({ id: `c${id}`, type: "function", function: called(...call) }));
+  const go = { messages: [user("Go")] };
+
+  test("hands on no call that was not judged", async () => {
+    const output = [{ type: "function_call", call_id: "c", ...called("drop", {}) }];
+    const failed = { status: "failed", error: { code: "server_error", message: "Oops" }, output };
+    expect((await post("shop", "responses", { input: "Go" }, failed)).status).toBe(422);
+    const twoChoices = chatOf({ tool_calls: toolCalls(["drop", {}]) }, { content: "Hi" });
+    expect((await post("shop", "chat/completions", go, twoChoices)).status).toBe(422);
+  });
+
+  test("shows no private value in a legacy call, in reasoning, in another case or in a search", async () => {
+    const call = ["file", { text: "t", quote: "has asthma" }];
+    const content = "<think>A wheezing patient</think>Filed: Has Asthma.";
+    const chat = chatOf({ content, tool_calls: toolCalls(call), function_call: called(...call) });
+    const { message } = (await post("clinic", "chat/completions", go, chat)).body.choices[0];
+    expect([message.content, message.function_call]).toEqual(["Filed: [private].", undefined]);
+    const search = { type: "web_search_call", action: { query: "who has asthma" } };
+    const output = [search, { type: "function_call", call_id: "c", ...called(...call) }];
+    const { body } = await post("clinic", "responses", { input: "Go" }, { status: "completed", output });
+    expect(body.output[0].action.query).toBe("who [private]");
+  });
+
+  test("JSON after a tool's result is judged as the answer, and talk gets no decision", async () => {
+    const request = { messages: [user("Go"), ...ran("find", {}, "ok")], tools: [{ function: { name: "find" } }] };
+    const answering = (content) => post("summary", "chat/completions", request, chatOf({ content }));
+    expect((await answering('{"text":5,"junk":true}')).status).toBe(422);
+    const talk = await answering("Done.");
+    expect([talk.status, talk.body.assay.decision]).toEqual([200, undefined]);
+  });
+
+  test("a turn that a store's fault ends keeps no claim that nobody could recover", async () => {
+    const wallet = await newWallet(gate, 1_000);
+    const reply = chatOf({ tool_calls: toolCalls(wallet.pay(1), wallet.pay(600)) });
+    const faults = "ASSAY_REVIEWS.follow=fail";
+    const { status } = await post("shop", "chat/completions", { messages: [user(wallet.id)] }, reply, { faults });
+    expect([status, await wallet.openClaims()]).toEqual([503, 0]);
+  });
 });

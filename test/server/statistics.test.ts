@@ -56,7 +56,8 @@ test("redelivery changes no count, and a malformed message goes to the dead-lett
   await enqueue({ format: 1, events: [first, eventOf({ model: "marker" })] });
   await counted("any-json", "model=marker", 1);
   expect((await stats("any-json", "model=twice")).total).toBe(2);
-  await expect.poll(async () => (await gate.call("POST", "/test/dead-letters", {})).body).toEqual([{ nonsense: true }]);
+  const bucket = await gate.miniflare.getR2Bucket("ASSAY_BUCKET");
+  await expect.poll(async () => (await bucket.list({ prefix: "dead/unreadable./" })).objects).toHaveLength(1);
 });
 
 test("a send that only seemed to fail is counted once", async () => {
@@ -65,9 +66,23 @@ test("a send that only seemed to fail is counted once", async () => {
     { output: [], meta: { model: "resent" } },
     { cold: true, faults: "ASSAY_EVENTS.send=lose-reply" },
   );
-  await expect.poll(() => gate.logs.join()).toContain("1 events lost");
+  await expect.poll(() => gate.logs.join()).toContain("events lost");
   await enqueue({ format: 1, events: [eventOf({ model: "resent" })] });
   await counted("any-json", "model=resent", 2);
+});
+
+test("what could not be stored waits as dead letters, for its tenant alone, and is replayed", async () => {
+  const letters = async (key) => (await gate.get("/v1/dead-letters", { key })).letters;
+  const faults = "ASSAY_STATISTICS.add=fail,ASSAY_ARCHIVE.add=fail";
+  await gate.call("POST", "/test/queue-faults", { faults });
+  const { id } = await gate.validate("any-json", { output: [], meta: { model: "late" } }, { cold: true });
+  await expect.poll(() => letters("admin"), { timeout: 60_000 }).toHaveLength(2);
+  await gate.call("POST", "/test/queue-faults", { faults: "" });
+  expect([await letters("stranger"), (await gate.get(`/v1/verdicts/${id}`)).status]).toEqual([[], 404]);
+
+  expect((await gate.call("POST", "/v1/dead-letters/replay")).body).toEqual({ replayed: 2, hasMore: false });
+  await counted("any-json", "model=late", 1);
+  expect([await letters("admin"), (await gate.get(`/v1/verdicts/${id}`)).id]).toEqual([[], id]);
 });
 
 test("events count by their own time, in any window, until their retention ends", async () => {
@@ -110,7 +125,8 @@ test("no free text, source or personal value reaches a sample, a metric or a log
       findings: [{ rule: "order-exists", path: "/orderId" }],
     },
   ]);
-  expect(await samples("triage")).toHaveLength(4);
+  // A batch gives one sample for each rule, and two of these fail the schema.
+  expect(await samples("triage")).toHaveLength(3);
   const stored = (contract) =>
     gate.object(
       "ASSAY_STATISTICS",
@@ -123,18 +139,18 @@ test("no free text, source or personal value reaches a sample, a metric or a log
   ).not.toMatch(/zebra/i);
 });
 
-test("samples are bounded", async () => {
+test("samples are bounded for each rule, so that a rare one keeps its own", async () => {
   const samples = Array.from({ length: 250 }, (_, index) => ({
     id: `s${index}`,
     at: Date.now() + index,
     decision: "BLOCK",
-    findings: [{ rule: "r", code: "C", path: "", shadow: false }],
+    findings: [{ rule: index < 5 ? "rare" : "common", code: "C", path: "", shadow: false }],
     output: null,
   }));
   await enqueue({ format: 1, events: [eventOf({ contract: "notify", samples })] });
   await counted("notify", "", 1);
   const kept = (await gate.get("/v1/contracts/notify/samples")).samples;
-  expect([kept.length, kept[0].id]).toEqual([200, "s249"]);
+  expect([kept.length, kept[0].id]).toEqual([25, "s249"]);
 });
 
 test("drift shows against another model, and not against an empty week", async () => {

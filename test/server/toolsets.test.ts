@@ -95,6 +95,21 @@ describe("a turn", () => {
     expect(outcomes(await send(keyed))).toEqual(["PASS", "OUT_OF_RANGE"]);
   });
 
+  test("a retry of a turn that was handed on releases none of its claims", async () => {
+    const { pay, turn } = await walletTurns();
+    const request = turn([pay(1), pay(2)], { turn: "allOrNone", idempotencyKey: unique() });
+    const [done, running] = (await send(request)).calls;
+    await gate.client().complete(done);
+    expect((await send(request)).decision).toBe("BLOCK");
+    expect((await gate.client().complete(running)).status).toBe("completed");
+  });
+
+  test("a call that is given twice in a turn is told so, and has no claim", async () => {
+    const { pay, turn } = await walletTurns();
+    const [, repeat] = (await send(turn([pay(1, "A"), pay(1, "A")], { turn: "allOrNone" }))).calls;
+    expect([repeat.claim, repeat.retry.feedback]).toEqual([undefined, expect.stringContaining("Send only one")]);
+  });
+
   test("a batch judges its turns in order, and refuses only the one that is malformed", async () => {
     const { pay, turn } = await walletTurns();
     const results = await gate.batch("shop", [turn([pay(60)]), { output: {} }, turn([pay(60), pay(40)])]);
@@ -135,25 +150,73 @@ describe("an escalated call", () => {
   test("an approval is for those arguments alone, and outlasts a turn that is stopped", async () => {
     const { pay, turn } = await walletTurns(1_000);
     await decide((await send(turn([pay(600, "A")]))).calls[0], "approve");
-    expect(outcomes(await send(turn([pay(601, "A")])))).toEqual(["DUPLICATE"]);
-    expect(outcomes(await send(turn([pay(600, "A"), pay(401)], { turn: "allOrNone" })))).toEqual([
-      "SIBLING_STOPPED",
-      "INSUFFICIENT_BALANCE",
-    ]);
+    expect((await send(turn([pay(601, "A")]))).decision).toBe("ESCALATE");
+    const stopped = async (other) => outcomes(await send(turn([pay(600, "A"), other], { turn: "allOrNone" })));
+    expect(await stopped(pay(401))).toEqual(["INSUFFICIENT_BALANCE", "SIBLING_STOPPED"]);
+    expect(await stopped(pay(700))).toEqual(["SIBLING_STOPPED", "OUT_OF_RANGE"]);
     expect(outcomes(await send(turn([pay(600, "A"), pay(400)], { turn: "allOrNone" })))).toEqual(["PASS", "PASS"]);
   });
 
-  test("a correction comes back as a repair", async () => {
+  test("an approval claims nothing and gives a poller nothing to act on", async () => {
+    const { pay, turn, openClaims } = await walletTurns(1_000);
+    const request = turn([pay(600)]);
+    const { body } = await decide((await send(request)).calls[0], "approve");
+    expect([body.status, body.verdict, await openClaims()]).toEqual(["approved", undefined, 0]);
+    await send(turn([pay(500)]));
+    expect(outcomes(await send(request))).toEqual(["INSUFFICIENT_BALANCE"]);
+  });
+
+  test("an approval is good again after its claim is released, but not after a week", async () => {
     const { pay, turn } = await walletTurns(1_000);
-    const call = pay(600);
-    await decide((await send(turn([call]))).calls[0], "correct", { output: { ...call[1], amount: 60 } });
-    const [corrected] = (await send(turn([call]))).calls;
-    expect(corrected).toMatchObject({
-      decision: "REPAIR",
-      tool: "pay",
-      value: { amount: "60" },
-      repairs: [{ rule: "review" }],
-    });
+    const request = turn([pay(600)]);
+    await decide((await send(request)).calls[0], "approve");
+    for (const _ of [1, 2]) await gate.client().release((await send(request)).calls[0]);
+    gate.clock.wait("8d");
+    expect((await send(request)).decision).toBe("ESCALATE");
+  });
+
+  test("an approval waives only what the reviewer saw", async () => {
+    const { pay, turn } = await walletTurns(1_000);
+    const request = turn([pay(600)]);
+    const [first] = (await send(request)).calls;
+    await decide(first, "approve");
+    const [flagged] = (await send({ ...request, context: { isFlagged: true } })).calls;
+    expect(flagged).toMatchObject({ decision: "ESCALATE", findings: [{ rule: "not-flagged" }] });
+    expect(flagged.review.id).not.toBe(first.review.id);
+  });
+
+  test("the user confirms once, and again only for a correction, which the model is told", async () => {
+    const { wire, pay, turn } = await walletTurns(2_000);
+    const confirming = async (call) => {
+      const { token } = (await send(turn([call]))).calls[0].confirmation;
+      return (await send(turn([call], { confirmed: [token] }))).calls[0];
+    };
+    const [plain, mended] = [wire(600), wire(900)];
+    const escalated = await confirming(plain);
+    expect((await send(turn([plain]))).calls[0]).toMatchObject({ decision: "ESCALATE", review: escalated.review });
+    await decide(escalated, "approve");
+    expect(outcomes(await send(turn([plain, pay(1)], { turn: "allOrNone" })))).toEqual(["PASS", "PASS"]);
+
+    const output = { ...mended[1], amount: 700 };
+    const waiting = await confirming(mended);
+    const correct = async (seen) => (await decide(waiting, "correct", { output, seen })).body.status;
+    expect([await correct(0), await correct(1)]).toEqual(["pending", "approved"]);
+    const [told] = (await send(turn([mended]))).calls;
+    expect([codes(told)[0], told.retry.feedback]).toEqual(["CORRECTED", expect.stringContaining('"amount":"700"')]);
+    expect(await confirming(["wire", output])).toMatchObject({ decision: "PASS", value: { amount: "700" } });
+  });
+
+  test("two like calls of one turn run once both are approved", async () => {
+    const post = ["post", { text: unique() }];
+    const request = { messages: [user("Go"), calling(post, post)], turn: "allOrNone" };
+    for (const index of [0, 1]) await decide((await send(request)).calls[index], "approve");
+    expect(outcomes(await send(request))).toEqual(["PASS", "PASS"]);
+  });
+
+  test("many calls in a long conversation each get a review", async () => {
+    const posts = Array.from({ length: 34 }, () => ["post", { text: unique() }]);
+    const { calls } = await send({ messages: [user("x".repeat(1_000_000)), calling(...posts)] });
+    expect(new Set(calls.map(({ review }) => review.id)).size).toBe(34);
   });
 
   test("a rejection stands for a day", async () => {
@@ -162,7 +225,6 @@ describe("an escalated call", () => {
     expect(outcomes(await send(request))).toEqual(["REJECTED"]);
     gate.clock.wait("25h");
     expect((await send(request)).decision).toBe("ESCALATE");
-    gate.clock.offset = 0;
   });
 });
 
@@ -182,7 +244,7 @@ test("statistics, overrides and descriptions go by the toolset's name", async ()
     rule: "usual-text",
     action: "shadow",
     reason: "Too strict.",
-    expires: new Date(Date.now() + 3_600_000).toISOString(),
+    expires: new Date(gate.clock.now() + 3_600_000).toISOString(),
   };
   expect((await gate.call("POST", "/v1/contracts/shop/overrides", change, options)).status).toBe(200);
   expect((await send(request, options)).calls[0].decision).toBe("PASS");

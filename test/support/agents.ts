@@ -5,6 +5,13 @@ import { wallets } from "./contracts.ts";
 const rule = rulesFor();
 const given = rule.cited("wallet-was-given", "wallet", { from: ["user", "tool"], when: (s) => s.hasConversation });
 
+const small = rule.range("small", "amount", { max: 500, severity: "escalate" });
+const notFlagged = rule.range("not-flagged", "amount", {
+  max: 0,
+  severity: "escalate",
+  when: ({ context }) => context.isFlagged === true,
+});
+
 const spending = (name, rules) =>
   defineContract({
     name,
@@ -28,8 +35,8 @@ export const shop = defineToolset({
   name: "shop",
   version: 1,
   tools: {
-    pay: spending("shop-pay", [rule.range("small", "amount", { max: 500, severity: "escalate" })]),
-    wire: spending("shop-wire", [rule.confirmed("user-agreed")]),
+    pay: spending("shop-pay", [small, notFlagged]),
+    wire: spending("shop-wire", [rule.confirmed("user-agreed"), small]),
     post: text("post", { rules: () => [rule.oneOf("usual-text", "text", ["hello"], { severity: "escalate" })] }),
     ping: text("ping", { rules: () => [rule.callLimit("two-pings", { max: 2 })] }),
   },

@@ -1,4 +1,13 @@
-import { decimal, defineContract, defineSource, httpLookup, reference, serviceLookup, unordered } from "assay-gate";
+import {
+  decimal,
+  defineContract,
+  defineSource,
+  httpLookup,
+  parameter,
+  reference,
+  serviceLookup,
+  unordered,
+} from "assay-gate";
 import * as z from "zod";
 
 const customer = z.object({ id: z.string(), limit: decimal() });
@@ -187,6 +196,29 @@ export default [
     name: "notify",
     version: 2,
     schema: z.strictObject({ to: z.array(z.string()), amount: decimal() }),
+  }),
+  defineContract({
+    name: "grant",
+    version: 1,
+    schema: z.strictObject({ number: z.string(), amount: decimal(), note: z.string().optional() }),
+    context: z.strictObject({ person: z.string() }),
+    parameters: { limit: parameter(decimal(), 500), countries: parameter(z.array(z.string()), ["DE"]) },
+    rules: (rule) => [
+      rule.range("positive", "amount", { above: 0 }),
+      rule.range("within-limit", "amount", { max: "$params.limit", severity: "escalate" }),
+    ],
+    operation: { name: "grant", key: ["number"] },
+    subject: "context.person",
+    record: { requests: true, retention: "2d" },
+    showInSamples: ["note"],
+  }),
+  defineContract({ name: "unrecorded", version: 1, schema: z.strictObject({}), record: false }),
+  defineContract({
+    name: "confidential",
+    version: 1,
+    schema: z.strictObject({ text: z.string(), quote: z.string() }),
+    private: ["quote"],
+    record: { requests: true },
   }),
   defineContract({
     name: "pick",

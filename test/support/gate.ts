@@ -58,7 +58,7 @@ export async function startGate(options = {}, clock = newClock()) {
       status: response.status,
       headers: response.headers,
       text,
-      body: response.headers.get("content-type")?.includes("json") ? JSON.parse(text) : text,
+      body: /json\b/.test(response.headers.get("content-type") ?? "") ? JSON.parse(text) : text,
     };
   }
 

@@ -8,7 +8,7 @@ import { DurableObject } from "cloudflare:workers";
 class Bare extends DurableObject {
   load(statements) { for (const statement of statements) this.ctx.storage.sql.exec(...statement); }
 }
-${["Ledger", "Retries", "Records", "Reviews", "Settings", "Statistics"].map((name) => `export class Assay${name} extends Bare {}`).join("\n")}
+${["Ledger", "Retries", "Records", "Reviews", "Settings", "Statistics", "Archive", "Index", "Webhooks"].map((name) => `export class Assay${name} extends Bare {}`).join("\n")}
 export default {
   async fetch(request, env) {
     for (const { binding, name, statements } of await request.json()) await env[binding].getByName(name).load(statements);

@@ -5,7 +5,7 @@ import agents from "./agents.ts";
 import extra from "./contracts.ts";
 import { DEPLOYS } from "./deploys.ts";
 
-export { AssayRecords, AssayRetries, AssayReviews, AssaySettings, AssayStatistics } from "../../src/gate.ts";
+export * from "../../src/objects.ts";
 
 // Locally, the objects share this isolate, and so this clock.
 const realNow = Date.now;
@@ -86,10 +86,14 @@ function withFaults(env, faults, context) {
   return faulty;
 }
 
+let queueFaults = "";
+
 const TEST_ROUTES = {
   object: ({ binding, name, method, args = [] }, env) => env[binding].getByName(name)[method](...args),
   send: ({ body }, env) => env.ASSAY_EVENTS.send(body),
-  "dead-letters": (_, env) => env.ASSAY_CACHE.get("dead-letters", "json"),
+  "queue-faults": ({ faults }) => {
+    queueFaults = faults;
+  },
 };
 
 export default {
@@ -100,8 +104,5 @@ export default {
     const faults = request.headers.get("x-faults");
     return gateFor(request).fetch(request, faults ? withFaults(env, faults, context) : env, context);
   },
-  queue(batch, env) {
-    if (!batch.queue.endsWith("-dead")) return gate.queue(batch, env);
-    return env.ASSAY_CACHE.put("dead-letters", JSON.stringify(batch.messages.map(({ body }) => body)));
-  },
+  queue: (batch, env, context) => gate.queue(batch, queueFaults ? withFaults(env, queueFaults, context) : env, context),
 };

@@ -2,14 +2,7 @@
 import reimbursement from "../../../contracts/reimbursement.ts";
 import { createGate } from "../../../src/gate.ts";
 
-export {
-  AssayLedger,
-  AssayRecords,
-  AssayRetries,
-  AssayReviews,
-  AssaySettings,
-  AssayStatistics,
-} from "../../../src/gate.ts";
+export * from "../../../src/objects.ts";
 
 const readOnly = { ...reimbursement, name: "read-only", operation: undefined };
 // Every request misses isolate memory and KV, and goes on to the built-in store.

@@ -2,12 +2,15 @@
 class Empty {}
 
 export {
+  Empty as AssayArchive,
+  Empty as AssayIndex,
   Empty as AssayLedger,
   Empty as AssayRecords,
   Empty as AssayRetries,
   Empty as AssayReviews,
   Empty as AssaySettings,
   Empty as AssayStatistics,
+  Empty as AssayWebhooks,
 };
 
 export default { fetch: (): Response => new Response("ok") };

@@ -3,14 +3,7 @@ import * as z from "zod";
 import { createGate } from "../../../src/gate.ts";
 import { currency, date, defineContract, identifier, money } from "../../../src/index.ts";
 
-export {
-  AssayLedger,
-  AssayRecords,
-  AssayRetries,
-  AssayReviews,
-  AssaySettings,
-  AssayStatistics,
-} from "../../../src/gate.ts";
+export * from "../../../src/objects.ts";
 
 const contracts = Array.from({ length: 200 }, (_, index) =>
   defineContract({

@@ -60,6 +60,9 @@ function metered<Env>(Base: new (state: DurableObjectState, env: Env) => object)
   };
 }
 
+export const AssayArchive = metered(assay.AssayArchive);
+export const AssayIndex = metered(assay.AssayIndex);
+export const AssayWebhooks = metered(assay.AssayWebhooks);
 export const AssayLedger = metered(assay.AssayLedger);
 export const AssayRecords = metered(assay.AssayRecords);
 export const AssayRetries = metered(assay.AssayRetries);

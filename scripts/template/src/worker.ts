@@ -1,13 +1,6 @@
 import { createGate } from "assay-gate/worker";
 import contracts from "../contracts/index.ts";
 
-export {
-  AssayLedger,
-  AssayRecords,
-  AssayRetries,
-  AssayReviews,
-  AssaySettings,
-  AssayStatistics,
-} from "assay-gate/worker";
+export * from "assay-gate/objects";
 
 export default createGate({ contracts });

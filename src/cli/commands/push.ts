@@ -9,6 +9,7 @@ import { type Cli, type ContractOptions, withContractOptions } from "../command.
 import { csvRecords, type PlacedRecord } from "../csv-records.ts";
 import { nameOf, parseJsonIn, readText, startsLikeJson } from "../files.ts";
 import { Misuse } from "../misuse.ts";
+import { connectionFrom, withUrlOption } from "../remote.ts";
 import { print, printJson } from "../terminal.ts";
 
 interface Options extends ContractOptions {
@@ -80,12 +81,11 @@ async function storeRecords(connection: Connection, kind: string, records: unkno
 }
 
 export function pushCommand({ program, loadCatalog }: Cli): void {
-  withContractOptions(program.command("push"))
+  withUrlOption(withContractOptions(program.command("push")))
     .summary("send reference records to a gate, from JSON, JSON Lines or CSV")
     .description("Add or replace records in a gate's built-in store. The admin key is read from ASSAY_KEY.")
     .argument("<kind>", 'such as "purchase-order"')
     .argument("<file>", 'or "-" for standard input')
-    .option("--url <url>", "the gate; or set ASSAY_URL", process.env.ASSAY_URL ?? "http://127.0.0.1:8787")
     .option("--locale <tag>", "how a CSV file writes numbers and dates, where it leaves that open")
     .option("--dry-run", "print the records as they were read, and send nothing")
     .action(async (kind: string, path: string, { url, locale, dryRun, contracts, json }: Options) => {
@@ -98,9 +98,7 @@ export function pushCommand({ program, loadCatalog }: Cli): void {
       const records = placed.map(({ record }) => record);
       if (dryRun) return records.forEach(printJson);
 
-      const key = process.env.ASSAY_KEY;
-      if (!key) throw new Misuse("Set ASSAY_KEY to an admin key.");
-      const stored = await storeRecords({ url, key }, kind, records);
+      const stored = await storeRecords(connectionFrom({ url }), kind, records);
       if (json) printJson({ stored });
       else print(`Stored ${stored} ${kind} records.`);
     });

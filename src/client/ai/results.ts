@@ -19,8 +19,20 @@ export const isOwnCall = (part: Content): part is ToolCall => part.type === "too
 const textIn = ({ content, structuredOutputText }: Result): string =>
   structuredOutputText ?? content.map((part) => (part.type === "text" ? part.text : "")).join("");
 
-/** The SDK's result in the Chat Completions shape, which the gate reads. */
+/** Only the Responses shape can hold a request to approve a call that the provider would run. */
+function withApprovalRequests({ content, finishReason }: Result, model: string): Body {
+  const output = content.flatMap((part): Body[] => {
+    if (isOwnCall(part))
+      return [{ type: "function_call", call_id: part.toolCallId, name: part.toolName, arguments: part.input }];
+    return part.type === "tool-approval-request" ? [{ type: "mcp_approval_request", id: part.approvalId }] : [];
+  });
+  const isFinished = finishReason.unified === "stop" || finishReason.unified === "tool-calls";
+  return { model, status: isFinished ? "completed" : "incomplete", output };
+}
+
+/** The SDK's result in a provider's shape, which the gate reads. */
 export function asResponse(result: Result, model: string): Body {
+  if (result.content.some(({ type }) => type === "tool-approval-request")) return withApprovalRequests(result, model);
   const { unified } = result.finishReason;
   const tool_calls = result.content.filter(isOwnCall).map(({ toolCallId, toolName, input }) => ({
     id: toolCallId,
@@ -90,6 +102,8 @@ export function editedParts(content: Content[], edits: Edits): (Content | undefi
   const lastText = content.findLast(({ type }) => type === "text");
 
   function edit(part: Content): Content | undefined {
+    if (part.type === "tool-call" && part.providerExecuted && edits.hidesReasoning)
+      return { ...part, input: edits.redact(part.input) };
     if (isOwnCall(part)) {
       const json = edits.arguments[calls.indexOf(part)];
       return json === undefined ? part : { ...part, input: json };

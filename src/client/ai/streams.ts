@@ -5,7 +5,7 @@ export type StreamPart = Streamed["stream"] extends ReadableStream<infer Part> ?
 type Written = Extract<Content, { type: "text" | "reasoning" }>;
 
 /** A finished part, as the stream parts that would have carried it. */
-export function asStreamParts(part: Content): StreamPart[] {
+function asStreamParts(part: Content): StreamPart[] {
   const id = crypto.randomUUID();
   if (part.type !== "text" && part.type !== "reasoning") return [part];
   const { type, text: delta, providerMetadata } = part;

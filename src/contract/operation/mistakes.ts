@@ -13,7 +13,8 @@ export function operationMistakes(contract: Contract, plan: OperationPlan): Mist
   const mistakes = [
     ...pathMistakes(contract, "The operation", [...keyPaths, ...holds.flatMap(pathsOfHold)]),
     typeof name !== "string" && "The operation needs a name.",
-    keyPaths.some(({ root }) => root === "refs") && "The operation's key may only use the output and the context.",
+    keyPaths.some(({ root }) => root === "refs" || root === "params") &&
+      "The operation's key may only use the output and the context.",
     hasFormerSchema && "Only a field of a key in `formerly` has a `schema`.",
     also.some((each) => similar.some(({ name }) => name === each.name)) && "`also` and `similar` share a label.",
     ...[...current, ...formerly].flatMap(identityMistakes),
@@ -55,7 +56,8 @@ function holdMistakes({ references }: Contract, { key, shards }: OperationPlan, 
   const isInOtherShard = shards > 1 && owner.text !== key.fields[0]?.path.text;
   const isListedWithFigure = listedIn?.root === against.root && (!reference || listedIn.steps[0] === reference.name);
   return [
-    against.root === "value" && `${hold}: a balance comes from a reference or the context.`,
+    (against.root === "value" || against.root === "params") &&
+      `${hold}: a balance comes from a reference or the context.`,
     owner.root === "refs" && `${hold}: its owner's id must stand in the output or the context.`,
     reference?.recordSource.results && `${hold}: a tool's result may be old, so it cannot be a balance.`,
     owner.lists.length > 0 && `${hold}: its owner must be one record, not a list.`,

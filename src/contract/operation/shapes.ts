@@ -99,7 +99,7 @@ function spellingOfField({ schemas }: OperationPlan, { path, isLoose, formerSche
 }
 
 function spellingOfPath({ references }: Contract, { schemas }: OperationPlan, { root, steps }: Path): string {
-  if (root !== "refs") return spellingAt(schemas[root] ?? {}, steps);
+  if (root !== "refs") return spellingAt(schemas[root === "value" ? root : "context"] ?? {}, steps);
   const [name, ...rest] = steps;
   return spellingAt(references.find((reference) => reference.name === name)?.recordSource.schema ?? {}, rest);
 }

@@ -12,13 +12,13 @@ import { parseText } from "./parse-answer.ts";
 export type Checked = { value: unknown; repairs: Repair[]; issues?: undefined } | { issues: Issue[] };
 
 /** Checks a value against the schema. One that fails is mended as far as the contract allows, and checked again. */
-export function checkSchema(contract: Contract, json: unknown): Checked {
+export function checkSchema(contract: Contract, json: unknown, maxFindings: number): Checked {
   const { schema } = contract;
   const first = schema.parse(json);
   const mended = first.issues ? mend(contract, json) : undefined;
   const parsed = mended ? schema.parse(mended.json) : first;
   if (parsed.issues) {
-    const shown = parsed.issues.slice(0, LIMITS.findings + 1);
+    const shown = parsed.issues.slice(0, maxFindings + 1);
     return {
       issues: shown.map((issue) => issueOf({ ...issue, rule: "schema", level: "L2", path: toPointer(issue.steps) })),
     };

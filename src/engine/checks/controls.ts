@@ -17,12 +17,20 @@ export interface LearnedLimit {
   count: number;
 }
 
+export interface ParameterChange {
+  id: string;
+  /** As the admin wrote it. */
+  value: unknown;
+}
+
 /** What steers a contract's rules at run time, for one tenant. */
 export interface Controls {
   /** Oldest first. */
   overrides: Override[];
   /** By `limitName`. */
   limits: Record<string, LearnedLimit>;
+  /** Those that are not at their defaults, by name. */
+  parameters?: Record<string, ParameterChange>;
 }
 
 export const NO_CONTROLS: Controls = { overrides: [], limits: {} };
@@ -52,7 +60,7 @@ export function overrideNotice({ id, rule, action, expiresMs }: Override): Notic
 export function matches(match: Record<string, unknown>, roots: { value: unknown; context: unknown }): boolean {
   return Object.entries(match).every(([text, expected]) => {
     const path = parsePath(text);
-    const fields = path.root === "refs" ? [] : selectFields(path, roots[path.root]);
+    const fields = path.root === "value" || path.root === "context" ? selectFields(path, roots[path.root]) : [];
     return fields.length > 0 && fields.every(({ value }) => sameValue(value ?? null, expected));
   });
 }

@@ -1,7 +1,9 @@
 import type { Contract } from "../../contract/contract.ts";
 import type { RecordSource } from "../../contract/record-source.ts";
+import { asGiven } from "../../contract/record-source.ts";
 import type { NamedReference, Reference } from "../../contract/reference.ts";
 import { isAuthorization } from "../../contract/rule.ts";
+import { groupBy } from "../../values/collections.ts";
 import { getKey, isAbsent } from "../../values/json.ts";
 import { LIMITS } from "../../values/limits.ts";
 import type { Field, Path, PathRoot } from "../../values/path.ts";
@@ -36,7 +38,7 @@ export interface Resolved {
   /** By reference name. Undefined where rules cannot read it. */
   records: Record<string, unknown>;
   /** By reference name: where each record that was found is named. */
-  foundAt: Record<string, { path: Path; fields: Field[] }>;
+  foundAt: Record<string, { path: Path; fields: Field[]; records: unknown[] }>;
   missing: Missing[];
 }
 
@@ -76,7 +78,7 @@ export function resolve(resolved: Resolved, citations: Citation[], findRecord: F
       records.push(record);
       fields.push(field);
     }
-    resolved.foundAt[name] = { path, fields };
+    resolved.foundAt[name] = { path, fields, records };
     if (path.lists.length === 0) resolved.records[name] = records[0];
     else resolved.records[name] = optional || records.length === places.length ? records : undefined;
   }
@@ -93,7 +95,7 @@ function isVisible(reference: Reference, record: unknown, context: unknown): boo
 
 function notFound({ kind, results }: RecordSource, path: string, actual: unknown): Failure {
   if (results) {
-    const message = `The conversation has no usable ${kind} for this. Call that tool first.`;
+    const message = `The conversation has no ${kind} with exactly this id and the needed fields. Call that tool, unless you have just done so.`;
     return { code: "REFERENCE_NOT_FOUND", path, message, expected: `a ${kind}`, actual: path ? actual : null };
   }
   const message = `There is no ${kind} with this id.`;
@@ -133,4 +135,12 @@ export function missingReferenceIssues({ references, rules }: Contract, resolved
       isTrusted,
     }));
   });
+}
+
+/** As `judge` takes them. Every kind is there, so that one with a lookup is known to have no record. */
+export function recordsRead({ references }: Contract, resolved: Resolved | undefined): Record<string, unknown[]> {
+  const stored = references.filter(({ recordSource }) => !recordSource.results);
+  const byKind = [...groupBy(stored, ({ recordSource }) => recordSource.kind)];
+  const recordsOf = ({ name }: NamedReference): unknown[] => resolved?.foundAt[name]?.records ?? [];
+  return Object.fromEntries(byKind.map(([kind, named]) => [kind, [...new Set(named.flatMap(recordsOf))].map(asGiven)]));
 }

@@ -14,7 +14,7 @@ export function* resolveReferences(
   const resolved: Resolved = { records: {}, foundAt: {}, missing: [] };
   let count = 0;
   for (const round of groupBy(references, (reference) => reference.round).values()) {
-    const citations = citationsIn(round, { value, context, refs: resolved.records });
+    const citations = citationsIn(round, { value, context, refs: resolved.records, params: undefined });
     const ids = idsOf(citations.filter(({ reference }) => !reference.recordSource.results));
     count += ids.length;
     const excess = tooManyReferences(count);

@@ -1,7 +1,6 @@
 import type { PastCall, Scope } from "../../contract/rule.ts";
 import { upsert } from "../../values/collections.ts";
 import { frozenCopy } from "../../values/json.ts";
-import { LIMITS } from "../../values/limits.ts";
 import { type Field, type Path, type Position, pointerOf, readField, selectFields } from "../../values/path.ts";
 import { Problem } from "../../values/problem.ts";
 import type { History } from "../conversation/history.ts";
@@ -25,6 +24,9 @@ export interface Facts {
   tenant: string;
   nowMs: number;
   controls: Controls;
+  params: Record<string, unknown>;
+  /** How many failures of one rule are worth keeping. */
+  maxFindings: number;
   isApproval: boolean;
   isConfirmed: boolean;
   private: Path[];
@@ -94,6 +96,10 @@ export class RuleRun implements Scope {
 
   get controls(): Controls {
     return this.#trusted().controls;
+  }
+
+  get params(): unknown {
+    return this.#trusted().params;
   }
 
   get refs(): unknown {
@@ -166,6 +172,7 @@ export class RuleRun implements Scope {
 
   #rootOf({ root, steps }: Path): unknown {
     if (root === "context") return this.#trusted().context;
+    if (root === "params") return this.params;
     if (root === "refs") {
       this.#record(steps[0] as string);
       return this.#facts.references.records;
@@ -212,7 +219,7 @@ export class RuleRun implements Scope {
   fail(failure: Failure): void {
     // Past the limit, only what can still change the outcome is kept: a fix, or a certainty after doubts.
     const matters = failure.fix || (!failure.isDoubt && this.failures.at(-1)?.isDoubt);
-    if (this.failures.length <= LIMITS.findings || matters) this.failures.push(failure);
+    if (this.failures.length <= this.#facts.maxFindings || matters) this.failures.push(failure);
   }
 
   /** Notes an error at one field, so that the rule goes on to the others: a reviewer may waive the error, but only there. */

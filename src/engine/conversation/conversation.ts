@@ -1,7 +1,7 @@
 import type { PastCall } from "../../contract/rule.ts";
 import { type Part, partsOf, type ResultPart, speakerOf } from "../../providers/message-parts.ts";
 import type { Body, Choice, ToolCall } from "../../providers/provider.ts";
-import { upsert } from "../../values/collections.ts";
+import { groupBy, upsert } from "../../values/collections.ts";
 import { frozenCopy, isAbsent } from "../../values/json.ts";
 import { parseJson } from "../../values/parse-json.ts";
 import { isErrorResult, wasStopped } from "./errors.ts";
@@ -36,23 +36,23 @@ export function pendingCall({ id, name, input }: ToolCall): Writable<PastCall> {
 
 /** The calls that have no result yet, by id and by tool. Models use an id again in a later turn. */
 class WaitingCalls {
-  readonly #byId = new Map<string, Writable<PastCall>>();
-  /** Of the latest turn, the last call first. */
+  readonly #byId = new Map<string, Writable<PastCall>[]>();
+  /** Of the latest turn. Like those by id, each list has the last call first. */
   #byTool = new Map<string | undefined, Writable<PastCall>[]>();
 
   startTurn(calls: Writable<PastCall>[]): void {
-    this.#byTool = new Map();
-    for (const call of calls.toReversed()) {
-      if (call.id !== undefined) this.#byId.set(call.id, call);
-      upsert(this.#byTool, call.tool, () => []).push(call);
-      upsert(this.#byTool, undefined, () => []).push(call);
-    }
+    const lastFirst = calls.toReversed();
+    for (const [id, namesakes] of groupBy(lastFirst, ({ id }) => id))
+      if (id !== undefined) this.#byId.set(id, namesakes);
+    this.#byTool = groupBy(lastFirst, ({ tool }) => tool).set(undefined, lastFirst);
   }
 
   take({ id, name }: ResultPart): Writable<PastCall> | undefined {
     const named = id === undefined ? undefined : this.#byId.get(id);
-    if (named || (id !== undefined && name === undefined)) return named;
-    const queue = this.#byTool.get(name) ?? [];
+    const isOnlyById = id !== undefined && name === undefined;
+    const queue = named ?? (isOnlyById ? undefined : this.#byTool.get(name)) ?? [];
+    // A call that waited for approval is answered a second time.
+    if (named?.length === 1) return named[0];
     while (queue.length > 0 && queue.at(-1)?.state !== "pending") queue.pop();
     return queue.pop();
   }

@@ -19,16 +19,14 @@ export function historyOf(request: CheckedRequest, choice: Choice | undefined): 
   const turn = (choice ?? answer)?.toolCalls ?? [];
   const all = choice ? [...calls, ...turn.map(pendingCall)] : calls;
 
-  const given = pendingCall({ id: undefined, name: undefined, input: request.output }).arguments;
+  const given = canonicalJson(pendingCall({ id: undefined, name: undefined, input: request.output }).arguments);
   const turnStart = all.length - turn.length;
   const isJudged = ({ id, tool, state, arguments: written }: PastCall, index: number): boolean => {
     if (state !== "pending") return false;
     if (!isAbsent(toolCallIndex)) return index === turnStart + toolCallIndex;
     if (!isAbsent(toolCallId)) return id === toolCallId;
     if (index < turnStart) return false;
-    return isAbsent(request.output)
-      ? index === turnStart
-      : tool === request.tool && canonicalJson(written) === canonicalJson(given);
+    return isAbsent(request.output) ? index === turnStart : tool === request.tool && canonicalJson(written) === given;
   };
   const own = all.findLastIndex(isJudged);
   if (own === -1) return { passages, calls: all };

@@ -37,7 +37,9 @@ export const requestSchema = z
     choiceIndex: z.int().min(0).nullish(),
     source: z.union([z.string(), positionedTextSchema]).nullish().describe("What the model read"),
     context: anyObject.nullish(),
-    meta: z.strictObject({ model: label, promptVersion: label, synthetic: z.boolean().nullish() }).nullish(),
+    meta: z
+      .strictObject({ model: label, promptVersion: label, traceId: label, synthetic: z.boolean().nullish() })
+      .nullish(),
     dryRun: z.boolean().nullish(),
     idempotencyKey: z.string().min(1).max(255).nullish(),
   })
@@ -54,7 +56,11 @@ export type ValidationRequest = Omit<z.infer<typeof requestSchema>, "messages"> 
 };
 
 /** A checked request, with any flaw that parsing found in the model's part of it. */
-export type CheckedRequest = z.infer<typeof requestSchema> & { flaw?: Flaw };
+export type CheckedRequest = z.infer<typeof requestSchema> & {
+  flaw?: Flaw;
+  /** The name under which the proxy keeps its response, for erasure to find. */
+  note?: string;
+};
 
 /** Of a union's branches, the one that the value got furthest into says best what is wrong. */
 function innermost(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {

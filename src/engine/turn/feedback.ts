@@ -29,6 +29,12 @@ function reasonFor({ decision, findings, claim, review, confirmation, retry }: V
 
 /** A stopped call with the text that goes back to the model as its result. */
 export function withFeedback(call: Verdict): Verdict {
-  if (isAccepted(call)) return call;
+  if (isAccepted(call) || call.retry.feedback?.startsWith(NOT_RUN)) return call;
   return { ...call, retry: { ...call.retry, feedback: `${NOT_RUN} ${reasonFor(call)}` } };
+}
+
+/** For the duplicate of a call that was itself held back, and whose claim is gone. */
+export function asRepeatInTurn({ claim: _released, ...call }: Verdict): Verdict {
+  const feedback = `${NOT_RUN} It repeats another call of the same turn. Send only one of them.`;
+  return { ...call, retry: { ...call.retry, feedback } } as Verdict;
 }

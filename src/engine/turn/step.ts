@@ -1,5 +1,6 @@
 import type { Body } from "../../providers/provider.ts";
 import { readResponse } from "../../providers/read-response.ts";
+import { withoutReasoning } from "../../values/reasoning-marks.ts";
 import { type Advised, type Prompting, reask } from "../answer/reask.ts";
 import { isAccepted, NO_RETRY, type Stopped, type Verdict } from "../verdict/verdict.ts";
 import { type Edits, editsFor } from "./edits.ts";
@@ -31,6 +32,17 @@ function hasCalls(response: Body): boolean {
   return toolCalls.length + builtInCalls.length > 0;
 }
 
+function holdsJson(response: Body): boolean {
+  const { content } = readResponse(response).choices[0];
+  return typeof content === "string" && /\{\s*["'}]/.test(withoutReasoning(content));
+}
+
+/** Talk that was cut off or refused says so itself, and nothing acts on it. A reply that was not read may hold calls. */
+function isTalk({ answer, verdict }: Attempted): boolean {
+  const { isRead, choices } = readResponse(answer);
+  return verdict?.calls?.length === 0 && isRead && choices.length === 1;
+}
+
 /** A model that must answer has no way to tell the user, and a built-in call takes no text as its result. */
 function canBeTold(response: Body, { calls = [] }: Verdict, { needsAnswer }: Treatment): boolean {
   if (readResponse(response).choices[0].builtInCalls?.length) return false;
@@ -44,7 +56,7 @@ export async function takeStep({ treatment, maxAttempts, generate, validate }: S
   async function verdictOn(response: Body, attempt: number): Promise<Verdict | undefined> {
     const isCalling = hasCalls(response);
     if (isCalling && !treatment.judgesCalls) return undefined;
-    const isAnswer = !isCalling && treatment.needsAnswer;
+    const isAnswer = !isCalling && (treatment.needsAnswer || (treatment.mayAnswer && holdsJson(response)));
     return validate(isAnswer ? { response } : { response, turn: "allOrNone" }, attempt);
   }
 
@@ -58,9 +70,7 @@ export async function takeStep({ treatment, maxAttempts, generate, validate }: S
   await reask((prompting) => generate(prompting, attempts.at(-1)), judge, maxAttempts);
   const last = attempts.at(-1) as Attempted;
   const { verdict } = last;
-  // Talk that was cut off or refused says so itself, and nothing acts on it.
-  const isTalk = verdict?.calls?.length === 0;
-  if (!verdict || isTalk || isAccepted(verdict)) return { attempts, last, edits: editsFor(attempts, treatment) };
+  if (!verdict || isTalk(last) || isAccepted(verdict)) return { attempts, last, edits: editsFor(attempts, treatment) };
   return { attempts, last, stopped: (verdict.calls?.find(isCulprit) ?? verdict) as Stopped };
 }
 
@@ -92,7 +102,8 @@ export function summariseStep({ attempts, last: { verdict } }: Step): StepSummar
   const earlier = attempts.slice(0, -1).flatMap((attempt) => attempt.verdict?.calls ?? []);
   return {
     verdictId: calls.length === 1 ? calls[0]?.id : verdict?.id,
-    decision: verdict?.decision,
+    // Talk has met no rule.
+    decision: verdict?.calls?.length === 0 ? undefined : verdict?.decision,
     claim: claims.length === 1 ? claims[0] : undefined,
     attempts: attempts.length,
     calls: calls.map(summariseCall),

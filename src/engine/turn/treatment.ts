@@ -14,6 +14,8 @@ export interface Treatment {
   judgesCalls: boolean;
   /** The reply must be the contract's answer, so a text is judged as one and cannot pass as talk. */
   needsAnswer: boolean;
+  /** A text may be talk, but one that holds JSON is judged as the answer. */
+  mayAnswer: boolean;
   /** Text is not passed on as it comes. */
   holdsText: boolean;
   needsMessages: boolean;
@@ -35,10 +37,12 @@ function judging({ tool, tools }: Reach, offer: Offer): Pick<Treatment, "judgesC
 
 export function treatmentOf(reach: Reach, offer: Offer): Treatment {
   const { judgesCalls, needsAnswer } = judging(reach, offer);
+  const mayAnswer = reach.tools === undefined && reach.tool === undefined;
   return {
     judgesCalls,
     needsAnswer,
-    holdsText: needsAnswer || reach.private.length > 0,
+    mayAnswer,
+    holdsText: needsAnswer || mayAnswer || reach.private.length > 0,
     needsMessages: reach.readsConversation || reach.tools !== undefined || reach.tool !== undefined,
     privatePaths: reach.private,
   };

@@ -2,7 +2,7 @@ import { findingOf } from "../checks/issue.ts";
 import type { CheckedRequest } from "../request/request.ts";
 import type { CallVerdict, Decision, Retry, TurnVerdict, Verdict } from "../verdict/verdict.ts";
 import { isAccepted, NO_RETRY, stoppedBy } from "../verdict/verdict.ts";
-import { withFeedback } from "./feedback.ts";
+import { asRepeatInTurn, withFeedback } from "./feedback.ts";
 
 const WORST_FIRST: Decision[] = ["BLOCK", "ESCALATE", "REPAIR", "PASS"];
 
@@ -21,7 +21,7 @@ export function heldBack({ claim: _released, ...verdict }: Verdict): Verdict {
   return stoppedBy(verdict as Verdict, [finding]);
 }
 
-export function allOrNone({ turn }: CheckedRequest, verdicts: Verdict[]): Verdict[] {
+export function allOrNone({ turn }: Pick<CheckedRequest, "turn">, verdicts: Verdict[]): Verdict[] {
   if (turn !== "allOrNone" || verdicts.every(isAccepted)) return verdicts;
   return verdicts.map((verdict) => (isAccepted(verdict) ? heldBack(verdict) : verdict));
 }
@@ -32,7 +32,10 @@ export const isCulprit = (call: Verdict): boolean => !isAccepted(call) && call.f
 /** One verdict for a turn, from those of its tasks. */
 export function turnVerdict(verdicts: Verdict[]): TurnVerdict {
   const [first] = verdicts as [Verdict];
-  const calls = verdicts.filter(({ tool }) => tool !== undefined).map(withFeedback) as CallVerdict[];
+  const heldBackIds = new Set(verdicts.filter((each) => !isAccepted(each) && !isCulprit(each)).map(({ id }) => id));
+  const told = (call: Verdict): Verdict =>
+    heldBackIds.has(call.claim?.verdictId ?? "") ? asRepeatInTurn(call) : withFeedback(call);
+  const calls = verdicts.filter(({ tool }) => tool !== undefined).map(told) as CallVerdict[];
   const deciding = verdicts.some(isCulprit) ? verdicts.filter(isCulprit) : verdicts;
   const decision = WORST_FIRST.find((each) => deciding.some((verdict) => verdict.decision === each));
   const turn = {

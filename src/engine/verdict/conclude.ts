@@ -2,20 +2,22 @@ import type { Contract } from "../../contract/contract.ts";
 import { isAuthorization, SEVERITIES } from "../../contract/rule.ts";
 import { isAbsent } from "../../values/json.ts";
 import { LIMITS } from "../../values/limits.ts";
-import { VERSION } from "../../values/version.ts";
 import type { Answer } from "../answer/read-answer.ts";
 import { confirmationToken, NOT_CONFIRMED } from "../checks/confirmation.ts";
 import type { Issue } from "../checks/issue.ts";
 import { decide, isBlocking } from "../checks/issue.ts";
-import { missingReferenceIssues } from "../checks/references.ts";
+import { missingReferenceIssues, recordsRead } from "../checks/references.ts";
 import type { RuleResult } from "../checks/rule-result.ts";
 import type { Facts } from "../checks/rule-run.ts";
+import type { RecordsByKind } from "../judge.ts";
 import type { Operation } from "../operation/operation.ts";
 import { operationOf } from "../operation/operation.ts";
 import type { Checking, Job } from "../pipeline.ts";
+import { policyOf } from "./policy.ts";
 import { presentValue } from "./present.ts";
 import { hidePrivateIn, hidePrivateInFindings, hidePrivateInRepairs } from "./privacy.ts";
 import { retryFor, retryForCall } from "./retry.ts";
+import { subjectOf } from "./subject.ts";
 import type { Finding, Notice, Repair, Verdict } from "./verdict.ts";
 import { isAccepted, stoppedBy } from "./verdict.ts";
 
@@ -29,6 +31,10 @@ export interface Judgement {
   /** What the rules saw, if the answer fitted the schema. */
   facts: Pick<Facts, "value" | "context"> | undefined;
   results: RuleResult[];
+  /** The key of whom it is about. */
+  subject: string | undefined;
+  /** Where the record keeps requests: the records that it named, by kind. */
+  records: RecordsByKind | undefined;
   /** The findings that a reviewer has waived. */
   waived: Finding[];
   /** Set if the output is accepted, and also if it is stopped but may be a repeat of one that was. */
@@ -55,6 +61,8 @@ export function conclude(job: Job, answer: Answer, checking: Checking): Judgemen
     // The other facts, such as the source's indexes, are large, and a batch must not keep them all.
     facts: facts && { value: facts.value, context: facts.context },
     results: withRepaired(contract, round.results, repairs),
+    subject: subjectOf(job, checking),
+    records: contract.keeping?.keepsRequests ? recordsRead(contract, facts?.references) : undefined,
     waived,
     operation,
   };
@@ -99,11 +107,12 @@ function verdictOf(job: Job, answer: Answer, checking: Checking, issues: Issue[]
     repairs: hidePrivateInRepairs(contract, repairs),
     evidence: round.evidence,
     retry: isAbsent(request.tool) ? retryFor(listed) : retryForCall(listed),
-    contract: { name: contract.name, version: contract.version, hash: contract.hash, gate: VERSION },
+    contract: policyOf(job),
   } as Verdict;
   if (isAccepted(verdict)) verdict.value = presentValue(facts?.value, contract.private);
   if (shadow.length > 0) verdict.shadow = shadow.map(({ finding }) => finding);
   if (request.turn && !isAbsent(request.tool)) verdict.tool = request.tool;
+  if (verdict.tool && contract.private.length > 0) verdict.withheld = contract.private.map(({ text }) => text);
   if (answer.call?.id) verdict.toolCallId = answer.call.id;
   if (facts && lacksOnlyConfirmation(issues)) {
     const token = confirmationToken(job, facts.value);

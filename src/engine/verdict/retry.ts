@@ -1,3 +1,5 @@
+import { isAuthorization } from "../../contract/rule.ts";
+import { NOT_CONFIRMED } from "../checks/confirmation.ts";
 import type { Issue } from "../checks/issue.ts";
 import { isBlocking } from "../checks/issue.ts";
 import { NO_RETRY, type Retry } from "./verdict.ts";
@@ -32,8 +34,14 @@ export function retryForCall(issues: Issue[]): Retry {
 }
 
 /** JSON, so that text from the model or the source stays quoted in the next prompt. */
-function lineFor({ finding: { path, rule, message, expected, actual }, isTrusted, rule: definition }: Issue): string {
+function lineFor({
+  finding: { path, rule, code, message, expected, actual },
+  isTrusted,
+  rule: definition,
+}: Issue): string {
   if (!isTrusted) return JSON.stringify({ path, rule, problem: message, expected, actual });
-  const problem = message === definition?.message ? message : "The value does not agree with our records.";
+  const isSafe = message === definition?.message || code === NOT_CONFIRMED;
+  const vague = isAuthorization(definition) ? "This is not allowed." : "The value does not agree with our records.";
+  const problem = isSafe ? message : vague;
   return JSON.stringify({ path, rule, problem });
 }

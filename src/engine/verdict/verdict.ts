@@ -77,6 +77,7 @@ const callVerdictSchema = z
     tool: z.string().optional().describe("For a call of a turn"),
     toolCallId: z.string().optional().describe("The tool call that was judged"),
     value: z.unknown().optional().describe("Only on PASS and REPAIR"),
+    withheld: z.array(z.string()).optional().describe("For a call: the paths of the private fields that `value` lacks"),
     findings: z.array(findingSchema),
     repairs: z.array(repairSchema),
     evidence: z.array(evidenceSchema),
@@ -84,14 +85,23 @@ const callVerdictSchema = z
     notices: z.array(noticeSchema).optional(),
     retry: retrySchema,
     claim: z.object({ key: z.string(), verdictId: z.string(), status: claimStatusSchema }).optional(),
-    review: z
-      .object({ id: z.string(), handedTo: z.string().optional().describe("The attempt that got an approved call") })
-      .optional(),
+    review: z.object({ id: z.string() }).optional(),
     confirmation: z
       .object({ token: z.string(), arguments: z.unknown() })
       .optional()
       .describe("Show the user these arguments. If they agree, send the call again with the token in `confirmed`"),
-    contract: z.object({ name: z.string(), version: z.int(), hash: z.string(), gate: z.string() }),
+    contract: z.object({
+      name: z.string(),
+      version: z.int(),
+      hash: z.string().describe("Of the schema"),
+      gate: z.string(),
+      rules: z.string().optional().describe("A hash of the rules, the operation and the parameters' defaults"),
+      parameters: z
+        .record(z.string(), z.string())
+        .optional()
+        .describe("For each that is not at its default, the id of its change"),
+      overrides: z.array(z.string()).optional().describe("The ids of those in force"),
+    }),
     dryRun: z.boolean().optional(),
   })
   .meta({ id: "CallVerdict" });

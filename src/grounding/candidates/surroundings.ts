@@ -36,7 +36,7 @@ function magnitudeAt(text: string, end: number, followsCurrency: boolean): Magni
   if (!isAt(MAY_BE_MAGNITUDE, text, end)) return NO_MAGNITUDE;
   const [suffix = "", word, letter = ""] = MAGNITUDE.exec(unaccented(text.slice(end, end + 24))) ?? [];
   // "5m" is metres unless a currency says otherwise.
-  if (!word && !followsCurrency) return NO_MAGNITUDE;
+  if (!word && !followsCurrency && letter !== "k") return NO_MAGNITUDE;
   const power = word ? MAGNITUDES.get(word) : SHORT_MAGNITUDES[letter];
   return power ? { power, magnitudeLength: suffix.length } : NO_MAGNITUDE;
 }

@@ -1,3 +1,4 @@
+import { escapeRegExp } from "../../values/regexp.ts";
 import { ZEROS } from "../vocabulary/cldr.ts";
 
 /** Scripts that are written without spaces, so that each character counts as a word. */
@@ -58,8 +59,6 @@ export function unaccented(text: string): string {
     .replace(/[\u0300-\u036f]/g, "")
     .normalize("NFC");
 }
-
-export const escapeRegExp = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 
 /** A pattern for any of the words, longest first. */
 export const anyOf = (words: Iterable<string>): string =>

@@ -19,6 +19,7 @@ export interface NumberSearch {
 }
 
 const AFTER_BOUND = /(?<=(?:(?<![-=])>|[<≤≥])=? ?)/y;
+const SPOKEN_SCALE = / ?(?:cents?|pence|¢|grand(?! ?total))(?!\p{L})/uy;
 
 export const spellingsOf = (value: string): string[] => [value, Decimal.of(value).toString(2)];
 
@@ -47,6 +48,9 @@ export function findNumber(source: SourceText, value: string, { within, currency
   const isBound =
     unit !== undefined && grounding?.verdict === "found" && isAt(AFTER_BOUND, plain, grounding.span.start);
   if (isBound) return doubtful("The source gives this number as a bound, not as a value.", grounding.span);
+  const isScaled =
+    unit === undefined && grounding?.verdict === "found" && isAt(SPOKEN_SCALE, plain, grounding.span.end);
+  if (isScaled) return doubtful("A word after this number may change its size.", grounding.span);
   if (grounding) return grounding;
 
   const withoutUnit = unit === undefined ? undefined : search(value);

@@ -5,7 +5,7 @@ import { SourceText } from "../../engine/request/source-text.ts";
 import { DAMAGED, type Grounding, POORLY_READ } from "../../grounding/grounding.ts";
 import { type OneOrMany, toList, upsert } from "../../values/collections.ts";
 import { sameValue } from "../../values/compare.ts";
-import { stringifyJson } from "../../values/json.ts";
+import { isObject, stringifyJson } from "../../values/json.ts";
 import { leavesOf } from "../../values/leaves.ts";
 import { type Path, parsePath } from "../../values/path.ts";
 import { getAt } from "../../values/pointer.ts";
@@ -54,11 +54,23 @@ function isEcho(call: PastCall, search: Search, locale: string | undefined): boo
   return isInArguments && !(call.state === "succeeded" && tellsSomethingNew(call.result, call.arguments));
 }
 
+const listsIn = (value: unknown): unknown[][] =>
+  Array.isArray(value) ? [value] : Object.values(isObject(value) ? value : {}).flatMap(listsIn);
+
+/** Keeps the work linear. Any argument still counts where a field repeats it whole. */
+const MAX_ARGUMENTS_SOUGHT = 50;
+
 function tellsSomethingNew(result: unknown, given: unknown): boolean {
   if (typeof result !== "object") return false;
-  const known = leavesOf(given).map(String);
-  const isNew = (leaf: unknown): boolean => !known.some((each) => each !== "" && String(leaf).includes(each));
-  return leavesOf(result).some((leaf) => leaf && leaf !== true && isNew(leaf));
+  const known = new Set(leavesOf(given).map(String));
+  const sought = [...known].filter(Boolean).slice(0, MAX_ARGUMENTS_SOUGHT);
+  const isNew = (leaf: unknown): boolean =>
+    !known.has(String(leaf)) && !sought.some((each) => String(leaf).includes(each));
+  const news = leavesOf(result).filter((leaf) => leaf && leaf !== true && isNew(leaf));
+  // A search that found nothing still gives numbers, such as its page.
+  const lists = listsIn(result);
+  const isEmptySearch = lists.length > 0 && lists.every(({ length }) => length === 0);
+  return isEmptySearch ? news.some((leaf) => typeof leaf === "string") : news.length > 0;
 }
 
 export interface Sighting {

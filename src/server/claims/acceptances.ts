@@ -1,4 +1,7 @@
+import { eraseVerdictsIn } from "../erasure/stored-verdicts.ts";
+import type { Target } from "../erasure/target.ts";
 import type { Texts } from "../platform/texts.ts";
+import type { ClaimRequest } from "./claim-request.ts";
 
 /** One try at something that may be tried again after a crash. */
 export interface Attempt {
@@ -32,14 +35,18 @@ export class Acceptances {
     return (token, { number }) => Number(latest.get(`attempt:${token}`) ?? 0) > number;
   }
 
-  store(acceptances: [token: string, Acceptance][]): void {
+  store(claimed: Pick<ClaimRequest, "token" | "terms">[]): void {
     this.#texts.putAll(
-      acceptances.map(([token, { verdict, keepUntil }]) => ({
-        name: `verdict:${token}`,
-        text: verdict,
-        expires: keepUntil,
-      })),
+      claimed.flatMap(({ token, terms: { acceptance, subject } = {} }) =>
+        acceptance
+          ? { name: `verdict:${token}`, text: acceptance.verdict, expires: acceptance.keepUntil, subject }
+          : [],
+      ),
     );
+  }
+
+  erase({ subjects, verdictIds }: Target): void {
+    eraseVerdictsIn(this.#texts, [...this.#texts.namesOf(subjects), ...verdictIds.map((id) => `verdict:${id}`)]);
   }
 
   /** The verdict that each token was accepted with. Where there is none, attempts before the given one can no longer claim. */

@@ -108,6 +108,7 @@ export class Books {
       caller,
       value,
       shelf: null,
+      subject: terms.subject ?? null,
       aliases: otherKeys.length > 0 ? JSON.stringify(otherKeys) : null,
     });
     for (const hold of holds) this.balances.take(hold, key, now);

@@ -10,6 +10,7 @@ import { stringifyJson } from "../../values/json.ts";
 import { Problem } from "../../values/problem.ts";
 import { callGrouped, mapSome } from "../platform/batch.ts";
 import type { Access } from "../platform/env.ts";
+import { entryLine } from "../record/make-entry.ts";
 import type { Judged } from "../validate/judge-requests.ts";
 import type { ClaimRequest, ClaimResult, ClaimTerms, FormerBurden } from "./claim-request.ts";
 import { verdictAfter, withOpenClaim } from "./claim-verdicts.ts";
@@ -125,6 +126,8 @@ function termsOf(
   const { verdict, operation, attempt } = judged;
   const { contract } = judged.job;
   const value = stringifyJson(verdict.value);
+  const claimed = withOpenClaim(verdict, operation.key);
+  const claimedText = stringifyJson(claimed);
   return {
     contract: versionedName(contract),
     caller,
@@ -132,7 +135,9 @@ function termsOf(
     holds: operation.holds.map(({ hold }, index) => withFormerBurden(hold, past.burdens.get(index))),
     retentionMs: retentionOf(contract, operation),
     filing,
-    acceptance: attempt && { ...attempt, verdict: stringifyJson(withOpenClaim(verdict, operation.key)) },
+    acceptance: attempt && { ...attempt, verdict: claimedText },
+    subject: judged.subject,
+    entry: entryLine(judged, caller, claimed, claimedText),
     seenAlike,
     otherLikenesses: uncorrected?.likenesses,
   };

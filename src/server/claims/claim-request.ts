@@ -18,6 +18,9 @@ export interface ClaimTerms {
   caller: string;
   /** As JSON text. */
   value: string | null;
+  subject: string | undefined;
+  /** Its line for the record. */
+  entry: string | undefined;
   holds: (Hold & { former?: FormerBurden })[];
   retentionMs: number | null;
   filing: Filing;

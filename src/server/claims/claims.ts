@@ -1,10 +1,11 @@
 import { distinctBy } from "../../values/collections.ts";
+import type { Target } from "../erasure/target.ts";
 import type { Row } from "../platform/bulk.ts";
-import { replaceRows } from "../platform/bulk.ts";
+import { replaceRows, selectColumn } from "../platform/bulk.ts";
 import { JournaledTable } from "../platform/journaled-table.ts";
 import { Shelves } from "./shelves.ts";
 import type { StoredClaim } from "./stored-claim.ts";
-import { CLAIM_COLUMNS } from "./stored-claim.ts";
+import { CLAIM_COLUMNS, keptHoldsOf } from "./stored-claim.ts";
 
 export const ALIASES_TABLE =
   "CREATE TABLE aliases (alias TEXT, created INTEGER, claim TEXT, PRIMARY KEY (alias, created, claim)) WITHOUT ROWID;";
@@ -90,6 +91,26 @@ export class Claims {
         claim.key,
       );
     }
+  }
+
+  /** Keeps only what stops a repeat and what a balance needs. The journal must be filed. Gives how many had content. */
+  erase({ subjects, verdictIds, claimKeys }: Target): number {
+    const bySubject = selectColumn(this.#sql, "SELECT key FROM claims WHERE subject = ?", subjects);
+    const byToken =
+      claimKeys ??
+      selectColumn(this.#sql, "SELECT key FROM claims WHERE token IN (SELECT value FROM json_each(?))", [
+        JSON.stringify(verdictIds),
+      ]);
+    const isMeant = ({ subject, token }: StoredClaim): boolean =>
+      subjects.includes(subject ?? "") || verdictIds.includes(token);
+    const claims = [...bySubject, ...byToken].flatMap((key) => this.table.get(key) ?? []).filter(isMeant);
+    for (const claim of claims) {
+      if (claim.shelf !== null) this.shelves.remove(claim.shelf, [claim.key]);
+      const holds = JSON.stringify(keptHoldsOf(claim).map((hold) => ({ ...hold, owner: undefined })));
+      // Its subject stays, since the outcome of a claim that is still open comes later.
+      this.table.put({ ...claim, holds, value: null, shelf: null, outcome: null });
+    }
+    return claims.filter(({ value, shelf, outcome }) => (value ?? shelf ?? outcome) !== null).length;
   }
 
   /** For just before the expired claims themselves are deleted. */

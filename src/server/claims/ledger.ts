@@ -1,17 +1,21 @@
 import { retryable } from "cloudflare:durable-objects";
 import type { Shapes, StoredShape } from "../../contract/operation/shapes.ts";
+import type { Target } from "../erasure/target.ts";
 import type { Env } from "../platform/env.ts";
 import { commitOrReset, GroupCommit } from "../platform/group-commit.ts";
 import { Journal } from "../platform/journal.ts";
-import { SqlObject } from "../platform/sql-object.ts";
+import { Outbox } from "../platform/outbox.ts";
+import { earliest, SqlObject } from "../platform/sql-object.ts";
 import { Texts } from "../platform/texts.ts";
-import type { Acceptance, Recovery } from "./acceptances.ts";
+import { fileEntries, filingDue } from "../record/file-entries.ts";
+import type { Recovery } from "./acceptances.ts";
 import { Acceptances } from "./acceptances.ts";
 import { Books } from "./books.ts";
 import type { ClaimRequest, ClaimResult, FormerAnswer, FormerQuery, Settlement } from "./claim-request.ts";
 import type { Registration } from "./filed-shapes.ts";
 import { RetiredShapes, ShapeRegister } from "./filed-shapes.ts";
 import { LEDGER_MIGRATIONS } from "./migrations.ts";
+import { OverdueClaims } from "./overdue.ts";
 import type { ClaimPosition, ClaimSearch } from "./search.ts";
 import { searchClaims } from "./search.ts";
 import type { StoredClaim } from "./stored-claim.ts";
@@ -22,11 +26,14 @@ export type FoundClaim = StoredClaim & { confirmed: (number | undefined)[] };
 
 /**
  * One shard of a tenant's claims, with the holds that they place. Each call is one commit, or part of one.
- * @example export { AssayLedger } from "assay-gate/worker";
+ * @example export * from "assay-gate/objects";
  */
 export class Ledger extends SqlObject {
   readonly #books = new Books(this.ctx.storage.sql, this.pruneAfter);
-  readonly #acceptances = new Acceptances(new Texts(this.ctx.storage.sql, this.pruneAfter));
+  readonly #texts = new Texts(this.ctx.storage.sql, this.pruneAfter);
+  readonly #acceptances = new Acceptances(this.#texts);
+  readonly #entries = new Outbox(this.ctx.storage.sql, "entries");
+  readonly #overdue = new OverdueClaims(this.ctx.storage.sql, this.#texts, this.stores);
   readonly #register = new ShapeRegister(this.ctx.storage.sql);
   readonly #retired = new RetiredShapes(this.ctx.storage.sql);
   readonly #journal = new Journal(this.ctx.storage.sql, [this.#books.claims.table, this.#books.balances.table]);
@@ -35,8 +42,9 @@ export class Ledger extends SqlObject {
   );
 
   static {
-    const { claim, lookBack, find, search, settle, recoverAll, register, shapes } = Ledger.prototype;
-    retryable(claim, lookBack, find, search, settle, recoverAll, register, shapes);
+    const { claim, lookBack, find, search, settle, recoverAll, register, shapes, fileEntries, erase } =
+      Ledger.prototype;
+    retryable(claim, lookBack, find, search, settle, recoverAll, register, shapes, fileEntries, erase);
   }
 
   constructor(state: DurableObjectState, env: Env) {
@@ -64,17 +72,19 @@ export class Ledger extends SqlObject {
     balances.table.preload(requests.flatMap(({ terms }) => terms?.holds.map(({ kept }) => kept.balance) ?? []));
     const isSuperseded = this.#acceptances.supersession(requests.filter(({ terms }) => terms?.acceptance));
 
-    const accepted: [token: string, Acceptance][] = [];
+    const claimed: ClaimRequest[] = [];
     const results = requests.map((request): ClaimResult => {
       const { token, terms } = request;
       if (terms?.acceptance && isSuperseded(token, terms.acceptance)) return { result: "superseded" };
       if (terms && this.#retired.refuses(terms.filing)) return { result: "retired" };
       const answer = this.#books.claim(request, now);
-      if (terms?.acceptance && answer.result === "claimed") accepted.push([token, terms.acceptance]);
+      if (answer.result === "claimed") claimed.push(request);
       return answer;
     });
     claims.shelveAdded();
-    this.#acceptances.store(accepted);
+    this.#acceptances.store(claimed);
+    this.#entries.add(claimed.flatMap(({ terms }) => terms?.entry ?? []));
+    if (claimed.length > 0) this.wakeBy(earliest(filingDue(this.#entries, now), this.#overdue.dueAfter(now)));
     return results;
   }
 
@@ -125,10 +135,24 @@ export class Ledger extends SqlObject {
     commitOrReset(this.ctx, () => this.#journal.file());
   }
 
-  protected tidy(now: number): number | undefined {
+  fileEntries(): Promise<void> {
+    return this.#entries.drain((lines) => fileEntries(this.stores, lines));
+  }
+
+  erase(target: Target): number {
+    this.#fileJournal();
+    return this.#commit(() => {
+      this.#acceptances.erase(target);
+      return this.#books.claims.erase(target);
+    });
+  }
+
+  protected async tidy(now: number): Promise<number | undefined> {
     this.#commit(() => this.#books.balances.endExpired(now));
     this.#fileJournal();
-    this.#books.claims.dropPartsOfExpired(now);
-    return this.prune(now, "claims", "texts");
+    this.#books.claims.dropPartsOfExpired(this.pruneLimit(now, "claims"));
+    this.wakeBy(this.prune(now, "claims", "texts"));
+    const [overdueAt] = await Promise.all([this.#overdue.report(now), this.fileEntries()]);
+    return overdueAt;
   }
 }

@@ -38,7 +38,7 @@ export async function listClaims(
   hasHolds: boolean,
 ): Promise<{ claims: FoundClaim[]; next: string | undefined }> {
   const search = searchOf(access.tenant, catalog, query, hasHolds);
-  const shards = everyShard(await shardCountsOf(access, catalog));
+  const shards = await ledgerShardsOf(access, catalog);
   // A ledger's first search by age builds its index.
   const patient = { ...access, timeoutMs: 4 * access.timeoutMs };
   const pages = await Promise.all(shards.map((shard) => callLedger(patient, shard, (ledger) => ledger.search(search))));
@@ -87,8 +87,8 @@ export function balancePrefixes(
 }
 
 /** Also those of contracts that are no longer served. */
-async function shardCountsOf(access: Access, { contracts }: Catalog): Promise<number[]> {
+export async function ledgerShardsOf(access: Access, { contracts }: Catalog): Promise<string[]> {
   const stored = await callRegister(access, (register) => register.shapes());
   const identities = contracts.flatMap(({ operation }) => (operation ? [operation.key, ...operation.formerly] : []));
-  return [...stored, ...identities].map(({ shards }) => shards);
+  return everyShard([...stored, ...identities].map(({ shards }) => shards));
 }

@@ -1,8 +1,9 @@
 import { Decimal } from "../../values/decimal.ts";
-import { replaceRows } from "../platform/bulk.ts";
+import { type Row, replaceRows } from "../platform/bulk.ts";
 import { JOURNAL_TABLE } from "../platform/journal.ts";
+import { outboxTable } from "../platform/outbox.ts";
 import type { Migration } from "../platform/sql-object.ts";
-import { TEXTS_TABLE } from "../platform/texts.ts";
+import { TEXTS_TABLE, TEXTS_TO_FORMAT_4 } from "../platform/texts.ts";
 import { BALANCES_TABLE } from "./balances.ts";
 import { ALIASES_TABLE } from "./claims.ts";
 import { COMPLETED_HOLDS_TABLE, UNCONFIRMED } from "./completed-holds.ts";
@@ -61,4 +62,15 @@ function addUpBalances(sql: SqlStorage): void {
   }
 }
 
-export const LEDGER_MIGRATIONS: Migration[] = [FORMAT_1, JOURNAL_TABLE, toFormat3];
+function toFormat4(sql: SqlStorage): void {
+  for (const { entry } of sql.exec<{ entry: string }>("SELECT entry FROM journal ORDER BY id").toArray()) {
+    for (const [table, rows] of Object.entries<Row[]>(JSON.parse(entry))) replaceRows(sql, table, rows);
+  }
+  sql.exec(`
+    DELETE FROM journal;
+    ALTER TABLE claims ADD COLUMN subject TEXT;
+    CREATE INDEX claims_by_subject ON claims (subject) WHERE subject IS NOT NULL;
+    ${TEXTS_TO_FORMAT_4} ${outboxTable("entries")}`);
+}
+
+export const LEDGER_MIGRATIONS: Migration[] = [FORMAT_1, JOURNAL_TABLE, toFormat3, toFormat4];

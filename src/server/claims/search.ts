@@ -21,6 +21,9 @@ export interface ClaimSearch {
 
 export const byAge = (a: ClaimPosition, b: ClaimPosition): number => a.created - b.created || compareText(a.key, b.key);
 
+/** It is a billed write for every claim, so only a tenant that goes through its claims by age has it. */
+export const AGE_INDEX = "CREATE INDEX IF NOT EXISTS claims_by_age ON claims (status, created)";
+
 /** The keys of the claims that hold a part of the balances from ?1 up to ?2. */
 const HOLDING = `
   SELECT each.value FROM balances, json_each(newest) AS each WHERE balances.id >= ?1 AND balances.id <= ?2
@@ -42,8 +45,7 @@ export const isUnder = (prefix: string, balance: string): boolean =>
 export function searchClaims(sql: SqlStorage, search: ClaimSearch, now: number): ClaimPosition[] {
   const { statuses, contract, balances, hasHolds, createdBy, after, limit } = search;
   const filters = [after.created, after.key, createdBy, now, contract ? `${contract}@` : "", hasHolds ? 1 : 0, limit];
-  // The index is a billed write for every claim, so only a tenant that lists its claims by age has one.
-  if (!balances) sql.exec("CREATE INDEX IF NOT EXISTS claims_by_age ON claims (status, created)");
+  if (!balances) sql.exec(AGE_INDEX);
   const query = balances
     ? `WITH holding (claim) AS (${HOLDING}) SELECT created, key FROM holding CROSS JOIN claims ON key = claim WHERE ${MATCHES}`
     : `SELECT created, key FROM claims WHERE ${MATCHES}`;

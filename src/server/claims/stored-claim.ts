@@ -24,6 +24,8 @@ export type StoredClaim = {
   shelf: number | null;
   /** Its other keys, and its likenesses. */
   aliases: string | null;
+  /** The key of the subject whose content it holds. */
+  subject: string | null;
 };
 
 /** In the order of the table's columns. */
@@ -42,6 +44,7 @@ export const CLAIM_COLUMNS = [
   "value",
   "shelf",
   "aliases",
+  "subject",
 ] as const;
 
 /** How many claims one finding names. */

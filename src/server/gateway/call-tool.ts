@@ -1,4 +1,4 @@
-import { NOT_RUN } from "../../engine/conversation/errors.ts";
+import { NOT_RUN, readsAsFailure } from "../../engine/conversation/errors.ts";
 import { checkRequest } from "../../engine/request/request.ts";
 import { LOOK_IT_UP } from "../../engine/turn/feedback.ts";
 import { argumentsToRun } from "../../engine/turn/hand-on.ts";
@@ -12,13 +12,14 @@ import {
   toolError,
 } from "../../engine/turn/mcp.ts";
 import { isAccepted, type Verdict } from "../../engine/verdict/verdict.ts";
+import { textOfResult } from "../../providers/message-parts.ts";
 import { type Body, objectAt } from "../../providers/provider.ts";
 import { isObject, mapChildren } from "../../values/json.ts";
 import { asProblem, Problem } from "../../values/problem.ts";
 import { MINUTE } from "../../values/time.ts";
 import { settleClaim } from "../claims/ledger-calls.ts";
 import { contextHeaderOf } from "../http/headers.ts";
-import { validateOne } from "../validate/validate.ts";
+import { validateOne, withdraw } from "../validate/validate.ts";
 import { elicit } from "./elicit.ts";
 import { answerIn, forward, NotAccepted, type Passing, refusalOf } from "./forward.ts";
 
@@ -44,6 +45,7 @@ async function judge({ call, toolset, message }: ToolCalling, confirmed?: string
     messages,
     context: contextHeaderOf(call),
     confirmed,
+    meta: { traceId: call.c.req.header("assay-trace-id") },
     idempotencyKey,
   });
   const { calls = [] } = await validateOne(call, toolset, request);
@@ -90,7 +92,7 @@ function forwardedParams({ task: _task, ...params }: Body, verdict: Verdict): Bo
     mapChildren(object, (child, key) => (isOurs(key) ? undefined : child));
   return {
     ...params,
-    arguments: argumentsToRun(verdict.value, params.arguments),
+    arguments: argumentsToRun(verdict, params.arguments),
     _meta: without(params._meta, (key) => key === MESSAGES_KEY),
     inputResponses: without(params.inputResponses, isConfirmationName),
   };
@@ -100,11 +102,11 @@ function forwardedParams({ task: _task, ...params }: Body, verdict: Verdict): Bo
 async function run(calling: ToolCalling, verdict: Verdict): Promise<Body | undefined> {
   const { message, call, server, emit } = calling;
   async function settle(status: "completed" | "released" | undefined): Promise<void> {
-    if (!verdict.claim || !status) return;
     // A claim that stays open still stops a repeat, so the answer goes to the caller in any case.
-    await settleClaim(call.access, verdict.claim.key, { status, token: verdict.claim.verdictId, outcome: null }).catch(
-      asProblem,
-    );
+    if (status === "released") await withdraw(call.access, verdict).catch(asProblem);
+    if (status !== "completed" || !verdict.claim) return;
+    const { key, verdictId: token } = verdict.claim;
+    await settleClaim(call.access, key, { status, token, outcome: null }).catch(asProblem);
   }
 
   const params = forwardedParams(objectAt(message, "params"), verdict);
@@ -117,7 +119,7 @@ async function run(calling: ToolCalling, verdict: Verdict): Promise<Body | undef
   }
   if (response instanceof Problem || response.status !== 200) return undefined;
   const answer = await answerIn(response, message.id, emit).catch(() => undefined);
-  await settle(answer && statusAfter(answer, server.releaseOnError.includes(verdict.tool ?? "")));
+  await settle(answer && statusAfter(answer, verdict.tool ?? "", server.releaseOnError));
   return answer;
 }
 
@@ -125,10 +127,16 @@ async function run(calling: ToolCalling, verdict: Verdict): Promise<Body | undef
 const isRefusal = (status: number): boolean => status >= 400 && status < 500 && status !== 408 && status !== 499;
 
 /** SDKs turn any exception into a tool error, even one that follows the payment. So an error proves nothing by itself. */
-function statusAfter({ result, error }: Body, releasesOnError: boolean): "completed" | "released" | undefined {
+function statusAfter(
+  { result, error }: Body,
+  tool: string,
+  releaseOnError: string[],
+): "completed" | "released" | undefined {
   if (isObject(error)) return NOT_UNDERSTOOD.includes(error.code) ? "released" : undefined;
   if (!isObject(result)) return undefined;
   if (isInputRequired(result)) return "released";
-  if (result.isError === true) return releasesOnError ? "released" : undefined;
-  return (result.resultType ?? "complete") === "complete" ? "completed" : undefined;
+  // The official SDK says so before it runs the handler.
+  const isInvalid = textOfResult(result).startsWith(`Input validation error: Invalid arguments for tool ${tool}:`);
+  if (result.isError === true) return isInvalid || releaseOnError.includes(tool) ? "released" : undefined;
+  return (result.resultType ?? "complete") === "complete" && !readsAsFailure(result) ? "completed" : undefined;
 }

@@ -2,6 +2,7 @@ import type { Context } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { flawProblem } from "../../engine/request/request.ts";
 import { stringifyJson } from "../../values/json.ts";
+import { LIMITS } from "../../values/limits.ts";
 import { parseJson } from "../../values/parse-json.ts";
 import { Problem } from "../../values/problem.ts";
 import { withDeadline } from "../platform/call.ts";
@@ -23,11 +24,33 @@ export async function readText(c: Context, maxSize: number): Promise<string> {
     onError();
   }
   const bytes = await c.req.raw.arrayBuffer();
+  const text = decode(bytes);
+  if (hasTooManyBrackets(text))
+    throw new Problem("TOO_LARGE", `The body is past the limit of ${LIMITS.bracketsPerBody} opening brackets.`);
+  return text;
+}
+
+function decode(bytes: ArrayBuffer): string {
   try {
     return utf8.decode(bytes);
   } catch {
     throw new Problem("INVALID_REQUEST", "The body is not UTF-8.");
   }
+}
+
+/** Each list or object takes many times the memory of its text. Those in strings count too, since outputs are strings. */
+function hasTooManyBrackets(text: string): boolean {
+  if (text.length <= LIMITS.bracketsPerBody) return false;
+  let count = 0;
+  for (const bracket of "[{") {
+    for (
+      let at = text.indexOf(bracket);
+      at !== -1 && count <= LIMITS.bracketsPerBody;
+      at = text.indexOf(bracket, at + 1)
+    )
+      count++;
+  }
+  return count > LIMITS.bracketsPerBody;
 }
 
 /** JSON that is wholly the caller's, so any flaw in it is a fault of the request. */
@@ -52,7 +75,7 @@ export function jsonResponse(value: unknown, status = 200, more?: Record<string,
 
 export function problemResponse(problem: Problem, extra?: object): Response {
   const headers: Record<string, string> = { "content-type": "application/problem+json" };
-  if (problem.status === 503 || problem.code === "IN_FLIGHT") headers["retry-after"] = "1";
+  if (problem.status === 503 || problem.code === "IN_FLIGHT") headers["retry-after"] = String(problem.retryAfter ?? 1);
   if (problem.status === 401) headers["www-authenticate"] = "Bearer";
   return jsonResponse({ ...problem.toJSON(), ...extra }, problem.status, headers);
 }

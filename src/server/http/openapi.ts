@@ -118,6 +118,8 @@ function operationOf(route: Route, components: Components): SchemaNode & { param
       // A later release may add fields to an answer, and a generated client must not refuse them.
       override({ jsonSchema }) {
         if (io === "output" && jsonSchema.additionalProperties === false) delete jsonSchema.additionalProperties;
+        // Generators take a bare integer for 32 bits, which cannot hold a time.
+        if (jsonSchema.type === "integer" && (jsonSchema.maximum ?? 0) >= 2 ** 31) jsonSchema.format = "int64";
       },
     });
     return hoist(json, components).items as SchemaNode;
@@ -135,7 +137,12 @@ function operationOf(route: Route, components: Components): SchemaNode & { param
       ? [{ name: "Idempotency-Key", in: "header", schema: { type: "string", maxLength: 255 } }]
       : []),
   ];
-  const { response } = route;
+  const { response, bodies = {} } = route;
+  const byStatus = Object.entries(bodies).map(([status, schema]) => {
+    const events = status === "200" && { "text/event-stream": { schema: { type: "string" } } };
+    const content = { "application/json": { schema: convert(schema, "output") }, ...events };
+    return [status, { description: schema.description, content }];
+  });
   return {
     operationId: route.id,
     summary: route.summary,
@@ -154,6 +161,7 @@ function operationOf(route: Route, components: Components): SchemaNode & { param
             ? { [response]: { schema: { type: "string" } } }
             : { "application/json": { schema: convert(response, "output") } },
       },
+      ...Object.fromEntries(byStatus),
       default: {
         description: "A fault of the request or the service",
         content: { "application/problem+json": { schema: convert(problemSchema, "output") } },

@@ -31,6 +31,8 @@ export interface Route {
   body?: z.ZodType;
   /** A schema of JSON, or the media type of anything else. */
   response: z.ZodType | string;
+  /** For a route whose `Response` is JSON or a stream of events: that JSON, by status. */
+  bodies?: Record<number, z.ZodType>;
   /** Gives a `Response`, or a value to send as JSON. */
   handle(call: Call): unknown;
 }
@@ -69,3 +71,6 @@ export function param({ c }: Call, name: string): string {
 export function servedOf(call: Call): Served {
   return call.runtime.catalog.find(param(call, "name"));
 }
+
+/** For what no verdict waits on, and may take an object longer: reports, searches and erasure. */
+export const patiently = ({ access }: Call): Access => ({ ...access, timeoutMs: 4 * access.timeoutMs });

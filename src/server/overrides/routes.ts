@@ -5,12 +5,14 @@ import { isAuthorization } from "../../contract/rule.ts";
 import { decimal } from "../../schema/fields.ts";
 import { stringifyJson } from "../../values/json.ts";
 import { parseJsonOrThrow } from "../../values/parse-json.ts";
+import type { Path } from "../../values/path.ts";
 import { parsePath } from "../../values/path.ts";
 import { Problem } from "../../values/problem.ts";
 import { DAY, endOf, isoTime, parseTime } from "../../values/time.ts";
-import { type Call, param, type Route, route, servedOf } from "../http/route.ts";
-import { callObject } from "../platform/call.ts";
-import { type AuditedOverride, MAX_OVERRIDES, type Settings } from "./settings.ts";
+import { param, type Route, route } from "../http/route.ts";
+import { callSettings } from "./call-settings.ts";
+import { canonicalAt } from "./canonical.ts";
+import { type AuditedOverride, MAX_OVERRIDES } from "./settings.ts";
 
 const MAX_LIFETIME_MS = 366 * DAY;
 
@@ -26,7 +28,7 @@ const changeSchema = z.discriminatedUnion("action", [
   z.strictObject({
     ...common,
     action: z.literal("exempt"),
-    match: z.record(z.string(), scalar).describe("Paths, and the canonical value that each must have"),
+    match: z.record(z.string(), scalar).describe("Paths, and the value that each must have"),
   }),
   z.strictObject({ ...common, action: z.literal("limit"), limit: decimal(), group: scalar.optional() }),
 ]);
@@ -42,7 +44,7 @@ const overrideSchema = z
     group: z.unknown().optional(),
     active: z.boolean(),
     ...signature,
-    ended: z.object(signature).optional(),
+    ended: z.object({ ...signature, reason: z.string().optional() }).optional(),
   })
   .meta({ id: "Override" });
 
@@ -61,20 +63,29 @@ function mistakeIn(change: z.output<typeof changeSchema>, versions: Contract[]):
     return "An authorization cannot be shadowed or exempted.";
   if (change.action === "limit" && !rules.some(({ learns }) => learns))
     return "Only a rule made with `usual` has a limit.";
+  if (change.action === "limit" && change.limit.isNegative()) return "A limit cannot be negative.";
   if (change.action !== "exempt") return undefined;
   const paths = Object.keys(change.match).map(parsePath);
   if (paths.length === 0 || paths.length > 20)
     return "An exemption matches 1 to 20 fields. To lift a rule for all outputs, move it to shadow.";
-  const unknown = paths.find((path) => path.root === "refs" || !versions.some((contract) => hasPath(contract, path)));
+  const unknown = paths.find(
+    (path) => !["value", "context"].includes(path.root) || !versions.some((contract) => hasPath(contract, path)),
+  );
   return unknown && `${JSON.stringify(unknown.text)} is not a field of the output or the context.`;
 }
 
-async function callSettings<Result>(call: Call, action: (settings: Settings) => Result): Promise<Awaited<Result>> {
-  const { access, runtime } = call;
-  const { name } = servedOf(call);
-  const result = await callObject(access, access.env.ASSAY_SETTINGS, name, action);
-  if (call.c.req.method !== "GET") runtime.controls.forget(access.tenant, name);
-  return result;
+/** The change with its values as rules see them. */
+function inCanonicalForm(change: z.output<typeof changeSchema>, versions: Contract[]): z.output<typeof changeSchema> {
+  const canonical = (path: Path, given: unknown): z.output<typeof scalar> =>
+    canonicalAt(versions, path, given) as z.output<typeof scalar>;
+  if (change.action === "exempt") {
+    const entries = Object.entries(change.match).map(([text, given]) => [text, canonical(parsePath(text), given)]);
+    return { ...change, match: Object.fromEntries(entries) };
+  }
+  if (change.action !== "limit" || change.group === undefined) return change;
+  const per = versions.flatMap(({ rules }) => rules.find(({ id }) => id === change.rule)?.learns?.per ?? []);
+  if (!per[0]) throw new Problem("INVALID_REQUEST", "The rule has no `per`, so it has no groups.");
+  return { ...change, group: canonical(per[0], change.group) };
 }
 
 const path = "/v1/contracts/{name}/overrides";
@@ -102,18 +113,25 @@ export const overrideRoutes: Route[] = [
       response: overrideSchema,
     },
     async (call) => {
-      const { expires, ...change } = call.body;
       const now = Date.now();
-      const time = parseTime(expires);
+      const time = parseTime(call.body.expires);
       const expiresMs = time ? endOf(time) : 0;
       if (expiresMs <= now || expiresMs > now + MAX_LIFETIME_MS) {
         throw new Problem("INVALID_REQUEST", "`expires` must be a date or a time within the next year.");
       }
-      const mistake = mistakeIn(call.body, call.runtime.catalog.versionsOf(param(call, "name")));
+      const versions = call.runtime.catalog.versionsOf(param(call, "name"));
+      const mistake = mistakeIn(call.body, versions);
       if (mistake) throw new Problem("INVALID_REQUEST", mistake);
-      const id = crypto.randomUUID();
-      const json = stringifyJson({ id, ...change, expiresMs, by: call.caller.name, at: isoTime(now) });
-      if (await callSettings(call, (settings) => settings.add(id, json, expiresMs))) return present(json);
+      const { expires: _read, ...change } = inCanonicalForm(call.body, versions);
+      const json = stringifyJson({
+        id: crypto.randomUUID(),
+        ...change,
+        expiresMs,
+        by: call.caller.name,
+        at: isoTime(now),
+      });
+      const standing = await callSettings(call, (settings) => settings.add(json));
+      if (standing) return present(standing);
       throw new Problem("CONFLICT", `The contract is at the limit of ${MAX_OVERRIDES} active overrides.`);
     },
   ),
@@ -124,11 +142,12 @@ export const overrideRoutes: Route[] = [
       path: `${path}/{id}`,
       summary: "End an override early",
       roles: [],
+      query: z.strictObject({ reason: common.reason.optional() }),
       response: overrideSchema,
     },
     async (call) => {
       const json = await callSettings(call, (settings) =>
-        settings.end(param(call, "id"), { by: call.caller.name, at: isoTime(Date.now()) }),
+        settings.end(param(call, "id"), { by: call.caller.name, at: isoTime(Date.now()), reason: call.query.reason }),
       );
       if (json) return present(json);
       throw new Problem("NOT_FOUND", "There is no override with this id.");

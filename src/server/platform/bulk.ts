@@ -31,3 +31,8 @@ export function deleteRows(sql: SqlStorage, table: string, keyColumn: string, ke
   for (const some of chunk(keys, MAX_KEYS))
     sql.exec(`DELETE FROM ${table} WHERE ${keyColumn} IN (SELECT value FROM json_each(?))`, JSON.stringify(some));
 }
+
+/** The one column of a query, run for each of these values. */
+export function selectColumn(sql: SqlStorage, query: string, values: string[]): string[] {
+  return values.flatMap((value) => [...sql.exec(query, value).raw<[string]>()].map(([cell]) => cell));
+}

@@ -1,9 +1,12 @@
 import type { Ledger } from "../claims/ledger.ts";
 import type { Settings } from "../overrides/settings.ts";
+import type { Archive } from "../record/archive.ts";
+import type { RecordIndex } from "../record/record-index.ts";
 import type { RecordStore } from "../references/record-store.ts";
 import type { Retries } from "../retries/retries.ts";
 import type { Reviews } from "../reviews/reviews.ts";
 import type { Statistics } from "../statistics/statistics.ts";
+import type { Webhooks } from "../webhooks/webhooks.ts";
 
 /**
  * The bindings and variables of the gate.
@@ -16,6 +19,10 @@ export interface Env {
   ASSAY_REVIEWS: DurableObjectNamespace<Reviews>;
   ASSAY_SETTINGS: DurableObjectNamespace<Settings>;
   ASSAY_STATISTICS: DurableObjectNamespace<Statistics>;
+  ASSAY_ARCHIVE: DurableObjectNamespace<Archive>;
+  ASSAY_INDEX: DurableObjectNamespace<RecordIndex>;
+  ASSAY_DELIVERIES: DurableObjectNamespace<Webhooks>;
+  ASSAY_BUCKET: R2Bucket;
   ASSAY_CACHE: KVNamespace;
   ASSAY_EVENTS: Queue;
   ASSAY_REGION?: string;
@@ -25,10 +32,14 @@ export interface Env {
   [variable: string]: unknown;
 }
 
-/** What any call to a store needs. It belongs to one request. */
-export interface Access {
+/** What any call to a tenant's store needs. */
+export interface Stores {
   env: Env;
   tenant: string;
   timeoutMs: number;
+}
+
+/** The same for one request, which can also leave work to run after its reply. */
+export interface Access extends Stores {
   waitUntil(work: Promise<unknown>): void;
 }

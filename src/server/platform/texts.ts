@@ -1,18 +1,41 @@
-import { deleteRows, replaceRows, selectRows } from "./bulk.ts";
+import { deleteRows, replaceRows, selectColumn, selectRows } from "./bulk.ts";
 
 export const TEXTS_TABLE = `
   CREATE TABLE texts (name TEXT, part INTEGER, text TEXT NOT NULL, expires INTEGER, PRIMARY KEY (name, part)) WITHOUT ROWID;
   CREATE INDEX texts_by_expiry ON texts (expires) WHERE expires IS NOT NULL;`;
 
+/** Without row ids, a text of a kilobyte took a whole page more. */
+export const TEXTS_TO_FORMAT_4 = `
+  ALTER TABLE texts RENAME TO old_texts;
+  CREATE TABLE texts (name TEXT NOT NULL, part INTEGER NOT NULL, expires INTEGER, subject TEXT, text TEXT NOT NULL, UNIQUE (name, part));
+  INSERT INTO texts SELECT name, part, expires, NULL, text FROM old_texts;
+  DROP TABLE old_texts;
+  CREATE INDEX texts_by_expiry ON texts (expires) WHERE expires IS NOT NULL;
+  CREATE INDEX texts_by_subject ON texts (subject) WHERE subject IS NOT NULL;`;
+
 /** Under the 2 MB of a row, even at three bytes a character. */
 const PART_LENGTH = 500_000;
 
-type PartRow = [name: string, part: number, text: string, expires: number | null];
+type PartRow = [name: string, part: number, expires: number | null, subject: string | null, text: string];
+
+export function rowSizedParts(text: string): string[] {
+  const parts: string[] = [];
+  for (let start = 0; start < text.length; ) {
+    // Half a surrogate pair would not survive as UTF-8.
+    const endsInPair = (text.codePointAt(start + PART_LENGTH - 1) ?? 0) > 0xffff;
+    const end = start + PART_LENGTH + (endsInPair ? 1 : 0);
+    parts.push(text.slice(start, end));
+    start = end;
+  }
+  return parts;
+}
 
 export interface NamedText {
   name: string;
   text: string;
   expires: number | null;
+  /** The key of the subject whose content it holds. */
+  subject?: string | undefined;
 }
 
 /** Texts that may not fit a row. */
@@ -28,7 +51,7 @@ export class Texts {
   getAll(names: string[]): Map<string, string> {
     const texts = new Map<string, string>();
     const parts = selectRows<PartRow>(this.#sql, "texts", "name", names);
-    for (const [name, , text] of parts.sort((a, b) => a[1] - b[1])) texts.set(name, (texts.get(name) ?? "") + text);
+    for (const [name, , , , text] of parts.sort((a, b) => a[1] - b[1])) texts.set(name, (texts.get(name) ?? "") + text);
     return texts;
   }
 
@@ -40,20 +63,30 @@ export class Texts {
     const names = texts.map(({ name }) => name);
     deleteRows(this.#sql, "texts", "name", names);
     const rows: PartRow[] = [];
-    for (const { name, text, expires } of texts) {
-      for (let start = 0, part = 0; start < text.length; part++) {
-        // Half a surrogate pair would not survive as UTF-8.
-        const endsInPair = (text.codePointAt(start + PART_LENGTH - 1) ?? 0) > 0xffff;
-        const end = start + PART_LENGTH + (endsInPair ? 1 : 0);
-        rows.push([name, part, text.slice(start, end), expires]);
-        start = end;
-      }
+    for (const { name, text, expires, subject = null } of texts) {
+      for (const [index, part] of rowSizedParts(text).entries()) rows.push([name, index, expires, subject, part]);
       if (expires !== null) this.#pruneAfter(expires);
     }
     replaceRows(this.#sql, "texts", rows);
   }
 
-  put(name: string, text: string, expires: number | null): void {
-    this.putAll([{ name, text, expires }]);
+  put(name: string, text: string, expires: number | null, subject?: string): void {
+    this.putAll([{ name, text, expires, subject }]);
+  }
+
+  /** Puts an erased text in the place of one that exists, to expire when that would have. */
+  rewrite(name: string, text: string): void {
+    const [stored] = this.#sql
+      .exec<{ expires: number | null }>("SELECT expires FROM texts WHERE name = ?", name)
+      .toArray();
+    if (stored) this.put(name, text, stored.expires);
+  }
+
+  remove(names: string[]): void {
+    deleteRows(this.#sql, "texts", "name", names);
+  }
+
+  namesOf(subjects: string[]): string[] {
+    return [...new Set(selectColumn(this.#sql, "SELECT name FROM texts WHERE subject = ?", subjects))];
   }
 }

@@ -8,6 +8,7 @@ import { checkRequest, parseWith } from "../../engine/request/request.ts";
 import { contextFor } from "../../engine/turn/split-turn.ts";
 import { type Step, type Stepping, summariseStep, takeStep } from "../../engine/turn/step.ts";
 import { type Offer, type Treatment, treatmentOf } from "../../engine/turn/treatment.ts";
+import { subjectOf } from "../../engine/verdict/subject.ts";
 import { endsWithResult, sourceOf, withoutMedia } from "../../providers/conversation.ts";
 import { type Body, objectsIn } from "../../providers/provider.ts";
 import { getKey, isObject, mapChildren } from "../../values/json.ts";
@@ -26,6 +27,7 @@ import type { Upstream } from "./upstream.ts";
 
 const settingsSchema = z.object({
   "assay-prompt-version": z.string().max(200).optional(),
+  "assay-trace-id": z.string().max(200).optional(),
   "assay-max-attempts": z.coerce.number().int().min(1).max(5).default(DEFAULT_ATTEMPTS),
   "assay-confirmed": z.string().max(10_000).optional(),
 });
@@ -95,11 +97,13 @@ export async function carryOut({ call, api, request, upstream, relay, emit, aban
   const settings = parseWith(settingsSchema, call.c.req.header());
   const context = contextHeaderOf(call);
   checkBeforehand(served, context, request);
+  const subjects = contractsIn(served).map((contract) =>
+    subjectOf({ contract, request: { context }, tenant: call.access.tenant }),
+  );
+  const subject = subjects.find(Boolean);
   const isStateful = isToolset(served) || served.operation !== undefined;
-  const [thread, replay] = await Promise.all([
-    Thread.of(call.access, api, request),
-    replayOf(call, request, isStateful),
-  ]);
+  const replay = await replayOf(call, request, isStateful, subject);
+  const thread = await Thread.of(call.access, api, request, replay.id);
 
   const offer = { ...api.offerOf(request), followsResult: endsWithResult(thread.messages) };
   const treatment = treatmentOf(reachOf(served), offer);
@@ -111,29 +115,34 @@ export async function carryOut({ call, api, request, upstream, relay, emit, aban
     source: sourceOf(thread.messages),
     messages: treatment.needsMessages ? withoutMedia([...thread.messages, ...system]) : undefined,
     confirmed: settings["assay-confirmed"]?.split(/[\s,]+/),
-    meta: { promptVersion: settings["assay-prompt-version"] },
+    meta: { promptVersion: settings["assay-prompt-version"], traceId: settings["assay-trace-id"] },
   };
   const flaws = new Map<Body, Flaw | undefined>();
+  // Calls may be claimed by then, so nothing may keep them from the caller.
+  const keep = (step: Pick<Step, "attempts" | "last">, reply?: Body): Promise<unknown> =>
+    thread.keep(call.access, step, reply, treatment.needsMessages, subject).catch(asProblem);
 
   const generate: Stepping["generate"] = async ({ attempt, followUp }, stopped) => {
     relay.startAttempt(stopped?.answer);
     const onEvent = (event: Body): void => emit(treatment.holdsText ? [] : relay.pass(event));
     const asking = { ...thread.requestFor(followUp, stopped), ...added };
-    const { response, flaw } = parseResponse(
-      await replay.replyFor(attempt, () => upstream.ask(asking, onEvent, abandoned)),
-    );
+    const asked = replay.replyFor(attempt, () => upstream.ask(asking, onEvent, abandoned));
+    const { response, flaw } = await asked.then(parseResponse).catch(async (error: unknown) => {
+      if (stopped) await keep({ attempts: [stopped], last: stopped });
+      throw error;
+    });
     flaws.set(response, flaw);
     return response;
   };
   const validate: Stepping["validate"] = (part, attempt) => {
     if (abandoned.aborted) throw new Problem("INVALID_REQUEST", "The caller has gone, so nothing is claimed.");
     const idempotencyKey = isStateful ? replay.keyFor(attempt) : undefined;
-    return validateOne(call, served, checkRequest({ ...setting, ...part, idempotencyKey }, flaws.get(part.response)));
+    const checked = checkRequest({ ...setting, ...part, idempotencyKey }, flaws.get(part.response));
+    return validateOne(call, served, { ...checked, note: replay.noteFor?.(attempt) });
   };
 
   const step = await takeStep({ treatment, generate, validate, maxAttempts: settings["assay-max-attempts"] });
   const reply = replyOf(api, step);
-  // Calls are claimed by now, so nothing may keep them from the caller.
-  await thread.keep(call.access, step, reply, treatment.needsMessages).catch(asProblem);
+  await keep(step, reply);
   return { step, reply };
 }

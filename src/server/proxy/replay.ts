@@ -1,9 +1,10 @@
 import type { Body } from "../../providers/provider.ts";
-import { hashParts } from "../../values/hash.ts";
+import { hashParts, sha256 } from "../../values/hash.ts";
 import { stringifyJson } from "../../values/json.ts";
 import { DAY, HOUR } from "../../values/time.ts";
 import { idempotencyKeyOf } from "../http/headers.ts";
 import type { Call } from "../http/route.ts";
+import type { Note } from "../retries/retries.ts";
 import { keepNote, keyReused, recallNote } from "../retries/retry-calls.ts";
 
 /**
@@ -11,9 +12,12 @@ import { keepNote, keyReused, recallNote } from "../retries/retry-calls.ts";
  * so a retry gets the same verdicts and claims, as they stand by then.
  */
 export interface Replay {
+  id: string;
   /** The reply that this attempt got before, or else a new one. */
   replyFor(attempt: number, generate: () => Promise<string>): Promise<string>;
   keyFor(attempt: number): string;
+  /** The stored name of that reply, if it is kept. */
+  noteFor?(attempt: number): string;
 }
 
 /** Longer than OpenAI's and Anthropic's SDKs go on retrying. */
@@ -44,24 +48,36 @@ async function byRetryCount(call: Call, request: Body, isRetry: boolean, ownId: 
 }
 
 /** Without a key, only a reply that may carry a claim or an approval is kept. */
-export async function replayOf(call: Call, request: Body, isStateful: boolean): Promise<Replay> {
+export async function replayOf(
+  call: Call,
+  request: Body,
+  isStateful: boolean,
+  subject: string | undefined,
+): Promise<Replay> {
   const ownId = crypto.randomUUID();
   const key = call.c.req.header("idempotency-key");
   const retries = call.c.req.header("x-stainless-retry-count");
-  if (key !== undefined) return shared(call, await byKey(call, request, idempotencyKeyOf(key), ownId), ownId, DAY);
+  if (key !== undefined)
+    return shared(call, await byKey(call, request, idempotencyKeyOf(key), ownId), ownId, { keepMs: DAY, subject });
   if (retries === undefined || !isStateful) {
-    return { replyFor: (_attempt, generate) => generate(), keyFor: (attempt) => `${ownId}/${attempt}` };
+    return { id: ownId, replyFor: (_attempt, generate) => generate(), keyFor: (attempt) => `${ownId}/${attempt}` };
   }
-  return shared(call, await byRetryCount(call, request, retries !== "0", ownId), ownId, SDK_RETRIES_MS);
+  return shared(call, await byRetryCount(call, request, retries !== "0", ownId), ownId, {
+    keepMs: SDK_RETRIES_MS,
+    subject,
+  });
 }
 
-function shared({ access }: Call, id: string, ownId: string, keepMs: number): Replay {
+function shared({ access }: Call, id: string, ownId: string, keeping: Pick<Note, "keepMs" | "subject">): Replay {
+  const nameFor = (attempt: number): string => `reply ${id}/${attempt}`;
   return {
+    id,
     async replyFor(attempt, generate) {
-      const name = `reply ${id}/${attempt}`;
+      const name = nameFor(attempt);
       const earlier = id === ownId ? undefined : await recallNote(access, name);
-      return earlier ?? keepNote(access, { name, text: await generate(), keepMs });
+      return earlier ?? keepNote(access, { name, text: await generate(), ...keeping });
     },
     keyFor: (attempt) => `${id}/${attempt}`,
+    noteFor: (attempt) => sha256(nameFor(attempt)),
   };
 }

@@ -1,6 +1,7 @@
+import * as z from "zod";
 import { anyObject } from "../../engine/request/request.ts";
 import { type Step, summariseStep } from "../../engine/turn/step.ts";
-import type { Stopped } from "../../engine/verdict/verdict.ts";
+import { type Stopped, verdictSchema } from "../../engine/verdict/verdict.ts";
 import { type Body, objectAt } from "../../providers/provider.ts";
 import { lateStream } from "../../values/late-stream.ts";
 import { LIMITS } from "../../values/limits.ts";
@@ -17,6 +18,20 @@ import { carryOut, type Exchanged } from "./exchange.ts";
 import { messages } from "./messages/api.ts";
 import { responses } from "./responses/api.ts";
 import { KEY_HEADER, Upstream } from "./upstream.ts";
+
+const replySchema = z.looseObject({ assay: anyObject }).describe("The provider's reply, with what the gate made of it");
+const stoppedSchema = z
+  .object({
+    type: z.literal("error"),
+    error: z.object({
+      type: z.literal("assay_stopped"),
+      code: z.string().optional(),
+      message: z.string(),
+      verdict: verdictSchema,
+      calls: z.array(verdictSchema).optional(),
+    }),
+  })
+  .describe("The last attempt was stopped");
 
 function stoppedError(step: Step): Body {
   const verdict = (step as { stopped: Stopped }).stopped;
@@ -89,6 +104,7 @@ export const proxyRoutes: Route[] = [chatCompletions, azureChatCompletions, resp
       maxBytes: LIMITS.batchBytes,
       body: anyObject,
       response: "*/*",
+      bodies: { 200: replySchema, 422: stoppedSchema },
     },
     (call) => proxy(call, api, call.body),
   ),

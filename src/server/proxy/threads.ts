@@ -17,6 +17,15 @@ interface Kept {
   base: string | undefined;
   /** What the provider lacks after that. */
   owed: Body[];
+  /** How a `conversation` stood before its latest request, for a retry of that request. */
+  before?: { requestId: string; length: number; owed: Body[] };
+}
+
+function asBefore(kept: Kept, requestId: string): Kept {
+  const { before, history } = kept;
+  return before?.requestId === requestId
+    ? { ...kept, history: history.slice(0, before.length), owed: before.owed }
+    : kept;
 }
 
 const noteName = (id: string): string => `thread ${id}`;
@@ -30,14 +39,18 @@ export class Thread {
   readonly #input: Body[];
   readonly #conversationId: string | undefined;
   readonly #isStored: boolean;
+  readonly #before: Kept["before"];
 
-  static async of(access: Access, api: ProxiedApi, request: Body): Promise<Thread> {
+  /** `requestId` is shared by a request and its retries. */
+  static async of(access: Access, api: ProxiedApi, request: Body, requestId: string): Promise<Thread> {
     const id = api.hasThreads ? (conversationIdOf(request) ?? textOf(request.previous_response_id)) : undefined;
-    const kept = id === undefined ? undefined : await recallNote(access, noteName(id));
-    return new Thread(api, request, kept === undefined ? undefined : (parseJsonOrThrow(kept) as unknown as Kept));
+    const text = id === undefined ? undefined : await recallNote(access, noteName(id));
+    const kept = text === undefined ? undefined : asBefore(parseJsonOrThrow(text) as unknown as Kept, requestId);
+    return new Thread(api, request, kept, requestId);
   }
 
-  constructor(api: ProxiedApi, request: Body, kept: Kept | undefined) {
+  constructor(api: ProxiedApi, request: Body, kept: Kept | undefined, requestId: string) {
+    this.#before = { requestId, length: kept?.history.length ?? 0, owed: kept?.owed ?? [] };
     const sent = messagesOf(request[api.conversation]);
     this.#key = api.conversation;
     this.#conversationId = api.hasThreads ? conversationIdOf(request) : undefined;
@@ -55,18 +68,24 @@ export class Thread {
   }
 
   /** `reply` is what the caller gets, if anything. */
-  async keep(access: Access, step: Step, reply: Body | undefined, keepsHistory: boolean): Promise<void> {
+  async keep(
+    access: Access,
+    step: Pick<Step, "attempts" | "last">,
+    reply: Body | undefined,
+    keepsHistory: boolean,
+    subject: string | undefined,
+  ): Promise<void> {
     if (!this.#isStored) return;
     const output = objectsIn(reply?.output);
     const history = keepsHistory ? withoutMedia([...this.messages, ...output]) : [];
     const note = (id: string, kept: Kept): Promise<string> =>
-      keepNote(access, { name: noteName(id), text: stringifyJson(kept), keepMs: DAY, replaces: true });
+      keepNote(access, { name: noteName(id), text: stringifyJson(kept), keepMs: DAY, replaces: true, subject });
 
     const { answer, verdict } = step.last;
     if (this.#conversationId) {
       // The provider has stored the calls that were stopped, and will want a result for each.
       const owed = reply || !verdict?.calls ? [] : onlyNew(followUpTo(answer, verdict), answer);
-      await note(this.#conversationId, { history, base: undefined, owed });
+      await note(this.#conversationId, { history, base: undefined, owed, before: this.#before });
       return;
     }
     const isChanged = step.attempts.length > 1 || canonicalJson(output) !== canonicalJson(answer.output);

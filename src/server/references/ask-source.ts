@@ -6,6 +6,7 @@ import { parseJsonOrThrow } from "../../values/parse-json.ts";
 import { attempt, Problem } from "../../values/problem.ts";
 import { callObject, logFault, withDeadline } from "../platform/call.ts";
 import type { Access } from "../platform/env.ts";
+import { recordsTooLarge } from "./lookups.ts";
 
 async function readRaw(access: Access, { kind, lookup, deadlineMs }: RecordSource, ids: string[]): Promise<unknown[]> {
   const { env, tenant } = access;
@@ -14,6 +15,7 @@ async function readRaw(access: Access, { kind, lookup, deadlineMs }: RecordSourc
     return withDeadline(deadlineMs, async () => lookup(ids, { kind, tenant, env, signal }));
   }
   const texts = await callObject(access, env.ASSAY_RECORDS, kind, (store) => store.read(ids));
+  if (!texts) throw recordsTooLarge(kind);
   return texts.map(parseJsonOrThrow);
 }
 

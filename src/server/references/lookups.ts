@@ -1,5 +1,6 @@
 import type { Lookup, LookupCall } from "../../contract/record-source.ts";
 import { getKey } from "../../values/json.ts";
+import { LIMITS } from "../../values/limits.ts";
 import { parseJsonOrThrow } from "../../values/parse-json.ts";
 import { Problem } from "../../values/problem.ts";
 
@@ -8,6 +9,13 @@ type Send = (url: string, init: object) => Promise<{ status: number; text(): Pro
 function setting(env: LookupCall["env"], name: string): unknown {
   if (!env[name]) throw new Problem("LOOKUP_UNAVAILABLE", `The lookup needs ${name}, which is not set.`);
   return env[name];
+}
+
+export function recordsTooLarge(kind: string): Problem {
+  return new Problem(
+    "TOO_LARGE",
+    `The ${kind} records that are named are past the limit of 8 MiB together. Send smaller batches.`,
+  );
 }
 
 async function post(
@@ -26,6 +34,7 @@ async function post(
     signal,
   });
   const text = await response.text();
+  if (text.length > LIMITS.referenceBytes) throw recordsTooLarge(kind);
   // Only a 200 can say that a record does not exist. A 404 may just as well be a wrong URL.
   const records = response.status === 200 ? getKey(parseJsonOrThrow(text), "records") : undefined;
   if (Array.isArray(records)) return records;

@@ -1,4 +1,6 @@
 import { retryable } from "cloudflare:durable-objects";
+import { chunk, total } from "../../values/collections.ts";
+import { LIMITS } from "../../values/limits.ts";
 import { selectRows } from "../platform/bulk.ts";
 import type { Env } from "../platform/env.ts";
 import { SqlObject } from "../platform/sql-object.ts";
@@ -7,7 +9,7 @@ const MIGRATIONS = ["CREATE TABLE records (id TEXT PRIMARY KEY, json TEXT NOT NU
 
 /**
  * The built-in store: one tenant's records of one kind, as JSON text.
- * @example export { AssayRecords } from "assay-gate/worker";
+ * @example export * from "assay-gate/objects";
  */
 export class RecordStore extends SqlObject {
   static {
@@ -18,7 +20,14 @@ export class RecordStore extends SqlObject {
     super(state, env, MIGRATIONS);
   }
 
-  read(ids: string[]): string[] {
+  /** Undefined if they are too large together. */
+  read(ids: string[]): string[] | undefined {
+    const sizes =
+      "SELECT total(octet_length(json)) AS bytes FROM json_each(?) AS wanted CROSS JOIN records ON records.id = wanted.value";
+    const sizeOf = (some: string[]): number => this.row<{ bytes: number }>(sizes, JSON.stringify(some))?.bytes ?? 0;
+    // No record is larger than 1 MiB.
+    const mayBeTooLarge = ids.length * 1024 * 1024 > LIMITS.referenceBytes;
+    if (mayBeTooLarge && total(chunk(ids, 500).map(sizeOf)) > LIMITS.referenceBytes) return undefined;
     return selectRows<[id: string, json: string]>(this.ctx.storage.sql, "records", "id", ids).map(([, json]) => json);
   }
 

@@ -77,13 +77,22 @@ export class ReferenceCache {
     const expirationTtl = Math.max(MIN_TTL_SECONDS, Math.ceil(recordSource.maxAgeMs / SECOND));
     const write = ({ id, text }: { id: string; text: string }): Promise<void> =>
       env.ASSAY_CACHE.put(kvKey(tenant, recordSource, id), text, { expirationTtl });
-    waitUntil(writeSome(entries, write));
+    waitUntil(writeInTurn(entries, write));
   }
 
   /** Makes a change show sooner. The staleness bound holds without it. */
   forget({ env, tenant }: Access, recordSource: RecordSource, ids: string[]): Promise<void> {
     for (const id of ids) this.#memory.delete(memoryKey(tenant, recordSource, id));
     return writeSome(ids, (id) => env.ASSAY_CACHE.delete(kvKey(tenant, recordSource, id)));
+  }
+}
+
+/** One at a time, so that the other five connections stay free for the lookups that a verdict waits on. */
+async function writeInTurn<Item>(items: Item[], write: (item: Item) => Promise<void>): Promise<void> {
+  try {
+    for (const item of items.slice(0, MAX_WRITES)) await withDeadline(WRITE_DEADLINE_MS, () => write(item));
+  } catch (error) {
+    logFault("cache write failed", error);
   }
 }
 

@@ -7,10 +7,16 @@ import type { Admission, Lease } from "./admit.ts";
 import type { Ending } from "./retries.ts";
 import { endAll, inFlight } from "./retry-calls.ts";
 
-interface Answered {
+export interface Replying {
+  reply: Verdict | Problem;
+  /** False for the verdict of an earlier attempt, which is kept with its claim or its review. */
+  isNew: boolean;
+  subject: string | undefined;
+}
+
+interface Answered extends Replying {
   id: string;
   lease: Lease | undefined;
-  reply: Verdict | Problem;
 }
 
 type Leased = Answered & { lease: Lease };
@@ -26,12 +32,12 @@ function needsEnding(answered: Answered): answered is Leased {
 export async function endLeases(
   access: Access,
   admissions: Admission[],
-  replies: (Verdict | Problem)[],
+  replies: Replying[],
 ): Promise<(Verdict | Problem)[]> {
   const answered = admissions.map(({ id, lease }, index) => ({
     id,
     lease,
-    reply: replies[index] as Verdict | Problem,
+    ...(replies[index] as Replying),
   }));
   const ended = await mapSome(answered, needsEnding, async (leased) => {
     const kept = await endAll(access, leased.map(endingOf));
@@ -46,8 +52,8 @@ export async function abandonLeases(access: Access, admissions: Admission[]): Pr
   await endAll(access, endings);
 }
 
-function endingOf({ lease: { key, owner }, reply }: Leased): Ending {
-  return { key, owner, verdict: reply instanceof Problem ? undefined : stringifyJson(reply) };
+function endingOf({ lease: { key, owner }, reply, isNew, subject }: Leased): Ending {
+  return { key, owner, verdict: reply instanceof Problem || !isNew ? undefined : stringifyJson(reply), subject };
 }
 
 /** A verdict that was not stored is only given out if a retry would recover this very one. */

@@ -1,12 +1,16 @@
 import { retryable } from "cloudflare:durable-objects";
+import { toList } from "../../values/collections.ts";
 import { DAY } from "../../values/time.ts";
 import type { Attempt } from "../claims/acceptances.ts";
+import { eraseVerdictsIn } from "../erasure/stored-verdicts.ts";
+import type { Target } from "../erasure/target.ts";
+import { selectColumn } from "../platform/bulk.ts";
 import type { Env } from "../platform/env.ts";
 import { commitOrReset, GroupCommit } from "../platform/group-commit.ts";
 import { JOURNAL_TABLE, Journal } from "../platform/journal.ts";
 import { JournaledTable } from "../platform/journaled-table.ts";
 import { SqlObject } from "../platform/sql-object.ts";
-import { type NamedText, TEXTS_TABLE, Texts } from "../platform/texts.ts";
+import { type NamedText, TEXTS_TABLE, TEXTS_TO_FORMAT_4, Texts } from "../platform/texts.ts";
 
 const MIGRATIONS = [
   `CREATE TABLE retries (key TEXT PRIMARY KEY, fingerprint TEXT NOT NULL, verdict_id TEXT NOT NULL, attempt INTEGER NOT NULL,
@@ -14,6 +18,7 @@ const MIGRATIONS = [
    CREATE INDEX retries_by_expiry ON retries (expires);
    ${TEXTS_TABLE}`,
   `ALTER TABLE retries ADD COLUMN shards INTEGER NOT NULL DEFAULT 0; ${JOURNAL_TABLE}`,
+  TEXTS_TO_FORMAT_4,
 ];
 
 type KeyRow = {
@@ -49,6 +54,7 @@ export interface Ending {
   key: string;
   owner: string;
   verdict?: string;
+  subject?: string;
 }
 
 /** What one request leaves for a later one, such as a model's reply for its retry. */
@@ -57,11 +63,12 @@ export interface Note {
   text: string;
   keepMs: number;
   replaces?: boolean;
+  subject?: string | undefined;
 }
 
 /**
  * One shard of a tenant's `Idempotency-Key`s.
- * @example export { AssayRetries } from "assay-gate/worker";
+ * @example export * from "assay-gate/objects";
  */
 export class Retries extends SqlObject {
   readonly #texts = new Texts(this.ctx.storage.sql, this.pruneAfter);
@@ -82,7 +89,13 @@ export class Retries extends SqlObject {
   readonly #ending = new GroupCommit((endings: Ending[]) => commitOrReset(this.ctx, () => this.#endAll(endings)));
 
   static {
-    retryable(Retries.prototype.bind, Retries.prototype.end, Retries.prototype.note, Retries.prototype.recall);
+    retryable(
+      Retries.prototype.bind,
+      Retries.prototype.end,
+      Retries.prototype.note,
+      Retries.prototype.recall,
+      Retries.prototype.erase,
+    );
   }
 
   constructor(state: DurableObjectState, env: Env) {
@@ -143,11 +156,11 @@ export class Retries extends SqlObject {
     const now = Date.now();
     const verdicts: NamedText[] = [];
     this.#keys.preload(endings.map(({ key }) => key));
-    const kept = endings.map(({ key, owner, verdict }) => {
+    const kept = endings.map(({ key, owner, verdict, subject }) => {
       const known = this.#find(key, now);
       if (known?.owner !== owner) return false;
       if (verdict === undefined) this.#keys.put({ ...known, leaseUntil: 0 });
-      else verdicts.push({ name: known.verdictId, text: verdict, expires: known.expires });
+      else verdicts.push({ name: known.verdictId, text: verdict, expires: known.expires, subject });
       return true;
     });
     this.#texts.putAll(verdicts);
@@ -156,14 +169,28 @@ export class Retries extends SqlObject {
   }
 
   /** Keeps a text, and gives the one that stands: an earlier one stays, unless it is to be replaced. */
-  note({ name, text, keepMs, replaces }: Note): string {
+  note({ name, text, keepMs, replaces, subject }: Note): string {
     const earlier = replaces ? undefined : this.recall(name);
-    if (earlier === undefined) this.#texts.put(`note:${name}`, text, Date.now() + keepMs);
+    if (earlier === undefined) this.#texts.put(`note:${name}`, text, Date.now() + keepMs, subject);
     return earlier ?? text;
   }
 
   recall(name: string): string | undefined {
     return this.#texts.get(`note:${name}`);
+  }
+
+  /** Gives how many texts had content. */
+  erase({ subjects, verdictIds, notes, mentions }: Target): number {
+    const mentioning =
+      "SELECT name FROM texts WHERE name >= 'note:' AND name < 'note;' AND instr(lower(text), lower(?))";
+    const named = [
+      ...this.#texts.namesOf(subjects),
+      ...selectColumn(this.ctx.storage.sql, mentioning, [...toList(mentions)]),
+    ];
+    const isNote = (name: string): boolean => name.startsWith("note:");
+    const dropped = [...this.#texts.getAll([...named.filter(isNote), ...notes.map((name) => `note:${name}`)]).keys()];
+    this.#texts.remove(dropped);
+    return dropped.length + eraseVerdictsIn(this.#texts, [...named.filter((name) => !isNote(name)), ...verdictIds]);
   }
 
   protected tidy(now: number): number | undefined {

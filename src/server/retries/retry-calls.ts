@@ -3,7 +3,7 @@ import { Problem } from "../../values/problem.ts";
 import { callGrouped } from "../platform/batch.ts";
 import { callObject } from "../platform/call.ts";
 import type { Access } from "../platform/env.ts";
-import type { Binding, BindRequest, Ending, Note } from "./retries.ts";
+import type { Binding, BindRequest, Ending, Note, Retries } from "./retries.ts";
 
 const SHARDS = 8;
 
@@ -19,6 +19,15 @@ export function bindAll(access: Access, requests: BindRequest[]): Promise<(Bindi
 export function endAll(access: Access, endings: Ending[]): Promise<(boolean | Problem)[]> {
   return callGrouped(endings, shardOf, (shard, group) =>
     callObject(access, access.env.ASSAY_RETRIES, shard, (retries) => retries.end(group)),
+  );
+}
+
+export function callEveryRetries<Result>(
+  access: Access,
+  call: (retries: Retries) => Result,
+): Promise<Awaited<Result>>[] {
+  return Array.from({ length: SHARDS }, (_, shard) =>
+    callObject(access, access.env.ASSAY_RETRIES, String(shard), call),
   );
 }
 

@@ -6,14 +6,17 @@ import { asProblem, orThrow, Problem } from "../../values/problem.ts";
 import { claimOperations } from "../claims/claim-operations.ts";
 import { recoverAcceptances } from "../claims/recover-acceptances.ts";
 import type { Access } from "../platform/env.ts";
+import { entryLine } from "../record/make-entry.ts";
 import type { Runtime } from "../runtime.ts";
 import type { Judged } from "../validate/judge-requests.ts";
+import { canBeGranted, grantFor } from "./grant.ts";
 import type { Correction } from "./recheck.ts";
-import { acceptanceId, contractFor, recheck } from "./recheck.ts";
+import { contractFor, recheck } from "./recheck.ts";
 import { callReviews } from "./reviews.ts";
 import type { Shown } from "./shown.ts";
 import { distinctFindings, escalatingIn, triedIn } from "./shown.ts";
 import type { Act, ActResult, StoredReview, TakenLock } from "./stored-review.ts";
+import { acceptanceId } from "./stored-review.ts";
 import { vouchIn } from "./vouch.ts";
 import { seenLikenesses } from "./waivers.ts";
 
@@ -98,16 +101,20 @@ async function approve(
     vouch: vouchIn(review, act),
   });
 
+  const likenesses = seenLikenesses(seen, judged.facts?.value);
+  const seenAlike = likenesses.flatMap(({ claims = [] }) => claims.map(({ verdictId }) => verdictId));
+  if (judged.job.request.turn) return record(access, turn, resultForCall(turn, judged, likenesses, seenAlike));
+
   if (judged.operation) {
     const intent = { ...act, shards: contract.operation?.shards };
     if (!(await callReviews(access, (reviews) => reviews.intend(id, owner, intent)))) throw takenOver();
   }
-  const likenesses = seenLikenesses(seen, judged.facts?.value);
-  const seenAlike = likenesses.flatMap(({ claims = [] }) => claims.map(({ verdictId }) => verdictId));
   const caller = review.caller ?? act.by;
   const claiming = { access, permits: runtime.permits, caller, seenAlike, uncorrected };
   const [claimed] = await claimOperations(claiming, [judged]);
-  return record(access, turn, resultOf(turn, orThrow(claimed), likenesses));
+  const final = orThrow(claimed);
+  const entry = isAccepted(final.verdict) && !final.verdict.claim ? entryLine(final, caller) : undefined;
+  return record(access, turn, { ...resultOf(turn, final, likenesses), entry });
 }
 
 /** The escalation's findings, and those of the latest refused try if this reviewer has seen it. */
@@ -126,16 +133,22 @@ function shownTo({ review, act, seen, correction }: Turn): Shown[] {
   return [escalation, { ...tried, findings }];
 }
 
-function resultOf({ act, correction }: Turn, { verdict, waived }: Judged, seenLikenesses: Finding[]): ActResult {
-  const tried = { correction: correction && { output: correction.output }, findings: [] };
-  if (isAccepted(verdict)) {
-    return {
-      act: { ...act, result: "approved" },
-      status: "approved",
-      outcome: stringifyJson(verdict),
-      tried: stringifyJson(tried),
-    };
-  }
+const triedWith = (correction: Correction | undefined, findings: Finding[]): string =>
+  stringifyJson({ correction: correction && { output: correction.output }, findings });
+
+function approval({ act, correction }: Turn): ActResult {
+  return { act: { ...act, result: "approved" }, status: "approved", tried: triedWith(correction, []) };
+}
+
+/** It has no outcome to act on: only the agent's next attempt gets the call. */
+function resultForCall(turn: Turn, judged: Judged, likenesses: Finding[], seenAlike: string[]): ActResult {
+  if (!canBeGranted(judged.verdict)) return resultOf(turn, judged, likenesses);
+  return { ...approval(turn), granted: grantFor(judged, seenAlike) };
+}
+
+function resultOf(turn: Turn, { verdict, waived }: Judged, seenLikenesses: Finding[]): ActResult {
+  const { act, correction } = turn;
+  if (isAccepted(verdict)) return { ...approval(turn), outcome: stringifyJson(verdict) };
   // Nothing was accepted, so the verdict must not say that a reviewer accepted a finding.
   const notices = verdict.notices?.filter(({ code }) => code !== "WAIVED");
   const findings = distinctFindings([...escalatingIn(verdict), ...waived, ...seenLikenesses]);
@@ -143,6 +156,6 @@ function resultOf({ act, correction }: Turn, { verdict, waived }: Judged, seenLi
     act: { ...act, result: verdict.decision },
     status: "pending",
     outcome: stringifyJson({ ...verdict, notices: notices?.length ? notices : undefined }),
-    tried: stringifyJson({ ...tried, findings }),
+    tried: triedWith(correction, findings),
   };
 }

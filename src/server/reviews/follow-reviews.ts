@@ -1,84 +1,101 @@
-import { ownName } from "../../contract/toolset.ts";
 import { NOT_CONFIRMED } from "../../engine/checks/confirmation.ts";
 import { findingOf } from "../../engine/checks/issue.ts";
-import { presentValue } from "../../engine/verdict/present.ts";
-import { isAccepted, parseVerdict, stoppedBy, type Verdict } from "../../engine/verdict/verdict.ts";
-import { hashParts } from "../../values/hash.ts";
-import { canonicalJson } from "../../values/json.ts";
-import { asProblem, Problem } from "../../values/problem.ts";
-import { bringUpToDate } from "../claims/claim-verdicts.ts";
+import { NOT_RUN } from "../../engine/conversation/errors.ts";
+import { NO_RETRY, stoppedBy, type Verdict } from "../../engine/verdict/verdict.ts";
+import { stringifyJson } from "../../values/json.ts";
+import { asProblem, orThrow, Problem } from "../../values/problem.ts";
+import type { Claiming } from "../claims/claim-operations.ts";
+import { findClaims } from "../claims/ledger-calls.ts";
 import { mapSome } from "../platform/batch.ts";
 import type { Access } from "../platform/env.ts";
 import type { Judged } from "../validate/judge-requests.ts";
-import { reviewOf, withReview } from "./open-reviews.ts";
-import { acceptanceId } from "./recheck.ts";
+import { callHashOf, parseGrant, useGrant } from "./grant.ts";
+import { withReview } from "./open-reviews.ts";
 import { callReviews } from "./reviews.ts";
-import type { CallStanding, FollowedCall } from "./stored-review.ts";
+import type { CallStanding } from "./stored-review.ts";
 
-/** Approval takes the claim, so the call that it approves comes back as a duplicate. The user had confirmed it then. */
-function meetsOnlyApproval({ findings, claim }: Verdict): boolean {
-  const isApproved = claim?.status === "open" && claim.verdictId.endsWith(acceptanceId(""));
-  const blocking = findings.filter(({ severity }) => severity === "block");
-  return isApproved && blocking.every(({ code }) => code === "DUPLICATE" || code === NOT_CONFIRMED);
+/** A call that lacks a confirmation may have had one when its review was opened. */
+export function mayHaveReview({ decision, confirmation, findings }: Verdict): boolean {
+  return (
+    decision === "ESCALATE" || (confirmation !== undefined && findings.some(({ severity }) => severity === "escalate"))
+  );
 }
 
 function isFollowed(judged: Judged | Problem): judged is Judged {
   if (judged instanceof Problem || !judged.job.request.turn || judged.job.request.dryRun) return false;
-  return judged.verdict.decision === "ESCALATE" || meetsOnlyApproval(judged.verdict);
+  return mayHaveReview(judged.verdict);
 }
 
-function followed(judged: Judged, caller: string): FollowedCall {
-  const { job, verdict, facts, operation } = judged;
-  // An operation's key leaves out the facts of the context that change from one attempt to the next.
-  const occasion = operation?.isWhole ? operation.key : canonicalJson(facts?.context);
-  return {
-    call: hashParts(ownName(job.contract), verdict.tool ?? "", canonicalJson(facts?.value), occasion),
-    attempt: verdict.id,
-    opening: verdict.decision === "ESCALATE" ? reviewOf(withReview(judged, verdict.id), caller) : undefined,
-  };
-}
-
-/** An agent cannot poll, so it sends its call again. That finds the call's review: waiting, rejected, or approved once. */
-export function followReviews(
-  access: Access,
-  caller: string,
-  all: (Judged | Problem)[],
-): Promise<(Judged | Problem)[]> {
+/** An agent cannot poll, so it sends its call again. That finds the call's review, and what was decided there. */
+export function followReviews(claiming: Claiming, all: (Judged | Problem)[]): Promise<(Judged | Problem)[]> {
   return mapSome(all, isFollowed, async (due) => {
-    const calls = due.map((judged) => followed(judged, caller));
-    const standings = await callReviews(access, (reviews) => reviews.follow(calls)).catch(asProblem);
+    const standings = await standingsOf(claiming.access, due).catch(asProblem);
     if (standings instanceof Problem) return due.map(() => standings);
-    return Promise.all(due.map((judged, index) => judgedAfter(access, judged, standings[index])));
+    const followed: (Judged | Problem)[] = [];
+    // In order, so that the earlier call gets a balance that two draw on.
+    for (const [index, judged] of due.entries()) {
+      followed.push(await judgedAfter(claiming, judged, standings[index]).catch(asProblem));
+    }
+    return followed;
   });
 }
 
-async function judgedAfter(
-  access: Access,
-  judged: Judged,
-  standing: CallStanding | undefined,
-): Promise<Judged | Problem> {
-  if (!standing) return judged;
-  const reviewed = withReview(judged, standing.id);
-  if (standing.status === "pending") return reviewed;
-  if (standing.status === "rejected") return { ...reviewed, verdict: stoppedBy(reviewed.verdict, [REJECTED]) };
-  const [current] = await bringUpToDate(access, [approval(judged, standing)]);
-  return current instanceof Problem ? current : { ...judged, verdict: current as Verdict };
+async function standingsOf(access: Access, due: Judged[]): Promise<(CallStanding | undefined)[]> {
+  const keys = due.flatMap(({ operation }) => (operation?.isWhole ? [operation.key] : []));
+  const claims = (await findClaims(access, keys)).map((claim) => orThrow(claim ?? null));
+  const releasedOf = new Map(
+    claims.map((claim, index) => [keys[index], claim?.status === "released" ? claim.token : undefined]),
+  );
+  const calls = due.map((judged) => ({
+    call: callHashOf(judged),
+    attempt: judged.verdict.id,
+    released: releasedOf.get(judged.operation?.key),
+  }));
+  return callReviews(access, (reviews) => reviews.follow(calls));
 }
 
+async function judgedAfter(claiming: Claiming, judged: Judged, standing: CallStanding | undefined): Promise<Judged> {
+  if (!standing) return judged;
+  if (standing.status === "approved") return approved(claiming, judged, standing);
+  const verdict = withoutConfirmation(withReview(judged, standing.id).verdict);
+  if (standing.status === "pending") return { ...judged, verdict };
+  if (standing.status === "rejected") return { ...judged, verdict: stoppedBy(verdict, [REJECTED]) };
+  return { ...judged, verdict: corrected(verdict, parseGrant(standing.grant).arguments) };
+}
+
+function withoutConfirmation({ confirmation: _given, ...verdict }: Verdict): Verdict {
+  const findings = verdict.findings.filter(({ code }) => code !== NOT_CONFIRMED);
+  return { ...verdict, decision: "ESCALATE", findings, retry: NO_RETRY } as Verdict;
+}
+
+async function approved(claiming: Claiming, judged: Judged, { id, grant }: CallStanding): Promise<Judged> {
+  const used = orThrow(await useGrant(claiming, judged, parseGrant(grant)));
+  const { decision } = used.verdict;
+  // The reviewer has not seen what escalates now, so the approval is spent and another review is opened.
+  if (decision === "ESCALATE") return used;
+  if (decision === "BLOCK") await callReviews(claiming.access, (reviews) => reviews.takeBack(id, judged.verdict.id));
+  return withReview(used, id);
+}
+
+const byReviewer = { rule: "review", level: "L5", expected: "an approval" } as const;
+
 const REJECTED = findingOf({
-  rule: "review",
-  level: "L5",
+  ...byReviewer,
   code: "REJECTED",
   message: "A reviewer has rejected this call.",
-  expected: "an approval",
   actual: "a rejection",
 });
 
-/** The verdict that the reviewer's approval got, as the answer to this call. */
-function approval({ verdict, facts, job }: Judged, { id, outcome = "" }: CallStanding): Verdict {
-  const approved = { ...parseVerdict(outcome), toolCallId: verdict.toolCallId, review: { id, handedTo: verdict.id } };
-  const asked = presentValue(facts?.value, job.contract.private);
-  if (!isAccepted(approved) || canonicalJson(asked) === canonicalJson(approved.value)) return approved;
-  const correction = { rule: "review", path: "", before: asked, after: approved.value };
-  return { ...approved, decision: "REPAIR", repairs: [correction, ...approved.repairs] };
+/** The model sends the corrected call itself, so that it and the user know what runs. */
+function corrected(verdict: Verdict, toSend: unknown): Verdict {
+  const message = "A reviewer has approved other arguments in place of these.";
+  const finding = findingOf({
+    ...byReviewer,
+    code: "CORRECTED",
+    message,
+    expected: toSend,
+    actual: "the call as it was",
+  });
+  const feedback = `${NOT_RUN} ${message} Tell the user, and send these if it is still wanted:\n${stringifyJson(toSend)}`;
+  return { ...stoppedBy(verdict, [finding]), retry: { retryable: true, advice: "reask", feedback } };
 }

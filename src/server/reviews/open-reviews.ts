@@ -5,7 +5,9 @@ import { canonicalJson, stringifyJson } from "../../values/json.ts";
 import { asProblem, Problem } from "../../values/problem.ts";
 import { mapSome } from "../platform/batch.ts";
 import type { Access } from "../platform/env.ts";
+import { entryLine } from "../record/make-entry.ts";
 import type { Judged } from "../validate/judge-requests.ts";
+import { callHashOf } from "./grant.ts";
 import { callReviews } from "./reviews.ts";
 import { escalatingIn } from "./shown.ts";
 import type { NewReview } from "./stored-review.ts";
@@ -15,13 +17,34 @@ function needsReview(judged: Judged | Problem): judged is Judged {
   return judged.verdict.decision === "ESCALATE" && judged.verdict.review === undefined;
 }
 
+/** Each call of a turn is stored with the whole conversation, and one call to an object takes 32 MiB at most. */
+const MAX_LENGTH_AT_ONCE = 4_000_000;
+
+/** Made as they are needed, so that one group is in memory at a time. */
+function* reviewGroups(escalations: Judged[], caller: string): Generator<NewReview[]> {
+  let group: NewReview[] = [];
+  let length = 0;
+  for (const judged of escalations) {
+    const review = reviewOf(withReview(judged, judged.verdict.id), caller);
+    group.push(review);
+    length += review.request.length;
+    if (length < MAX_LENGTH_AT_ONCE) continue;
+    yield group;
+    group = [];
+    length = 0;
+  }
+  if (group.length > 0) yield group;
+}
+
 /** Stores each escalation. One that cannot be stored becomes a problem: nobody would ever decide it. */
 export function openReviews(access: Access, caller: string, all: (Judged | Problem)[]): Promise<(Judged | Problem)[]> {
   return mapSome(all, needsReview, async (escalations) => {
-    const opened = escalations.map((judged) => withReview(judged, judged.verdict.id));
-    const added = opened.map((judged) => reviewOf(judged, caller));
-    const problem = await callReviews(access, (reviews) => reviews.add(added)).catch(asProblem);
-    return opened.map((judged) => problem ?? judged);
+    const ids: (string | Problem)[] = [];
+    for (const group of reviewGroups(escalations, caller)) {
+      const added = await callReviews(access, (reviews) => reviews.add(group)).catch(asProblem);
+      ids.push(...(added instanceof Problem ? group.map(() => added) : added));
+    }
+    return ids.map((id, index) => (id instanceof Problem ? id : withReview(escalations[index] as Judged, id)));
   });
 }
 
@@ -29,7 +52,7 @@ export function withReview(judged: Judged, id: string): Judged {
   return { ...judged, verdict: { ...judged.verdict, review: { id } } };
 }
 
-export function reviewOf(judged: Judged, caller: string): NewReview {
+function reviewOf(judged: Judged, caller: string): NewReview {
   const { verdict, job } = judged;
   return {
     id: verdict.id,
@@ -40,6 +63,9 @@ export function reviewOf(judged: Judged, caller: string): NewReview {
     rules: [...new Set(escalatingIn(verdict).map(({ rule }) => rule))],
     request: stringifyJson({ ...job.request, idempotencyKey: undefined }),
     verdict: stringifyJson(verdict),
+    subject: judged.subject,
+    entry: entryLine(judged, caller),
+    call: job.request.turn ? callHashOf(judged) : undefined,
   };
 }
 

@@ -1,4 +1,4 @@
-import { type Catalog, versionedName } from "../../contract/catalog.ts";
+import { bareName, type Catalog, versionedName } from "../../contract/catalog.ts";
 import type { Contract } from "../../contract/contract.ts";
 import { isToolset } from "../../contract/toolset.ts";
 import type { FetchRecords } from "../../engine/judge-all.ts";
@@ -18,6 +18,7 @@ import type { Runtime } from "../runtime.ts";
 import type { Judged } from "../validate/judge-requests.ts";
 import type { Shown } from "./shown.ts";
 import type { StoredReview } from "./stored-review.ts";
+import { acceptanceId } from "./stored-review.ts";
 import type { Seen } from "./waivers.ts";
 import { waiverOf } from "./waivers.ts";
 
@@ -42,12 +43,9 @@ interface Rechecked {
   uncorrected: Operation | undefined;
 }
 
-/** The id of the verdict that accepts a review. Every attempt shares it, so at most one can claim. */
-export const acceptanceId = (reviewId: string): string => `${reviewId}-reviewed`;
-
 /** The review's own version, or else the one that has taken its place. */
 export function contractFor(catalog: Catalog, review: StoredReview): Contract | undefined {
-  const [name = ""] = review.contract.split("@");
+  const name = bareName(review.contract);
   const own = catalog.served.find((each) => versionedName(each) === review.contract);
   const served = own ?? (catalog.served.some((each) => each.name === name) ? catalog.find(name) : undefined);
   if (!served || !isToolset(served)) return served;
@@ -58,7 +56,7 @@ export function contractFor(catalog: Catalog, review: StoredReview): Contract | 
 export async function recheck(runtime: Runtime, access: Access, rechecking: Rechecking): Promise<Rechecked> {
   const { contract, review, attempt, correction, shown, vouch } = rechecking;
   const original = parseJsonOrThrow(review.request) as CheckedRequest;
-  const { response: _response, flaw: _flaw, ...setting } = original;
+  const { response: _response, flaw: _flaw, note: _note, ...setting } = original;
   const requestFor = (corrected: Partial<Correction> | undefined): CheckedRequest =>
     corrected ? checkRequest({ ...setting, output: corrected.output }, corrected.flaw) : original;
 

@@ -1,11 +1,20 @@
 import { retryable } from "cloudflare:durable-objects";
-import { distinctBy } from "../../values/collections.ts";
-import { DAY } from "../../values/time.ts";
+import { distinctBy, toList } from "../../values/collections.ts";
+import { isoTime } from "../../values/time.ts";
+import { eraseVerdictsIn } from "../erasure/stored-verdicts.ts";
+import type { Target } from "../erasure/target.ts";
 import { callObject } from "../platform/call.ts";
 import type { Access, Env } from "../platform/env.ts";
+import { Outbox } from "../platform/outbox.ts";
 import { SqlObject } from "../platform/sql-object.ts";
-import { TEXTS_TABLE, Texts } from "../platform/texts.ts";
+import { Texts } from "../platform/texts.ts";
+import { fileEntries, filingDue } from "../record/file-entries.ts";
+import { callWebhooks } from "../webhooks/webhooks.ts";
+import { CallStandings } from "./call-standings.ts";
+import { REVIEW_MIGRATIONS } from "./migrations.ts";
+import { reviewEventLines } from "./review-events.ts";
 import type {
+  Act,
   ActResult,
   CallStanding,
   FollowedCall,
@@ -16,28 +25,9 @@ import type {
   ReviewSummary,
   StoredReview,
 } from "./stored-review.ts";
+import { RETENTION_MS } from "./stored-review.ts";
 
-const MIGRATIONS = [
-  `CREATE TABLE reviews (position INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT NOT NULL UNIQUE, contract TEXT NOT NULL, shards INTEGER NOT NULL,
-     rules TEXT NOT NULL, status TEXT NOT NULL, created INTEGER NOT NULL, history TEXT NOT NULL, attempt INTEGER NOT NULL,
-     intent TEXT, owner TEXT, lease_until INTEGER NOT NULL, expires INTEGER);
-   CREATE INDEX reviews_by_status ON reviews (status, position);
-   CREATE INDEX reviews_by_expiry ON reviews (expires) WHERE expires IS NOT NULL;
-   ${TEXTS_TABLE}`,
-  `ALTER TABLE reviews ADD COLUMN caller TEXT;
-   ALTER TABLE reviews ADD COLUMN subjects TEXT NOT NULL DEFAULT '[]';
-   CREATE TABLE rejections (subject TEXT, position INTEGER, expires INTEGER NOT NULL, PRIMARY KEY (subject, position)) WITHOUT ROWID;
-   CREATE INDEX rejections_by_expiry ON rejections (expires);`,
-  `ALTER TABLE reviews ADD COLUMN call TEXT;
-   ALTER TABLE reviews ADD COLUMN handed_to TEXT;
-   CREATE INDEX reviews_by_call ON reviews (call, position) WHERE call IS NOT NULL;`,
-];
-
-/** A pending review is kept until it is decided, and a decided one this long. */
-const RETENTION_MS = 90 * DAY;
-
-/** An agent that sends a rejected call again is refused this long, and then gets a new review. */
-const REJECTION_BINDS_MS = DAY;
+const ERASED = "(erased)";
 
 const MAX_REJECTIONS_SHOWN = 10;
 
@@ -50,8 +40,6 @@ type ReviewRow = Omit<ReviewSummary, "rules" | "history"> & {
   lease_until: number;
   caller: string | null;
   subjects: string;
-  handed_to: string | null;
-  expires: number | null;
 };
 
 function summaryOf({ position, id, contract, shards, rules, status, created, history }: ReviewRow): ReviewSummary {
@@ -60,40 +48,42 @@ function summaryOf({ position, id, contract, shards, rules, status, created, his
 
 /**
  * A tenant's escalations, and what reviewers made of them.
- * @example export { AssayReviews } from "assay-gate/worker";
+ * @example export * from "assay-gate/objects";
  */
 export class Reviews extends SqlObject {
   readonly #texts = new Texts(this.ctx.storage.sql, this.pruneAfter);
+  readonly #calls = new CallStandings(this.ctx.storage.sql, this.#texts);
+  readonly #entries = new Outbox(this.ctx.storage.sql, "entries");
+  readonly #events = new Outbox(this.ctx.storage.sql, "events");
 
   static {
-    retryable(
-      Reviews.prototype.add,
-      Reviews.prototype.list,
-      Reviews.prototype.escalations,
-      Reviews.prototype.read,
-      Reviews.prototype.follow,
-      Reviews.prototype.takeBack,
-    );
+    const { add, list, escalations, read, follow, takeBack, fileEntries, erase } = Reviews.prototype;
+    retryable(add, list, escalations, read, follow, takeBack, fileEntries, erase);
   }
 
   constructor(state: DurableObjectState, env: Env) {
-    super(state, env, MIGRATIONS);
+    super(state, env, REVIEW_MIGRATIONS);
   }
 
   #row(id: string): ReviewRow | undefined {
     return this.row<ReviewRow>("SELECT * FROM reviews WHERE id = ?", id);
   }
 
-  add(reviews: NewReview[]): void {
-    this.atomically(() => {
-      for (const review of reviews) this.#insert(review, null);
-    });
+  /** Gives the id that each is kept under: a call that waits already gets no second review. */
+  add(reviews: NewReview[]): string[] {
+    return this.atomically(() => reviews.map((review) => this.#waitingAs(review.call) ?? this.#insert(review)));
   }
 
-  #insert({ id, contract, shards, caller, subjects, rules, request, verdict }: NewReview, call: string | null): void {
-    if (this.#row(id)) return;
+  #waitingAs(call: string | undefined): string | undefined {
+    const standing = call === undefined ? undefined : this.#calls.latest(call);
+    return standing?.status === "pending" ? standing.id : undefined;
+  }
+
+  #insert(review: NewReview): string {
+    const { id, contract, shards, caller, subjects, rules, request, verdict, subject, entry, call = null } = review;
+    if (this.#row(id)) return id;
     this.run(
-      "INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, 'pending', ?, '[]', 0, NULL, NULL, 0, NULL, ?, ?, ?, NULL)",
+      "INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, 'pending', ?, '[]', 0, NULL, NULL, 0, NULL, ?, ?, ?, NULL, NULL)",
       id,
       contract,
       shards,
@@ -103,35 +93,26 @@ export class Reviews extends SqlObject {
       JSON.stringify(subjects),
       call,
     );
-    this.#texts.put(`${id}:request`, request, null);
+    this.#texts.put(`${id}:request`, request, null, subject);
     this.#texts.put(`${id}:verdict`, verdict, null);
+    this.#announce(entry, reviewEventLines(this.stores, id, contract, "pending"));
+    return id;
   }
 
-  /** Where the review of each call stands. An approval is handed to one attempt only. */
+  #announce(entry: string | undefined, events: string[]): void {
+    const now = Date.now();
+    this.#entries.add([...toList(entry)]);
+    this.#events.add(events);
+    this.wakeBy(events.length > 0 ? now : filingDue(this.#entries, now));
+  }
+
   follow(calls: FollowedCall[]): (CallStanding | undefined)[] {
-    return this.atomically(() => calls.map((call) => this.#follow(call)));
-  }
-
-  #follow({ call, attempt, opening }: FollowedCall): CallStanding | undefined {
-    const row = this.row<ReviewRow>("SELECT * FROM reviews WHERE call = ? ORDER BY position DESC LIMIT 1", call);
-    if (row && this.#stillStands(row, attempt)) {
-      if (row.status !== "approved") return { id: row.id, status: row.status };
-      this.run("UPDATE reviews SET handed_to = ? WHERE id = ?", attempt, row.id);
-      return { id: row.id, status: row.status, outcome: this.#texts.get(`${row.id}:outcome`) };
-    }
-    if (!opening) return undefined;
-    this.#insert(opening, call);
-    return { id: opening.id, status: "pending" };
-  }
-
-  #stillStands({ status, handed_to, expires }: ReviewRow, attempt: string): boolean {
-    if (status === "approved") return (handed_to ?? attempt) === attempt;
-    return status === "pending" || (expires ?? 0) - RETENTION_MS + REJECTION_BINDS_MS > Date.now();
+    return this.atomically(() => calls.map((call) => this.#calls.follow(call)));
   }
 
   /** The approved call was not handed on after all, so another attempt may have it. */
   takeBack(id: string, attempt: string): void {
-    this.run("UPDATE reviews SET handed_to = NULL WHERE id = ? AND handed_to = ?", id, attempt);
+    this.#calls.takeBack(id, attempt);
   }
 
   /** Oldest first. `contract` is a name without its version. */
@@ -210,7 +191,8 @@ export class Reviews extends SqlObject {
   }
 
   /** Records what came of an act. Undefined if another reviewer has taken over. */
-  record(id: string, owner: string, { act, status, outcome, tried }: ActResult): StoredReview | undefined {
+  record(id: string, owner: string, result: ActResult): StoredReview | undefined {
+    const { act, status, outcome, tried, entry, granted } = result;
     return this.atomically(() => {
       const row = this.#row(id);
       if (row?.owner !== owner) return undefined;
@@ -225,6 +207,10 @@ export class Reviews extends SqlObject {
       );
       this.#texts.put(`${id}:outcome`, outcome ?? "", expires);
       this.#texts.put(`${id}:tried`, tried ?? "", expires);
+      if (granted) {
+        this.run("UPDATE reviews SET approved_call = ? WHERE id = ?", granted.call, id);
+        this.#texts.put(`${id}:grant`, granted.grant, expires);
+      }
       const isOutputRefused = status === "rejected" || (status === "approved" && act.action === "correct");
       if (isOutputRefused) {
         this.run(
@@ -235,12 +221,47 @@ export class Reviews extends SqlObject {
         );
       }
       this.run("UPDATE texts SET expires = ? WHERE name IN (?, ?)", expires, `${id}:request`, `${id}:verdict`);
+      if (status !== "pending") this.#announce(entry, reviewEventLines(this.stores, id, row.contract, status));
       return this.read(id);
     });
   }
 
-  protected tidy(now: number): number | undefined {
-    return this.prune(now, "reviews", "rejections", "texts");
+  fileEntries(): Promise<void> {
+    return this.#entries.drain((lines) => fileEntries(this.stores, lines));
+  }
+
+  /** A pending review has nothing left to decide on, so it is rejected. Gives how many had content. */
+  erase({ subjects, verdictIds, at, by }: Target): number {
+    const ids = [...this.#texts.namesOf(subjects).map((name) => name.replace(":request", "")), ...verdictIds];
+    const due = ids.flatMap((id) => this.#row(id) ?? []).filter(({ id }) => this.#texts.get(`${id}:request`) !== "{}");
+    this.atomically(() => {
+      for (const row of due)
+        this.#erase(row, { action: "reject", by, at: isoTime(at), reason: ERASED, result: "rejected" });
+    });
+    return due.length;
+  }
+
+  #erase(row: ReviewRow, rejection: Act): void {
+    const { id, status } = row;
+    const history = summaryOf(row).history.map((act) => ({ ...act, reason: ERASED, figures: undefined }));
+    // Taking the review from whoever is deciding it keeps them from storing its content again.
+    this.run(
+      "UPDATE reviews SET history = ?, intent = NULL, owner = ? WHERE id = ?",
+      JSON.stringify(history),
+      ERASED,
+      id,
+    );
+    if (status === "pending") this.record(id, ERASED, { act: rejection, status: "rejected" });
+    this.#texts.rewrite(`${id}:request`, "{}");
+    this.#texts.remove([`${id}:tried`, `${id}:grant`]);
+    eraseVerdictsIn(this.#texts, [`${id}:verdict`, `${id}:outcome`]);
+  }
+
+  protected async tidy(now: number): Promise<undefined> {
+    this.wakeBy(this.prune(now, "reviews", "rejections", "texts"));
+    const send = (lines: string[]): Promise<void> =>
+      callWebhooks(this.stores, (webhooks) => webhooks.add(lines.map((line) => JSON.parse(line))));
+    await Promise.all([this.#events.drain(send), this.fileEntries()]);
   }
 }
 

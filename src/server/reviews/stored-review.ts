@@ -1,6 +1,10 @@
+import { DAY } from "../../values/time.ts";
 import type { Attempt } from "../claims/acceptances.ts";
 
 // What a Worker and the object of reviews say to each other.
+
+/** A pending review is kept until it is decided, and a decided one this long. */
+export const RETENTION_MS = 90 * DAY;
 
 export type ReviewStatus = "pending" | "approved" | "rejected";
 
@@ -16,6 +20,12 @@ export interface NewReview {
   rules: string[];
   request: string;
   verdict: string;
+  /** The key of the subject whose content it holds. */
+  subject: string | undefined;
+  /** Its line for the record. */
+  entry: string | undefined;
+  /** For an agent's call: a hash that every repeat of it shares. */
+  call: string | undefined;
 }
 
 /** Who did what, when and why. */
@@ -72,21 +82,27 @@ export type Lock = ({ state: "taken" } & TakenLock) | { state: "missing" | "deci
 export interface ActResult extends Partial<Pick<StoredReview, "outcome" | "tried">> {
   act: Act;
   status: ReviewStatus;
+  /** The record's line for an approval that took no claim. */
+  entry?: string | undefined;
+  /** For an agent's call: the hash of the call that may now run, and its `Grant` as JSON. */
+  granted?: { call: string; grant: string };
 }
 
-/** An agent's call that has, or needs, a review. */
+/** An attempt at an agent's call that may have a review. */
 export interface FollowedCall {
-  /** A hash that every repeat of the call shares. */
   call: string;
   /** The id of this attempt's verdict. */
   attempt: string;
-  /** Opened if no review stands. */
-  opening: NewReview | undefined;
+  /** An earlier attempt whose claim was released, and which so has not used its approval. */
+  released: string | undefined;
 }
 
 export interface CallStanding {
   id: string;
-  status: ReviewStatus;
-  /** The verdict of its approval. */
-  outcome?: string | undefined;
+  /** "corrected" means that the reviewer has approved another call in its place. */
+  status: ReviewStatus | "corrected";
+  grant?: string | undefined;
 }
+
+/** The id of the verdict that accepts a review. Every attempt shares it, so at most one can claim. */
+export const acceptanceId = (reviewId: string): string => `${reviewId}-reviewed`;

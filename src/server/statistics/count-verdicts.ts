@@ -1,8 +1,8 @@
 import type { Task } from "../../engine/turn/split-turn.ts";
 import type { Judgement } from "../../engine/verdict/conclude.ts";
 import type { Verdict } from "../../engine/verdict/verdict.ts";
+import type { EventBuffer } from "../events/event-buffer.ts";
 import type { Access } from "../platform/env.ts";
-import type { EventBuffer } from "./event-buffer.ts";
 
 export interface Durations {
   requestMs: number;

@@ -6,9 +6,8 @@ import { toPrometheus } from "../../analysis/prometheus.ts";
 import { decisionsIn, decisionsSchema, summarise, summarySchema } from "../../analysis/summary.ts";
 import { Problem } from "../../values/problem.ts";
 import { DAY, type Duration, durationMs, floorTo, isoTime, MINUTE, parseTime } from "../../values/time.ts";
-import { type Call, EVERYONE, param, type Route, route, servedOf } from "../http/route.ts";
-import { callObject } from "../platform/call.ts";
-import type { Selection, Statistics } from "./statistics.ts";
+import { type Call, EVERYONE, param, patiently, type Route, route, servedOf } from "../http/route.ts";
+import { callStatistics, type Selection } from "./statistics.ts";
 
 const time = z.string().refine(parseTime, "Expected a date, or a time with its offset.").optional();
 const label = z.string().optional();
@@ -44,7 +43,7 @@ const statsSchema = summarySchema
   })
   .meta({ id: "Stats" });
 const driftSchema = z.object({ fields: z.array(fieldDriftSchema) });
-const samplesSchema = z.object({ samples: z.array(sampleSchema.extend(seriesSchema.shape)) });
+const samplesSchema = z.object({ samples: z.array(sampleSchema.omit({ subject: true }).extend(seriesSchema.shape)) });
 
 export type Stats = z.infer<typeof statsSchema>;
 export type Drift = z.infer<typeof driftSchema>;
@@ -65,14 +64,6 @@ function selectionOf(call: Call, { window, from, to, ...filter }: z.output<typeo
   };
 }
 
-function ask<Result>(
-  { access }: Call,
-  contract: string,
-  question: (statistics: Statistics) => Result,
-): Promise<Awaited<Result>> {
-  return callObject({ ...access, timeoutMs: 4 * access.timeoutMs }, access.env.ASSAY_STATISTICS, contract, question);
-}
-
 export const insightRoutes: Route[] = [
   route(
     {
@@ -86,8 +77,10 @@ export const insightRoutes: Route[] = [
     },
     async (call) => {
       const selection = selectionOf(call, call.query);
-      const { from, to, step, series, timeline } = await ask(call, servedOf(call).name, (statistics) =>
-        statistics.report(selection),
+      const { from, to, step, series, timeline } = await callStatistics(
+        patiently(call),
+        servedOf(call).name,
+        (statistics) => statistics.report(selection),
       );
       return {
         ...summarise(series.reduce<Counts>((all, { counts }) => addCounts(all, counts), {})),
@@ -123,7 +116,9 @@ export const insightRoutes: Route[] = [
         ...(isOtherSeries && { model: baselineModel, promptVersion: baselinePromptVersion }),
       };
       const [before = {}, after = {}] = await Promise.all(
-        [baseline, current].map((side) => ask(call, servedOf(call).name, (statistics) => statistics.fields(side))),
+        [baseline, current].map((side) =>
+          callStatistics(patiently(call), servedOf(call).name, (statistics) => statistics.fields(side)),
+        ),
       );
       return { fields: driftBetween(before, after) };
     },
@@ -135,14 +130,15 @@ export const insightRoutes: Route[] = [
       path: "/v1/contracts/{name}/samples",
       summary: "Recent failures, redacted",
       roles: ["reviewer"],
-      query: z.strictObject({ rule: label }),
+      query: z.strictObject({ rule: label, window: selectionSchema.shape.window.unwrap().optional() }),
       response: samplesSchema,
     },
     async (call) => {
-      const samples = await ask(call, servedOf(call).name, (statistics) => statistics.samples());
-      const { rule } = call.query;
+      const samples = await callStatistics(patiently(call), servedOf(call).name, (statistics) => statistics.samples());
+      const { rule, window } = call.query;
+      const since = window ? Date.now() - durationMs(window as Duration) : 0;
       const isWanted = (finding: { rule: string }): boolean => rule === undefined || finding.rule === rule;
-      return { samples: samples.filter(({ findings }) => findings.some(isWanted)) };
+      return { samples: samples.filter(({ at, findings }) => at >= since && findings.some(isWanted)) };
     },
   ),
   route(
@@ -158,7 +154,7 @@ export const insightRoutes: Route[] = [
       const names = new Set(call.runtime.catalog.contracts.map(({ name }) => name));
       const reports = await Promise.all(
         [...names].map(async (contract) =>
-          (await ask(call, contract, (statistics) => statistics.report())).series.map((each) => ({
+          (await callStatistics(patiently(call), contract, (statistics) => statistics.report())).series.map((each) => ({
             contract,
             ...each,
           })),

@@ -4,24 +4,27 @@ import type { RuleEvent, Sample, Series } from "../../analysis/event.ts";
 import { upsert } from "../../values/collections.ts";
 import { canonicalJson } from "../../values/json.ts";
 import { DAY, floorTo, HOUR, MINUTE, SECOND } from "../../values/time.ts";
+import type { Target } from "../erasure/target.ts";
 import { callObject } from "../platform/call.ts";
-import type { Env } from "../platform/env.ts";
+import type { Env, Stores } from "../platform/env.ts";
 import { SqlObject } from "../platform/sql-object.ts";
+import { ERASURES_TABLE } from "../record/erasures.ts";
+import { DRIFT_CHECKS_APART_MS, reportDrift, wantsDriftAlerts } from "./drift-alerts.ts";
 import { HISTORY_TABLES, History } from "./history.ts";
 import type { Range } from "./ranges.ts";
 import { rangesFor, STEPS, stepFor } from "./ranges.ts";
+import { Samples } from "./samples.ts";
 
 const MIGRATIONS = [
   `CREATE TABLE seen (minute INTEGER, id TEXT, PRIMARY KEY (minute, id)) WITHOUT ROWID;
    CREATE TABLE buckets (step INTEGER, start INTEGER, series TEXT, counts TEXT NOT NULL, fields TEXT NOT NULL, PRIMARY KEY (step, start, series)) WITHOUT ROWID;
    CREATE TABLE samples (at INTEGER, id TEXT, json TEXT NOT NULL, PRIMARY KEY (at, id)) WITHOUT ROWID;
    ${HISTORY_TABLES}`,
+  ERASURES_TABLE,
 ];
 
 /** Longer than a queue can keep a message. An older event could be a repeat, so it is dropped. */
 const SEEN_FOR_MS = 15 * DAY;
-const MAX_SAMPLES = 200;
-const SAMPLES_KEPT_MS = 7 * DAY;
 /** In one day. */
 const MAX_SERIES = 200;
 
@@ -45,11 +48,13 @@ type BucketRow = { start: number; series: string; json: string };
 
 /**
  * The counts, distributions and samples of one tenant's contract.
- * @example export { AssayStatistics } from "assay-gate/worker";
+ * @example export * from "assay-gate/objects";
  */
 export class Statistics extends SqlObject {
   readonly #history = new History(this.ctx.storage.sql);
+  readonly #samples = new Samples(this.ctx.storage.sql);
   #learnAfter = 0;
+  #driftCheckedAt = 0;
 
   static {
     retryable(
@@ -57,6 +62,7 @@ export class Statistics extends SqlObject {
       Statistics.prototype.report,
       Statistics.prototype.fields,
       Statistics.prototype.samples,
+      Statistics.prototype.erase,
     );
   }
 
@@ -70,11 +76,13 @@ export class Statistics extends SqlObject {
     this.atomically(() => {
       const unseen = events.filter(({ minute }) => minute > now - SEEN_FOR_MS).filter((event) => this.#markSeen(event));
       this.#addToBuckets(unseen, now);
-      this.#addSamples(unseen);
+      this.#samples.add(unseen);
       for (const event of unseen) this.#history.add(event);
     });
     const teaches = events.some(({ history }) => Object.keys(history).length > 0);
     this.wakeBy(teaches ? Math.max(now + SECOND, this.#learnAfter) : now + DAY);
+    const isWatched = events.some(({ fields }) => Object.keys(fields).length > 0) && wantsDriftAlerts(this.stores);
+    if (isWatched) this.wakeBy(Math.max(now + SECOND, this.#driftCheckedAt + DRIFT_CHECKS_APART_MS));
   }
 
   /** False if it was seen before. */
@@ -99,17 +107,6 @@ export class Statistics extends SqlObject {
       }
     }
     for (const change of changes.values()) this.#addToBucket(change);
-  }
-
-  #addSamples(events: RuleEvent[]): void {
-    for (const { samples, series } of events) {
-      for (const sample of samples) {
-        const json = JSON.stringify({ ...sample, ...series });
-        this.run("INSERT OR IGNORE INTO samples VALUES (?, ?, ?)", sample.at, sample.id, json);
-      }
-    }
-    const newestSurplus = "SELECT at, id FROM samples ORDER BY at DESC, id DESC LIMIT 1 OFFSET ?";
-    this.run(`DELETE FROM samples WHERE (at, id) <= (${newestSurplus})`, MAX_SAMPLES);
   }
 
   #addToBucket({ key, counts, fields }: BucketChange): void {
@@ -183,10 +180,11 @@ export class Statistics extends SqlObject {
 
   /** Newest first. */
   samples(): (Sample & Series)[] {
-    return this.rows<{ json: string }>(
-      "SELECT json FROM samples WHERE at > ? ORDER BY at DESC",
-      Date.now() - SAMPLES_KEPT_MS,
-    ).map(({ json }) => JSON.parse(json));
+    return this.#samples.list(Date.now());
+  }
+
+  erase(target: Target): number {
+    return this.#samples.erase(target);
   }
 
   protected async tidy(now: number): Promise<number | undefined> {
@@ -198,16 +196,24 @@ export class Statistics extends SqlObject {
       now - 31 * DAY,
     );
     this.run("DELETE FROM seen WHERE minute <= ?", now - SEEN_FOR_MS);
-    this.run("DELETE FROM samples WHERE at <= ?", now - SAMPLES_KEPT_MS);
+    this.#samples.prune(now);
+    if (wantsDriftAlerts(this.stores))
+      await reportDrift(this.stores, this.ownName, (selection) => this.fields(selection), now);
+    this.#driftCheckedAt = now;
 
     const { limits, rows, hasMore } = this.#history.learn(now);
     // A short history is learned again within seconds, and a long one, which hardly moves, within the hour.
     this.#learnAfter = now + Math.min(HOUR, rows * 5 * SECOND);
-    const [tenant = "", contract = ""] = this.ctx.id.name?.split("/") ?? [];
-    await callObject({ env: this.env, tenant, timeoutMs: 10 * SECOND }, this.env.ASSAY_SETTINGS, contract, (settings) =>
-      settings.setLimits(limits),
-    );
+    await callObject(this.stores, this.env.ASSAY_SETTINGS, this.ownName, (settings) => settings.setLimits(limits));
     if (hasMore) return now + MINUTE;
     return this.row("SELECT 1 FROM buckets WHERE step > 0 LIMIT 1") ? now + DAY : undefined;
   }
+}
+
+export function callStatistics<Result>(
+  stores: Stores,
+  contract: string,
+  call: (statistics: Statistics) => Result,
+): Promise<Awaited<Result>> {
+  return callObject(stores, stores.env.ASSAY_STATISTICS, contract, call);
 }

@@ -5,6 +5,7 @@ import { isAccepted } from "../../engine/verdict/verdict.ts";
 import { groupBy } from "../../values/collections.ts";
 import { Problem } from "../../values/problem.ts";
 import type { Admission } from "../retries/admit.ts";
+import { mayHaveReview } from "../reviews/follow-reviews.ts";
 import type { Judged } from "./judge-requests.ts";
 
 // What the calls of one turn mean for each other, before any of them is claimed.
@@ -36,9 +37,9 @@ export function weighTogether(admissions: Admission[], all: (Judged | Problem)[]
     const calls = entries as Judged[];
     const { dryRun, turn } = (calls[0] as Judged).job.request;
     if (dryRun) return rehearse(calls);
-    // An escalated call may turn out to have been approved, so only a block settles it now.
-    const isLost = turn === "allOrNone" && calls.some(({ verdict }) => verdict.decision === "BLOCK");
-    return isLost ? calls.map(unclaimed) : calls;
+    // A call with a review may turn out to have been approved.
+    const isBlocked = ({ verdict }: Judged): boolean => verdict.decision === "BLOCK" && !mayHaveReview(verdict);
+    return turn === "allOrNone" && calls.some(isBlocked) ? calls.map(unclaimed) : calls;
   });
 }
 

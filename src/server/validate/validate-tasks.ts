@@ -5,9 +5,11 @@ import { claimOperations } from "../claims/claim-operations.ts";
 import type { Call } from "../http/route.ts";
 import { mapSome } from "../platform/batch.ts";
 import { logFault } from "../platform/call.ts";
+import { entryLine } from "../record/make-entry.ts";
 import { ReferenceReader } from "../references/reference-reader.ts";
 import type { Admission } from "../retries/admit.ts";
 import { admit } from "../retries/admit.ts";
+import type { Replying } from "../retries/end-leases.ts";
 import { abandonLeases, endLeases } from "../retries/end-leases.ts";
 import { followReviews } from "../reviews/follow-reviews.ts";
 import { openReviews } from "../reviews/open-reviews.ts";
@@ -33,12 +35,13 @@ export async function validateTasks(call: Call, tasks: Task[]): Promise<Reply[]>
       throw error;
     },
   );
-  const replies = await endLeases(access, admissions, outcomes.map(replyOf));
+  const replies = await endLeases(access, admissions, outcomes.map(replyingOf));
 
   const answered = outcomes.filter((_, index) => !(replies[index] instanceof Problem));
   const durations = { requestMs: Date.now() - startedAt, lookupMs: reader.waitedMs };
   try {
     countVerdicts(runtime.events, access, answered.flatMap(uncounted), durations);
+    recordVerdicts(call, answered.filter(isJudged));
   } catch (error) {
     // Operations are claimed by now, so nothing may keep the verdicts from the caller.
     logFault("events not recorded", error);
@@ -57,6 +60,21 @@ function replyOf(outcome: Outcome): Reply {
   return isJudged(outcome) ? outcome.verdict : (outcome.earlierReply as Reply);
 }
 
+function replyingOf(outcome: Outcome): Replying {
+  const judged = isJudged(outcome) ? outcome : undefined;
+  return { reply: replyOf(outcome), isNew: judged !== undefined, subject: judged?.subject };
+}
+
+/** A verdict that took a claim or opened a review is on record already. */
+function recordVerdicts({ runtime, access, caller }: Call, all: Judged[]): void {
+  for (const judged of all) {
+    const { id, claim, review, dryRun } = judged.verdict;
+    const isOnRecord = claim?.verdictId === id || review?.id === id;
+    const line = isOnRecord || dryRun ? undefined : entryLine(judged, caller.name);
+    if (line) runtime.events.addEntry(access, line);
+  }
+}
+
 async function decide(
   { runtime, access, caller }: Call,
   admissions: Admission[],
@@ -64,8 +82,9 @@ async function decide(
 ): Promise<(Judged | Problem)[]> {
   const judged = await judgeRequests(runtime, access, admissions, reader);
   const weighed = weighTogether(admissions, judged);
-  const claimed = await claimOperations({ access, permits: runtime.permits, caller: caller.name }, weighed);
-  const followed = await followReviews(access, caller.name, claimed);
+  const claiming = { access, permits: runtime.permits, caller: caller.name };
+  const claimed = await claimOperations(claiming, weighed);
+  const followed = await followReviews(claiming, claimed);
   return openReviews(access, caller.name, followed);
 }
 

@@ -1,4 +1,5 @@
 import type { Contract } from "../../contract/contract.ts";
+import { leastKeeping } from "../../contract/keeping.ts";
 import type { Served } from "../../contract/toolset.ts";
 import type { CheckedRequest } from "../../engine/request/request.ts";
 import { isTurn, splitTurn, type Task } from "../../engine/turn/split-turn.ts";
@@ -9,11 +10,22 @@ import { asProblem, attempt, orThrow, Problem } from "../../values/problem.ts";
 import { settleClaim } from "../claims/ledger-calls.ts";
 import type { Call } from "../http/route.ts";
 import type { Access } from "../platform/env.ts";
+import { turnLine } from "../record/make-entry.ts";
 import { callReviews } from "../reviews/reviews.ts";
 import { type Reply, validateTasks } from "./validate-tasks.ts";
 
+/** Whether a retry will come for the calls that were accepted in a turn that met this problem. */
+type IsRecovered = (request: CheckedRequest, problem: Problem) => boolean;
+
+const hasKey: IsRecovered = ({ idempotencyKey }) => Boolean(idempotencyKey);
+
 /** One reply for each request. The calls of all their turns go through the gate together. */
-export async function validateAll(call: Call, served: Served, requests: CheckedRequest[]): Promise<Reply[]> {
+export async function validateAll(
+  call: Call,
+  served: Served,
+  requests: CheckedRequest[],
+  isRecovered = hasKey,
+): Promise<Reply[]> {
   const asTask = (request: CheckedRequest): Task => ({ contract: served as Contract, request });
   if (!requests.some((request) => isTurn(served, request))) return validateTasks(call, requests.map(asTask));
 
@@ -30,35 +42,54 @@ export async function validateAll(call: Call, served: Served, requests: CheckedR
       if (split instanceof Problem) return split;
       const own = split.map(() => replies.next().value as Reply);
       const request = requests[index] as CheckedRequest;
-      return isTurn(served, request) ? replyToTurn(call.access, request, own).catch(asProblem) : (own[0] as Reply);
+      return isTurn(served, request) ? replyToTurn(call, split, own, isRecovered).catch(asProblem) : (own[0] as Reply);
     }),
   );
 }
 
-async function replyToTurn(access: Access, request: CheckedRequest, replies: Reply[]): Promise<Reply> {
+/** A retry finds its own claim settled only if the turn was handed on, and the other calls may then be running. */
+const stopsTurn = (verdict: Verdict): boolean => !isAccepted(verdict) && verdict.claim?.verdictId !== verdict.id;
+
+async function replyToTurn(
+  { access, runtime, caller }: Call,
+  tasks: Task[],
+  replies: Reply[],
+  isRecovered: IsRecovered,
+): Promise<Reply> {
+  const { request } = tasks[0] as Task;
   const problem = replies.find((reply) => reply instanceof Problem);
   const verdicts = replies.filter((reply): reply is Verdict => !(reply instanceof Problem));
-  const isStopped = request.turn === "allOrNone" && !verdicts.every(isAccepted);
-  // With a key, the retry gets the calls that were accepted.
-  const isLost = problem !== undefined && !request.idempotencyKey;
+  const isStopped = request.turn === "allOrNone" && verdicts.some(stopsTurn);
+  const isLost = problem !== undefined && !isRecovered(request, problem);
   if (isStopped || isLost) await Promise.all(verdicts.filter(isAccepted).map((verdict) => withdraw(access, verdict)));
-  return problem ?? turnVerdict(allOrNone(request, verdicts));
+  if (problem) return problem;
+  const turn = turnVerdict(allOrNone(request, verdicts));
+  const keeping = leastKeeping(tasks.map(({ contract }) => contract.keeping));
+  if (keeping && turn.calls.length > 0 && !request.dryRun) {
+    runtime.events.addEntry(access, turnLine(turn, verdicts, request, caller.name, keeping.retentionMs));
+  }
+  return turn;
 }
 
 /** Undoes the acceptance of a call that is not handed on. An approval stays good for the next attempt. */
-async function withdraw(access: Access, { claim, review }: Verdict): Promise<void> {
-  const handedTo = review?.handedTo;
-  if (review && handedTo) await callReviews(access, (reviews) => reviews.takeBack(review.id, handedTo));
-  else if (claim) await settleClaim(access, claim.key, { status: "released", token: claim.verdictId, outcome: null });
+export async function withdraw(access: Access, { id, claim, review }: Verdict): Promise<void> {
+  if (claim) await settleClaim(access, claim.key, { status: "released", token: claim.verdictId, outcome: null });
+  else if (review) await callReviews(access, (reviews) => reviews.takeBack(review.id, id));
 }
 
 const STORE_TRIES = 3;
+const STORE_PAUSE_MS = 200;
 
 /** For the gate's own requests. With a key, a claim whose reply was lost is recovered here. */
 export async function validateOne(call: Call, served: Served, request: CheckedRequest): Promise<Verdict> {
   for (let tries = 1; ; tries++) {
-    const [reply] = await validateAll(call, served, [request]);
-    const mayRetry = reply instanceof Problem && reply.code === "STORE_UNAVAILABLE" && tries < STORE_TRIES;
-    if (!mayRetry) return orThrow(reply);
+    const isTriedAgain = ({ code, retryAfter }: Problem): boolean =>
+      code === "STORE_UNAVAILABLE" && retryAfter === undefined && tries < STORE_TRIES;
+    // Only a reply that was noted can be asked for again by the caller.
+    const isRecovered: IsRecovered = ({ note }, problem) =>
+      hasKey(request, problem) && (note !== undefined || isTriedAgain(problem));
+    const [reply] = await validateAll(call, served, [request], isRecovered);
+    if (!(reply instanceof Problem && isTriedAgain(reply))) return orThrow(reply);
+    await scheduler.wait(tries * STORE_PAUSE_MS);
   }
 }

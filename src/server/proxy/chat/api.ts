@@ -17,8 +17,11 @@ function editedMessage(message: Body, edits: Edits): Body {
   if (edits.answer !== undefined) return { ...edited, content: edits.answer, annotations: undefined };
   if (edits.hidesReasoning && content) edited.content = edits.redact(textOfMessage(content));
   const calls = objectsIn(tool_calls);
-  if (calls.length > 0) edited.tool_calls = calls.map((call, index) => withArguments(call, edits.arguments[index]));
-  else if (edits.arguments[0])
+  if (calls.length > 0) {
+    const judged = calls.map((call, index) => withArguments(call, edits.arguments[index]));
+    return { ...edited, tool_calls: judged, function_call: undefined };
+  }
+  if (edits.arguments[0])
     edited.function_call = { ...objectAt(message, "function_call"), arguments: edits.arguments[0] };
   return edited;
 }

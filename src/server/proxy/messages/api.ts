@@ -17,7 +17,8 @@ function editedBlocks(blocks: Body[], edits: Edits): Body[] {
       const json = edits.arguments[calls.indexOf(block)];
       return json === undefined ? block : { ...block, input: parseJsonOrThrow(json) };
     }
-    if (block.type !== "text") return block;
+    if (block.type !== "text")
+      return edits.hidesReasoning && block.input ? { ...block, input: edits.redactIn(block.input) } : block;
     if (edits.answer !== undefined) return block === lastText ? { type: "text", text: edits.answer } : undefined;
     // A citation quotes the source.
     return edits.hidesReasoning ? { type: "text", text: edits.redact(String(block.text)) } : block;

@@ -1,10 +1,17 @@
 import type { Edits } from "../../../engine/turn/edits.ts";
 import { answerAmong, isCall } from "../../../providers/openai-responses.ts";
 import { type Body, objectAt, objectsIn } from "../../../providers/provider.ts";
+import { mapChildren } from "../../../values/json.ts";
 import { type Collector, choiceOf, isJsonFormat, type ProxiedApi, toolNames } from "../api.ts";
 import { ResponseRelay } from "./relay.ts";
 
 const textPart = (text: string): Body => ({ type: "output_text", text, annotations: [] });
+
+const QUERY_KEYS: unknown[] = ["action", "queries", "arguments", "code"];
+
+function withRedactedQuery(item: Body, { redactIn }: Edits): Body {
+  return mapChildren(item, (child, key) => (QUERY_KEYS.includes(key) ? redactIn(child) : child)) as Body;
+}
 
 function editedItems(items: Body[], edits: Edits): Body[] {
   const calls = items.filter(isCall);
@@ -17,7 +24,7 @@ function editedItems(items: Body[], edits: Edits): Body[] {
     }
     // Its id and its encrypted form are all that the next turn needs.
     if (item.type === "reasoning") return edits.hidesReasoning ? { ...item, summary: [], content: undefined } : item;
-    if (item.type !== "message") return item;
+    if (item.type !== "message") return withRedactedQuery(item, edits);
     // An SDK joins the text of all messages.
     if (edits.answer !== undefined) return item === answer ? { ...item, content: [textPart(edits.answer)] } : undefined;
     const redacted = (part: Body): Body => (typeof part.text === "string" ? textPart(edits.redact(part.text)) : part);

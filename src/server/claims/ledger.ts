@@ -143,7 +143,11 @@ export class Ledger extends SqlObject {
     this.#fileJournal();
     return this.#commit(() => {
       this.#acceptances.erase(target);
-      return this.#books.claims.erase(target);
+      const count = this.#books.claims.erase(target);
+      // In the journal, the new rows would leave the old ones in their table.
+      this.#journal.commit();
+      this.#journal.file();
+      return count;
     });
   }
 

@@ -4,11 +4,18 @@ import { spawnSync } from "node:child_process";
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { parse } from "smol-toml";
 import { KEY_FILE, readKeys } from "../dist/src/cli/commands/keys.js";
-import { env, fail, node, wrangler } from "./modern-node.js";
+
+const node = process.execPath;
+/** That of the project in the working folder. */
+const wrangler = resolve("node_modules/wrangler/bin/wrangler.js");
+
+function fail(message) {
+  console.error(message);
+  process.exit(1);
+}
 
 // A secret holds 5 KB. A deploy never deletes one, so every slot is written, or a revoked key could linger.
 const KEY_SLOTS = 40;
@@ -31,17 +38,17 @@ function keySecrets(entries) {
   );
 }
 
-const ask = (...words) => spawnSync(node, [wrangler, ...words], { env, encoding: "utf8" });
+const ask = (...words) => spawnSync(node, [wrangler, ...words], { encoding: "utf8" });
 
 function run(...words) {
-  if (spawnSync(node, [wrangler, ...words], { env, stdio: "inherit" }).status !== 0)
+  if (spawnSync(node, [wrangler, ...words], { stdio: "inherit" }).status !== 0)
     fail(`wrangler ${words.join(" ")} failed.`);
 }
 
 /** Exit code 1 says that stored claims would be lost. Contracts that only load in a Worker give 2, and are checked there. */
 function operations(...flags) {
-  const cli = fileURLToPath(new URL("../dist/src/bin.js", import.meta.url));
-  const { status, stdout, stderr } = spawnSync(node, [cli, "operations", ...flags], { env, encoding: "utf8" });
+  const cli = join(import.meta.dirname, "../dist/src/bin.js");
+  const { status, stdout, stderr } = spawnSync(node, [cli, "operations", ...flags], { encoding: "utf8" });
   if (status === 1) fail(`${stdout}Nothing was deployed.`);
   if (status !== 0) console.error(`The operations' keys could not be checked. ${stderr}`);
 }

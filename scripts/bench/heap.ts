@@ -11,7 +11,7 @@ export interface Heap {
 
 /** Reads the isolate's heap through the inspector. Locally, the Durable Objects share that isolate. */
 export async function watchHeap({ miniflare }: LocalWorker): Promise<Heap> {
-  const socket = new WebSocket(new URL("/core:user:assay", await miniflare.getInspectorURL()));
+  const socket = new WebSocket(new URL("/core:user:assay", await miniflare.getInspectorURL()).href);
   await once(socket, "open");
   let lastId = 0;
   const call = (method: string): Promise<Record<string, number>> =>

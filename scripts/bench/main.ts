@@ -2,6 +2,7 @@ import { parseArgs } from "node:util";
 import { measureCost } from "./cost.ts";
 import { detectionRate, falseAlarmRate, SHAPES } from "./drift-simulation.ts";
 import { measureEngine, measureFootprint } from "./footprint.ts";
+import { measureRecord } from "./record.ts";
 import { measureScale } from "./scale.ts";
 import { measureThroughput } from "./throughput.ts";
 
@@ -13,7 +14,7 @@ const SIMULATIONS = [
 ];
 
 const flag = { type: "boolean" } as const;
-const { values } = parseArgs({ options: { quick: flag, json: flag, scale: flag, drift: flag } });
+const { values } = parseArgs({ options: { quick: flag, json: flag, scale: flag, drift: flag, record: flag } });
 
 function show<Table extends object>(title: string, table: Table): Table {
   console.log(`\n${title}`);
@@ -65,6 +66,13 @@ async function compareWithBaseline(): Promise<object> {
 
 async function measure(): Promise<object> {
   if (values.drift) return simulateDrift();
+  if (values.record) {
+    const { bytes, times } = await measureRecord();
+    return {
+      bytes: show("Bytes for each verdict", bytes),
+      times: show("Milliseconds, with 1,000 verdicts at 1x", times),
+    };
+  }
   if (values.scale) return show("Milliseconds at each size", await measureScale());
   return compareWithBaseline();
 }

@@ -1,6 +1,5 @@
 // Fits the weights of one model. It starts from zero and takes a fixed number of full steps, so it needs no seed.
 import type { Contender } from "../../src/grounding/signals/signal.ts";
-import { groupBy, upsert } from "../../src/values/collections.ts";
 
 export interface Example {
   contenders: Pick<Contender, "value" | "signals">[];
@@ -49,16 +48,16 @@ function addTie(family: number[], weights: Float64Array, gradient: Float64Array)
 export function fitWeights(examples: Example[]): Record<string, number> {
   const numbers = new Map<string, number>();
   const numbered = (signals: string[]): Int32Array =>
-    Int32Array.from(signals, (signal) => upsert(numbers, signal, () => numbers.size));
+    Int32Array.from(signals, (signal) => numbers.getOrInsertComputed(signal, () => numbers.size));
   const cases = examples.map(({ contenders, right, weight }) => ({
     weight,
-    options: [...groupBy(contenders, ({ value }) => value)].map(([value, group]) => ({
+    options: [...Map.groupBy(contenders, ({ value }) => value)].map(([value, group]) => ({
       isRight: right.includes(value),
       contenders: group.map(({ signals }) => numbered(signals)),
     })),
   }));
 
-  const byStem = groupBy(numbers, ([signal]) => (signal.startsWith("label:") ? signal.split(",")[0] : signal));
+  const byStem = Map.groupBy(numbers, ([signal]) => (signal.startsWith("label:") ? signal.split(",")[0] : signal));
   const families = [...byStem.values()].map((members) => members.map(([, at]) => at));
 
   // Adam, with a rate that falls to nothing.

@@ -1,7 +1,6 @@
 // What the adapters share: checking a scanner's output, and turning its polygons into upright boxes.
 import type * as z from "zod";
 import type { PositionedText, SourceSpan } from "../engine/request/positioned-text.ts";
-import { groupBy } from "../values/collections.ts";
 import { toPointer } from "../values/pointer.ts";
 import { Problem } from "../values/problem.ts";
 
@@ -54,7 +53,7 @@ const toShare = (value: number): number => Math.round(Math.min(1, Math.max(0, va
 
 /** The texts of one page, turned so that most of them run to the right. */
 function uprightSpans(texts: PlacedText[]): SourceSpan[] {
-  const byCount = [...groupBy(texts, quarterTurns)].sort(([, a], [, b]) => b.length - a.length);
+  const byCount = [...Map.groupBy(texts, quarterTurns)].sort(([, a], [, b]) => b.length - a.length);
   const [commonestTurns = 0] = byCount[0] ?? [];
   const turn = TURNS[commonestTurns] as (point: Point) => Point;
   return texts.map(({ text, corners, page, confidence }) => {
@@ -69,5 +68,5 @@ function uprightSpans(texts: PlacedText[]): SourceSpan[] {
 export function positioned(maker: string, texts: PlacedText[]): PositionedText {
   const filled = texts.filter(({ text }) => text.trim() !== "").map((each) => ({ ...each, text: each.text.trim() }));
   if (filled.length === 0) throw unreadable(maker, "It holds no text.");
-  return { spans: [...groupBy(filled, ({ page }) => page).values()].flatMap(uprightSpans) };
+  return { spans: [...Map.groupBy(filled, ({ page }) => page).values()].flatMap(uprightSpans) };
 }

@@ -1,5 +1,4 @@
 import type { Shape } from "../schema/shape.ts";
-import { upsert } from "../values/collections.ts";
 import { isNumeric, toDecimal } from "../values/compare.ts";
 import { isAbsent } from "../values/json.ts";
 import {
@@ -41,7 +40,10 @@ export class FieldRecorder {
   readonly #fields = new Map<string, RecordedField>();
 
   record(name: string, kind: Distribution["kind"], value: unknown): void {
-    const field = upsert(this.#fields, name, () => ({ distribution: emptyDistribution(kind), waiting: [] }));
+    const field = this.#fields.getOrInsertComputed(name, () => ({
+      distribution: emptyDistribution(kind),
+      waiting: [],
+    }));
     if (isAbsent(value)) field.distribution.nulls++;
     else if (kind === "presence") addCount(field.distribution.bins, "present");
     else if (kind === "category") addCount(field.distribution.bins, String(value));

@@ -1,4 +1,3 @@
-import { upsert } from "../values/collections.ts";
 import type { Counts } from "./distribution.ts";
 import type { Series } from "./event.ts";
 import { DURATION_BUCKETS_MS } from "./tally.ts";
@@ -81,7 +80,7 @@ function metricsOf({ contract, series, counts }: SeriesCounts): Metric[] {
 export function toPrometheus(all: SeriesCounts[]): string {
   const linesByName = new Map<string, string[]>();
   for (const { name, type, help, lines } of all.flatMap(metricsOf)) {
-    upsert(linesByName, name, () => [`# HELP ${name} ${help}`, `# TYPE ${name} ${type}`]).push(...lines);
+    linesByName.getOrInsertComputed(name, () => [`# HELP ${name} ${help}`, `# TYPE ${name} ${type}`]).push(...lines);
   }
   return [...linesByName.values()]
     .flat()

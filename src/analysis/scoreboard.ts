@@ -1,5 +1,4 @@
 import { type Decision, isAccepted, type Verdict } from "../engine/verdict/verdict.ts";
-import { upsert } from "../values/collections.ts";
 
 type Label = "right" | "wrong" | null | undefined;
 
@@ -32,7 +31,7 @@ export class Scores {
 
   add(name: string, label: Label, isStopped: boolean): void {
     const hasRoom = this.#scores.size < MAX_GROUPS || this.#scores.has(name);
-    addToScore(upsert(this.#scores, hasRoom ? name : "(other)", emptyScore), label, isStopped);
+    addToScore(this.#scores.getOrInsertComputed(hasRoom ? name : "(other)", emptyScore), label, isStopped);
   }
 
   toJSON(): Record<string, Score> {

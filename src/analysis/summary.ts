@@ -1,7 +1,6 @@
 import * as z from "zod";
 import type { Outcome } from "../engine/checks/rule-result.ts";
 import { DECISIONS } from "../engine/verdict/verdict.ts";
-import { upsert } from "../values/collections.ts";
 import { addCount, type Counts } from "./distribution.ts";
 import { failureRate } from "./failure-rate.ts";
 
@@ -65,7 +64,7 @@ function emptyStats(rule: string, shadow: boolean): RuleStats {
 function rulesIn(counts: Counts, verdicts: number): RuleStats[] {
   const rules = new Map<string, RuleStats>();
   const statsOf = (rule: string, mode: string): RuleStats =>
-    upsert(rules, `${rule}|${mode}`, () => emptyStats(rule, mode === "shadow"));
+    rules.getOrInsertComputed(`${rule}|${mode}`, () => emptyStats(rule, mode === "shadow"));
 
   for (const [key, count] of Object.entries(counts)) {
     const [type, rule = "", ...details] = key.split("|");

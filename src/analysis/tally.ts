@@ -5,7 +5,6 @@ import { limitName } from "../engine/checks/controls.ts";
 import type { Judgement } from "../engine/verdict/conclude.ts";
 import type { Verdict } from "../engine/verdict/verdict.ts";
 import { isAccepted } from "../engine/verdict/verdict.ts";
-import { upsert } from "../values/collections.ts";
 import { isAbsent } from "../values/json.ts";
 import type { Path } from "../values/path.ts";
 import { selectFields } from "../values/path.ts";
@@ -66,7 +65,7 @@ export class Tally {
     if (findings.length + shadow.length === 0) return;
     const unsampled = [...findings, ...shadow].map(({ rule }) => rule).filter((rule) => !this.#samples.has(rule));
     const sample = unsampled.length > 0 ? sampleOf(judgement) : undefined;
-    for (const { rule } of sample?.findings ?? []) upsert(this.#samples, rule, () => sample as Sample);
+    for (const { rule } of sample?.findings ?? []) this.#samples.getOrInsertComputed(rule, () => sample as Sample);
   }
 
   /** Counts what the verdict itself shows. */

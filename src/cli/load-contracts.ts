@@ -1,6 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { fileURLToPath } from "node:url";
 import * as zod from "zod";
 import { Catalog } from "../contract/catalog.ts";
 import type { Served } from "../contract/toolset.ts";
@@ -9,7 +8,7 @@ import { Misuse } from "./misuse.ts";
 const PROJECT_FILES = ["contracts/index.ts", "contracts/index.js"];
 
 /** The root of the package that this CLI runs from. */
-export const PACKAGE_ROOT = fileURLToPath(new URL("../../..", import.meta.url));
+export const PACKAGE_ROOT = resolve(import.meta.dirname, "../../..");
 
 const isServed = (value: unknown): value is Served =>
   typeof value === "object" && value !== null && "hash" in value && ("rules" in value || "tools" in value);

@@ -4,7 +4,6 @@ import { NO_MODEL, type Score, Scoreboard, Scores, stoppingRules } from "../anal
 import type { RuleTimer } from "../engine/checks/run-rules.ts";
 import type { Ruling } from "../engine/judge.ts";
 import { isAccepted, type Verdict } from "../engine/verdict/verdict.ts";
-import { upsert } from "../values/collections.ts";
 import { sha256 } from "../values/hash.ts";
 import { print, printJson, printTable, ratio } from "./terminal.ts";
 
@@ -83,7 +82,7 @@ export class ReplayReport {
   }
 
   readonly timer: RuleTimer = ({ id }) => {
-    const time = upsert(this.#ruleTimes, id, () => ({ runs: 0, totalMs: 0 }));
+    const time = this.#ruleTimes.getOrInsertComputed(id, () => ({ runs: 0, totalMs: 0 }));
     const startMs = performance.now();
     return () => {
       time.totalMs += performance.now() - startMs;

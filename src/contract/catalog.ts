@@ -1,4 +1,3 @@
-import { groupBy } from "../values/collections.ts";
 import { Problem } from "../values/problem.ts";
 import { type Contract, ContractError } from "./contract.ts";
 import { disagreements } from "./operation/changes.ts";
@@ -19,7 +18,7 @@ export class Catalog {
     this.served = served;
     this.contracts = contracts;
     const mistakes = disagreements(contracts);
-    for (const [name, versions] of groupBy(served, (each) => each.name)) {
+    for (const [name, versions] of Map.groupBy(served, (each) => each.name)) {
       const marked = versions.filter(({ isDefault }) => isDefault);
       if (marked.length > 1) mistakes.push(`"${name}" has more than one default version.`);
       const lowest = versions.reduce((a, b) => (a.version <= b.version ? a : b));

@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { Shape } from "../schema/shape.ts";
-import { upsert } from "../values/collections.ts";
 import { getKey } from "../values/json.ts";
 import type { Path } from "../values/path.ts";
 import { overlaps } from "../values/path.ts";
@@ -10,7 +9,7 @@ import type { Parameter } from "./parameters.ts";
 const shapes = new Map<z.ZodType, Shape>();
 
 const shapeOf = (schema: z.ZodType): Shape =>
-  upsert(shapes, schema, () => Shape.of(z.toJSONSchema(schema, { unrepresentable: "any" })));
+  shapes.getOrInsertComputed(schema, () => Shape.of(z.toJSONSchema(schema, { unrepresentable: "any" })));
 
 export function hasPath(contract: Contract, { root, steps }: Path): boolean {
   if (root === "value") return contract.schema.has(steps);

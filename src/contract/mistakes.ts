@@ -1,4 +1,3 @@
-import { groupBy } from "../values/collections.ts";
 import { LIMITS } from "../values/limits.ts";
 import { NAME_PATTERN } from "../values/name.ts";
 import { unknownChoice } from "../values/options.ts";
@@ -41,7 +40,7 @@ export function headingMistakes({ name, version }: Pick<Heading, "name" | "versi
 }
 
 function ruleIdMistakes(rules: Rule[]): Mistakes {
-  return [...groupBy(rules, ({ id }) => id)].flatMap(([id, { length: count }]) => [
+  return [...Map.groupBy(rules, ({ id }) => id)].flatMap(([id, { length: count }]) => [
     count > 1 && `Rule "${id}" is defined ${count} times.`,
     !NAME_PATTERN.test(id) && `Rule "${id}": an id must be letters, digits, "-" and "_".`,
     BUILT_IN_RULES.includes(id) && `Rule "${id}": the id belongs to a built-in check.`,

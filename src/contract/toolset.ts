@@ -1,5 +1,5 @@
 import { loadSchema } from "../schema/load.ts";
-import { groupBy, toList, upsert } from "../values/collections.ts";
+import { toList } from "../values/collections.ts";
 import { hashParts } from "../values/hash.ts";
 import { checkOptions } from "../values/options.ts";
 import { type Contract, ContractError, type Heading, type Mistakes, type ValueOf } from "./contract.ts";
@@ -71,7 +71,7 @@ function mistakesIn({ name, version, tools, unchecked = [] }: ToolsetOptions<obj
     ...headingMistakes({ name, version }),
     !Array.isArray(unchecked) && "`unchecked` must be a list of names.",
     entries.length === 0 && "`tools` needs at least one tool.",
-    ...[...groupBy(learning, ({ id }) => id)].map(
+    ...[...Map.groupBy(learning, ({ id }) => id)].map(
       ([id, rules]) => rules.length > 1 && `Rule "${id}" learns a limit, so each tool needs its own id for it.`,
     ),
     ...entries.flatMap(([tool, contract]) => [
@@ -125,7 +125,7 @@ const othersBeside = new WeakMap<Contract, Contract>();
 export function contractOfCall(served: Served, tool: string | undefined): Contract {
   if (isToolset(served)) return (tool === undefined ? undefined : served.tools.get(tool)) ?? served.others;
   const isOwn = tool !== undefined && (served.tool ?? tool) === tool;
-  return isOwn ? served : upsert(othersBeside, served, () => passing(served, [served], "all"));
+  return isOwn ? served : othersBeside.getOrInsertComputed(served, () => passing(served, [served], "all"));
 }
 
 /** A name that tells a tool's contract from the others of its toolset. Stored shapes have it. */

@@ -1,5 +1,4 @@
 import type { RecordSource } from "../contract/record-source.ts";
-import { upsert } from "../values/collections.ts";
 import { attempt, Problem } from "../values/problem.ts";
 import type { FindRecord } from "./checks/references.ts";
 import { NO_RECORDS } from "./checks/references.ts";
@@ -23,7 +22,7 @@ export async function judgeAll(jobs: Job[], fetchRecords: FetchRecords): Promise
         unfinished.delete(index);
         continue;
       }
-      for (const { recordSource, id } of step.value) upsert(wanted, recordSource, () => new Set()).add(id);
+      for (const { recordSource, id } of step.value) wanted.getOrInsertComputed(recordSource, () => new Set()).add(id);
     }
     if (unfinished.size === 0) return results;
     findRecord = await fetchRecords(wanted);

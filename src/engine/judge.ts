@@ -1,7 +1,6 @@
 import type { Contract } from "../contract/contract.ts";
 import { type RecordSource, readRecord } from "../contract/record-source.ts";
 import type { Served } from "../contract/toolset.ts";
-import { upsert } from "../values/collections.ts";
 import { getKey } from "../values/json.ts";
 import { Problem } from "../values/problem.ts";
 import type { Controls } from "./checks/controls.ts";
@@ -58,7 +57,10 @@ export function recordsFrom(tenant: string, ...layers: (RecordsByKind | undefine
 }
 
 function indexOf(list: readonly unknown[], recordSource: RecordSource): Map<string | undefined, unknown> {
-  return upsert(indexes, list, () => new Map(list.map((raw) => [recordSource.canonicalId(getKey(raw, "id")), raw])));
+  return indexes.getOrInsertComputed(
+    list,
+    () => new Map(list.map((raw) => [recordSource.canonicalId(getKey(raw, "id")), raw])),
+  );
 }
 
 export function judgeWith(job: Job, findRecord: FindRecord): Judgement {

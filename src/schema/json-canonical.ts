@@ -1,5 +1,5 @@
 // What the validator cannot do for a value that it has passed: canonical forms, exact numbers, and uniqueness in linear time.
-import { dereference, type SchemaDraft, validate } from "@cfworker/json-schema";
+import type { Validator } from "@cfworker/json-schema";
 import type * as z from "zod";
 import { Decimal } from "../values/decimal.ts";
 import { canonicalJson, ExactNumber, getKey, isObject, mapChildren } from "../values/json.ts";
@@ -43,8 +43,8 @@ function isUnfollowed(node: unknown, steps: readonly Step[]): boolean {
  * A copy for the validator. Its `uniqueItems` compares each pair of a list's items, so the keyword becomes `x-unique`,
  * which we check ourselves. It stays if a `Shape` might miss one.
  */
-export function forValidator(json: SchemaNode): SchemaNode {
-  return findInJson(json, isUnfollowed) ? structuredClone(json) : (renameUniqueItems(json) as SchemaNode);
+export function forValidator({ $schema: _draft, ...json }: SchemaNode): SchemaNode {
+  return findInJson(json, isUnfollowed) ? json : (renameUniqueItems(json) as SchemaNode);
 }
 
 function renameUniqueItems(node: unknown): unknown {
@@ -66,10 +66,7 @@ export function hasCanonicalForms(json: SchemaNode): boolean {
 }
 
 /** The function takes a valid input, and the same with its long numbers rounded. */
-export function canonicalizer(json: SchemaNode, draft: SchemaDraft): (input: unknown, rounded: unknown) => Parsed {
-  const root = forValidator(json);
-  const lookup = dereference(root);
-
+export function canonicalizer(root: SchemaNode, validator: Validator): (input: unknown, rounded: unknown) => Parsed {
   function passesOurChecks(rounded: unknown, branch: SchemaNode): boolean {
     const shape = Shape.of(root, undefined, branch);
     const field = FORMATS.get(shape.keyword("format"));
@@ -80,7 +77,7 @@ export function canonicalizer(json: SchemaNode, draft: SchemaDraft): (input: unk
   /** Of a union, the first branch that the value fits, its format included. */
   function chooseFor(rounded: unknown): Choose {
     return (branches) => {
-      const valid = branches.filter((branch) => validate(rounded, branch, { draft }, lookup).valid);
+      const valid = branches.filter((branch) => validator.validateAt(rounded, branch).valid);
       if (valid.length <= 1) return valid[0];
       return valid.find((branch) => passesOurChecks(rounded, branch)) ?? valid[0];
     };

@@ -1,5 +1,4 @@
 import type { OutputUnit } from "@cfworker/json-schema";
-import { upsert } from "../values/collections.ts";
 import { fromPointer } from "../values/pointer.ts";
 import { type SchemaIssue, schemaIssue, unknownKeyIssue } from "./schema.ts";
 import type { Shape } from "./shape.ts";
@@ -45,15 +44,10 @@ function rootCauses(errors: OutputUnit[]): OutputUnit[] {
 function branchErrors(union: OutputUnit, errors: OutputUnit[], start: number): OutputUnit[][] {
   const prefix = `${union.keywordLocation}/`;
   const branches = new Map<string, OutputUnit[]>();
-  let branch = "";
-  for (let index = start; index < errors.length; index++) {
+  for (let index = start; errors[index]?.keywordLocation.startsWith(prefix); index++) {
     const error = errors[index] as OutputUnit;
-    // The error of a `false` schema does not say where that schema is, so it goes with the error before it.
-    if (error.keyword !== "false") {
-      if (!error.keywordLocation.startsWith(prefix)) break;
-      branch = error.keywordLocation.slice(prefix.length).split("/")[0] ?? "";
-    }
-    upsert(branches, branch, () => []).push(error);
+    const [branch = ""] = error.keywordLocation.slice(prefix.length).split("/");
+    branches.getOrInsertComputed(branch, () => []).push(error);
   }
   return [...branches.values()];
 }
@@ -69,8 +63,7 @@ function causesOfUnion(union: OutputUnit, branches: OutputUnit[][]): OutputUnit[
 function toIssue(error: OutputUnit, input: unknown, root: Shape): SchemaIssue {
   const steps = fromPointer(decodeURIComponent(error.instanceLocation));
   if (error.keyword === "false") return unknownKeyIssue(input, steps);
-  // Only the validator's message names the missing key.
-  const missing = error.keyword === "required" ? /"(.*)"/s.exec(error.error)?.[1] : undefined;
+  const missing = error.keyword === "required" ? error.params?.missingProperty : undefined;
   if (missing !== undefined) return schemaIssue(input, [...steps, missing], "REQUIRED", "", null);
   const shape = root.at(steps.map((step) => (/^\d+$/.test(step) ? Number(step) : step)));
   const code = error.keyword === "type" ? "INVALID_TYPE" : "INVALID_VALUE";

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { upsert } from "../values/collections.ts";
 import { hashParts } from "../values/hash.ts";
 import { canonicalJson, getKey } from "../values/json.ts";
 import type { PathStep } from "../values/path.ts";
@@ -83,6 +82,6 @@ function spellingOf(shape: Shape, depth: number): string {
  * give a value the same canonical form, and so the same operation key. Stored shapes hold these names.
  */
 export function spellingAt(schema: SchemaSource, steps: readonly PathStep[]): string {
-  const shape = upsert(annotatedShapes, schema, () => Shape.of(annotated(schema)));
+  const shape = annotatedShapes.getOrInsertComputed(schema, () => Shape.of(annotated(schema)));
   return spellingOf(shape.at(steps), 0);
 }

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { upsert } from "../values/collections.ts";
 import { isObject } from "../values/json.ts";
 import { rewritesKeys } from "./zod-audit.ts";
 
@@ -16,7 +15,7 @@ function withDistinctKeys(keyType: z.core.$ZodType): z.ZodType {
 /** A copy of the schema in which every `z.object` refuses unknown keys, and every record two spellings of one key. */
 export function withStrictObjects(root: z.ZodType): z.ZodType {
   const copies = new Map<z.ZodType, z.ZodType>();
-  const strict = (schema: z.ZodType): z.ZodType => upsert(copies, schema, () => copy(schema));
+  const strict = (schema: z.ZodType): z.ZodType => copies.getOrInsertComputed(schema, () => copy(schema));
 
   function strictPart(part: unknown): unknown {
     if (isSchema(part)) return strict(part);

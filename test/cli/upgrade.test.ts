@@ -19,10 +19,15 @@ function earlierConfig() {
 
 test("one step gives an earlier project all that a new one has, and a second changes nothing", async () => {
   const worker = 'export {\n  AssayLedger,\n  AssayReviews,\n} from "assay-gate/worker";\nexport default gate;\n';
-  const cwd = scratchFolder({ "wrangler.toml": earlierConfig(), "src/worker.ts": worker });
+  const cwd = scratchFolder({
+    "wrangler.toml": earlierConfig(),
+    "src/worker.ts": worker,
+    "package.json": '{"scripts": {"start": "assay-wrangler dev"}}',
+  });
   const read = (file) => readFileSync(`${cwd}/${file}`, "utf8");
   for (const _ of [1, 2]) expect((await assay(["upgrade"], { cwd })).code).toBe(0);
   expect(parse(read("wrangler.toml"))).toEqual(parse(toml));
+  expect(JSON.parse(read("package.json")).scripts.start).toBe("wrangler dev");
   expect(read("wrangler.toml.bak")).toBe(earlierConfig());
   expect(read("src/worker.ts")).toBe('export * from "assay-gate/objects";\nexport default gate;\n');
 });

@@ -1,13 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync, symlinkSync } from "node:fs";
-import { delimiter, dirname } from "node:path";
+import { delimiter } from "node:path";
 import { McpServer } from "@modelcontextprotocol/server";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { ROOT } from "../../scripts/lib/local-worker.ts";
 import { VERSION } from "../../src/values/version.ts";
 import { servingMcp } from "../support/mcp.ts";
-import { run, scratchFolder, USERS_NODE, waitForOutput, writeFiles } from "../support/processes.ts";
+import { run, scratchFolder, waitForOutput, writeFiles } from "../support/processes.ts";
 import { useServer } from "../support/server.ts";
 import { blocksOf, filesOf } from "../support/snippets.ts";
 import { script } from "../support/upstream/script.ts";
@@ -38,7 +38,7 @@ const upstream = await useServer(() => {});
 const tools = await useServer(
   servingMcp(() => new McpServer({ name: "tools", version: "1" }, { capabilities: { tools: {} } })),
 );
-const PATH = [dirname(USERS_NODE), ...process.env.PATH.split(delimiter).filter((each) => !each.startsWith(ROOT))];
+const PATH = process.env.PATH.split(delimiter).filter((each) => !each.startsWith(ROOT));
 const env = { PATH: PATH.join(delimiter), npm_config_audit: "false", npm_config_prefer_offline: "true" };
 const shell = (commands, cwd = project) => run("sh", ["-ec", commands], { cwd, env });
 let key = "";
@@ -85,7 +85,7 @@ test("the README's session prints what it shows", async () => {
 
 test("the guide's schema command and the contract's test run", async () => {
   expect(JSON.parse((await shell(blocksOf(GUIDE, "sh")[1])).stdout).required).toEqual(["total", "currency"]);
-  expect(await shell("npx jiti examples/credit-test.ts")).toMatchObject({ code: 0, stdout: "" });
+  expect(await shell("node examples/credit-test.ts")).toMatchObject({ code: 0, stdout: "" });
 });
 
 test("the gate mounts in a Hono app", async () => {

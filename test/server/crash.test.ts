@@ -10,7 +10,7 @@ import { scratchFolder, waitForOutput } from "../support/processes.ts";
 const LAUNCHED = [
   "--input-type=module",
   "-e",
-  'import { runScript } from "./scripts/modern-node.js"; runScript("scripts/start.ts", process.argv.slice(1), true);',
+  'import { runScript } from "./scripts/lib/run-script.ts"; runScript("scripts/start.ts", process.argv.slice(1), true);',
   "--",
 ];
 

@@ -20,7 +20,7 @@ test.each([
 ])("real verdicts of %s fit its own types", async (contract, prefix) => {
   const { components, paths } = await gate.get("/openapi.json");
   const fits = (name, value) =>
-    new Validator({ components, $ref: `#/components/schemas/${prefix}${name}` }, "2020-12").validate(value).valid;
+    new Validator({ components, $ref: `#/components/schemas/${prefix}${name}` }).validate(value).valid;
   expect(paths[`/v1/contracts/${contract}@1/validate`].post.operationId).toBe(`validate${prefix}`);
   expect(fits("Request", casesOf(contract)[0].request)).toBe(true);
   expect(fits("Value", { wrong: 1 })).toBe(false);

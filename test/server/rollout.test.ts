@@ -74,7 +74,8 @@ test.each([
 });
 
 test("a limit is learned from accepted values, warns, and gives way to a manual one", async () => {
-  const { pay } = await gate.wallet(1e9);
+  const wallet = await gate.wallet(1e9);
+  const pay = (amount) => wallet.pay(amount, undefined, { note: "learn" });
   expect(noticed(await dry("payout", pay(400)))).toEqual(["HISTORY_TOO_SHORT"]);
   await gate.batch("payout", [
     ...Array.from({ length: 100 }, (_, index) => pay(index + 1)),

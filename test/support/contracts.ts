@@ -49,7 +49,8 @@ const payout = (version, schema) =>
         severity: "escalate",
         when: rule.is("note", "watch the wallet"),
       }),
-      rule.usual("usual", "amount", { minHistory: 50 }),
+      // Only on request, so that no learned limit turns up halfway through another test.
+      rule.usual("usual", "amount", { minHistory: 50, when: rule.is("note", "learn") }),
     ],
     operation: {
       name: "payout",

@@ -29,10 +29,7 @@ export async function run(command, args, { input = "", env = {}, cwd = ROOT } = 
   return { code, stdout, stderr, output: stdout + stderr };
 }
 
-/** The Node that `npm test` was started with, which may be older than the one that runs the tests. */
-export const USERS_NODE = process.env.ASSAY_USERS_NODE ?? process.execPath;
-
-export const assay = (args, options?) => run(USERS_NODE, [`${ROOT}/dist/src/bin.js`, ...args], options);
+export const assay = (args, options?) => run(process.execPath, [`${ROOT}/dist/src/bin.js`, ...args], options);
 
 export function waitForOutput(child, pattern) {
   let output = "";

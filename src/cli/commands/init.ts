@@ -26,19 +26,21 @@ function packInto(directory: string): string {
 }
 
 function manifest(name: string, assay: string): object {
-  const { dependencies, devDependencies } = JSON.parse(readOwn("package.json"));
+  const { engines, allowScripts, dependencies, devDependencies } = JSON.parse(readOwn("package.json"));
   const { wrangler, typescript, "@cloudflare/workers-types": workerTypes, "@types/node": nodeTypes } = devDependencies;
   return {
     name,
     private: true,
     type: "module",
+    engines,
     scripts: {
-      start: "assay-wrangler dev",
+      start: "wrangler dev",
       test: "tsc && assay lint && assay replay test/expense.jsonl",
       deploy: "assay-deploy",
     },
     dependencies: { "assay-gate": assay, zod: dependencies.zod },
     devDependencies: { "@cloudflare/workers-types": workerTypes, "@types/node": nodeTypes, typescript, wrangler },
+    allowScripts,
   };
 }
 

@@ -3,7 +3,6 @@ import { judgeLine, judgeTask, type ReplayLine, type ReplaySettings } from "../.
 import { fieldOf } from "../../contract/toolset.ts";
 import type { Judgement } from "../../engine/verdict/conclude.ts";
 import { isAccepted } from "../../engine/verdict/verdict.ts";
-import { upsert } from "../../values/collections.ts";
 import { canonicalJson } from "../../values/json.ts";
 import { type Cli, type JudgingOptions, settingsFrom, withJudgingOptions } from "../command.ts";
 import { exitCodeOf, Misuse } from "../misuse.ts";
@@ -72,7 +71,7 @@ export function mutateCommand({ program, loadCatalog, exit }: Cli): void {
         outputs++;
         const trials = original.judgements.flatMap((judgement) => [...trialsOf(line, judgement, settings)]);
         for (const { field, mutation, gotThrough } of trials) {
-          const result = upsert(byMutation, `${contract.name} ${field} ${mutation}`, () => ({
+          const result = byMutation.getOrInsertComputed(`${contract.name} ${field} ${mutation}`, () => ({
             contract: contract.name,
             field,
             mutation,

@@ -77,6 +77,13 @@ async function upgradeExports(main: string): Promise<void> {
   print(`${main} now exports all of the gate's objects.`);
 }
 
+async function upgradeScripts(): Promise<void> {
+  const manifest = existsSync("package.json") ? await readText("package.json") : "";
+  if (!manifest.includes("assay-wrangler")) return;
+  writeFileSync("package.json", manifest.replaceAll("assay-wrangler", "wrangler"));
+  print("The scripts of package.json now call wrangler itself.");
+}
+
 function readConfig(text: string): Config {
   try {
     return parse(text);
@@ -96,6 +103,7 @@ export function upgradeCommand({ program }: Cli): void {
         );
       const config = readConfig(await readText(CONFIG_FILE));
       upgradeConfig(config);
+      await upgradeScripts();
       await upgradeExports(config.main ?? "src/worker.ts");
     });
 }

@@ -1,6 +1,5 @@
 import type { ModelMessage, Tool, ToolExecutionOptions } from "ai";
 import { type Body, objectsIn } from "../../providers/provider.ts";
-import { upsert } from "../../values/collections.ts";
 import { canonicalJson } from "../../values/json.ts";
 import { type GuardOptions, requestFor, runGuarded, verdictOn } from "../guard.ts";
 
@@ -26,7 +25,7 @@ function messagesFor(toolName: string, input: unknown, { messages, toolCallId }:
   const lastTurn = partsIn(messages.slice(messages.findLastIndex(({ role }) => role === "assistant")));
   const isResumed = lastTurn.some(({ type, toolCallId: id }) => type === "tool-approval-request" && id === toolCallId);
   if (isResumed) return messages;
-  const calls = upsert(callsOfStep, messages, () => []);
+  const calls = callsOfStep.getOrInsertComputed(messages, () => []);
   calls.push({ type: "tool-call", toolCallId, toolName, input });
   return [...messages, { role: "assistant", content: [...calls] }];
 }

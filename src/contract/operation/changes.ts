@@ -1,4 +1,4 @@
-import { distinctBy, groupBy } from "../../values/collections.ts";
+import { distinctBy } from "../../values/collections.ts";
 import type { Contract } from "../contract.ts";
 import { ownName } from "../toolset.ts";
 import type { Shapes, StoredShape } from "./shapes.ts";
@@ -53,7 +53,7 @@ export function disagreements(contracts: readonly Contract[]): string[] {
   const uses = operating.flatMap((contract) =>
     [`name "${ownName(contract)}"`, ...subjectsOf(contract)].map((subject) => ({ subject, contract })),
   );
-  return [...groupBy(uses, ({ subject }) => subject)].flatMap(([subject, group]) =>
+  return [...Map.groupBy(uses, ({ subject }) => subject)].flatMap(([subject, group]) =>
     disagreementsOver(subject, [...new Set(group.map(({ contract }) => contract))]),
   );
 }

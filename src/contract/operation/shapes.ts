@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { REWRITTEN, spellingAt } from "../../schema/spelling.ts";
-import { upsert } from "../../values/collections.ts";
 import { hashParts } from "../../values/hash.ts";
 import type { Path } from "../../values/path.ts";
 import type { Contract } from "../contract.ts";
@@ -39,7 +38,7 @@ const shapesByContract = new WeakMap<Contract, Shapes>();
 export function shapesOf(contract: Contract): Shapes {
   const plan = contract.operation;
   if (!plan) return { contract: ownName(contract), current: [], former: [], forget: [], isRewritten: false };
-  return upsert(shapesByContract, contract, () => {
+  return shapesByContract.getOrInsertComputed(contract, () => {
     const current = [
       ...[plan.key, ...plan.also].map((identity) => keyShape(contract, plan, identity)),
       ...plan.holds.map((hold) => balanceShape(contract, plan, hold, plan.key)),

@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import type { Evidence, Finding } from "../../engine/verdict/verdict.ts";
-import { groupBy } from "../../values/collections.ts";
 import { isObject, stringifyJson } from "../../values/json.ts";
 import { toPointer } from "../../values/pointer.ts";
 import { Badge } from "./parts.tsx";
@@ -52,7 +51,7 @@ function Notes({ notes }: { notes: Note[] }): JSX.Element[] {
 export function AnnotatedValue({ value, notes }: { value: unknown; notes: Note[] }): JSX.Element {
   const lines = linesOf(value, notes, "", "", 0);
   const shown = new Set(lines.map(({ pointer }) => pointer));
-  const byPath = groupBy(notes, ({ path }) => (shown.has(path) ? path : ""));
+  const byPath = Map.groupBy(notes, ({ path }) => (shown.has(path) ? path : ""));
   return (
     <div class="annotated">
       <Notes notes={byPath.get("") ?? []} />

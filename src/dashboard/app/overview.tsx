@@ -3,7 +3,7 @@ import { failureRate } from "../../analysis/failure-rate.ts";
 import type { RuleStats } from "../../analysis/summary.ts";
 import type { Decision } from "../../engine/verdict/verdict.ts";
 import type { Stats } from "../../server/statistics/routes.ts";
-import { groupBy, total } from "../../values/collections.ts";
+import { total } from "../../values/collections.ts";
 import { useApi, type View } from "./api.ts";
 import { Await, Badge, Card, count, Empty, percent, seriesName, Table, when } from "./parts.tsx";
 
@@ -61,7 +61,7 @@ function Rate({ rules }: { rules: RuleStats[] }): JSX.Element {
 
 function Rules({ stats }: { stats: Stats }): JSX.Element {
   const volume = (group: Stats["series"]): number => total(group.map((series) => series.total));
-  const columns = [...groupBy(stats.series, seriesName)]
+  const columns = [...Map.groupBy(stats.series, seriesName)]
     .sort(([, a], [, b]) => volume(b) - volume(a))
     .slice(0, MAX_SERIES)
     .sort(([a], [b]) => a.localeCompare(b));

@@ -1,7 +1,6 @@
 import type { Contract } from "../../contract/contract.ts";
 import type { Parameter } from "../../contract/parameters.ts";
 import { readParameter } from "../../contract/parameters.ts";
-import { upsert } from "../../values/collections.ts";
 import { getKey } from "../../values/json.ts";
 import { Problem } from "../../values/problem.ts";
 import type { Controls, ParameterChange } from "./controls.ts";
@@ -33,8 +32,8 @@ const known = new WeakMap<Controls, WeakMap<Contract, Record<string, unknown>>>(
 
 /** Each parameter's value, as rules see it. */
 export function parametersOf(contract: Contract, controls: Controls): Record<string, unknown> {
-  const byContract = upsert(known, controls, () => new WeakMap());
-  return upsert(byContract, contract, () => read(contract, controls));
+  const byContract = known.getOrInsertComputed(controls, () => new WeakMap());
+  return byContract.getOrInsertComputed(contract, () => read(contract, controls));
 }
 
 /** For a run with no server. A value that does not fit is the caller's mistake, and is refused. */

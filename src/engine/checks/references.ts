@@ -3,7 +3,6 @@ import type { RecordSource } from "../../contract/record-source.ts";
 import { asGiven } from "../../contract/record-source.ts";
 import type { NamedReference, Reference } from "../../contract/reference.ts";
 import { isAuthorization } from "../../contract/rule.ts";
-import { groupBy } from "../../values/collections.ts";
 import { getKey, isAbsent } from "../../values/json.ts";
 import { LIMITS } from "../../values/limits.ts";
 import type { Field, Path, PathRoot } from "../../values/path.ts";
@@ -140,7 +139,7 @@ export function missingReferenceIssues({ references, rules }: Contract, resolved
 /** As `judge` takes them. Every kind is there, so that one with a lookup is known to have no record. */
 export function recordsRead({ references }: Contract, resolved: Resolved | undefined): Record<string, unknown[]> {
   const stored = references.filter(({ recordSource }) => !recordSource.results);
-  const byKind = [...groupBy(stored, ({ recordSource }) => recordSource.kind)];
+  const byKind = [...Map.groupBy(stored, ({ recordSource }) => recordSource.kind)];
   const recordsOf = ({ name }: NamedReference): unknown[] => resolved?.foundAt[name]?.records ?? [];
   return Object.fromEntries(byKind.map(([kind, named]) => [kind, [...new Set(named.flatMap(recordsOf))].map(asGiven)]));
 }

@@ -1,6 +1,6 @@
 import type { Contract } from "../../contract/contract.ts";
 import type { Shape } from "../../schema/shape.ts";
-import { compareText, groupBy } from "../../values/collections.ts";
+import { compareText } from "../../values/collections.ts";
 import { Decimal, isDecimalText } from "../../values/decimal.ts";
 import { canonicalJson, mapChildren } from "../../values/json.ts";
 import { parseJsonOrThrow } from "../../values/parse-json.ts";
@@ -23,7 +23,7 @@ export function applyFixes(
 
   const repairs: Repair[] = [];
   const byRule = fixes.toSorted((a, b) => compareText(a.rule, b.rule));
-  const byPath = groupBy(byRule, ({ steps }) => toPointer(steps));
+  const byPath = Map.groupBy(byRule, ({ steps }) => toPointer(steps));
   for (const [path, [fix, ...rivals]] of byPath) {
     if (!fix) continue;
     const { rule, steps } = fix;

@@ -1,5 +1,4 @@
 import type { Contract } from "../../contract/contract.ts";
-import { groupBy } from "../../values/collections.ts";
 import { resultsIn } from "../conversation/results.ts";
 import type { Issue } from "./issue.ts";
 import type { FindRecord, RecordId, Resolved } from "./references.ts";
@@ -13,7 +12,7 @@ export function* resolveReferences(
 ): Generator<RecordId[], Resolved | Issue, FindRecord> {
   const resolved: Resolved = { records: {}, foundAt: {}, missing: [] };
   let count = 0;
-  for (const round of groupBy(references, (reference) => reference.round).values()) {
+  for (const round of Map.groupBy(references, (reference) => reference.round).values()) {
     const citations = citationsIn(round, { value, context, refs: resolved.records, params: undefined });
     const ids = idsOf(citations.filter(({ reference }) => !reference.recordSource.results));
     count += ids.length;

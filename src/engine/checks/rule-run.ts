@@ -1,5 +1,4 @@
 import type { PastCall, Scope } from "../../contract/rule.ts";
-import { upsert } from "../../values/collections.ts";
 import { frozenCopy } from "../../values/json.ts";
 import { type Field, type Path, type Position, pointerOf, readField, selectFields } from "../../values/path.ts";
 import { Problem } from "../../values/problem.ts";
@@ -212,7 +211,7 @@ export class RuleRun implements Scope {
   /** Computes something once for this run, so that checking each item of a list stays linear. */
   once<Result>(key: unknown, compute: () => Result): Result {
     this.#remembered ??= new Map();
-    const recall = upsert(this.#remembered, key, () => recorded(compute));
+    const recall = this.#remembered.getOrInsertComputed(key, () => recorded(compute));
     return recall() as Result;
   }
 

@@ -1,7 +1,6 @@
 import type { PastCall } from "../../contract/rule.ts";
 import { type Part, partsOf, type ResultPart, speakerOf } from "../../providers/message-parts.ts";
 import type { Body, Choice, ToolCall } from "../../providers/provider.ts";
-import { groupBy, upsert } from "../../values/collections.ts";
 import { frozenCopy, isAbsent } from "../../values/json.ts";
 import { parseJson } from "../../values/parse-json.ts";
 import { isErrorResult, wasStopped } from "./errors.ts";
@@ -42,9 +41,9 @@ class WaitingCalls {
 
   startTurn(calls: Writable<PastCall>[]): void {
     const lastFirst = calls.toReversed();
-    for (const [id, namesakes] of groupBy(lastFirst, ({ id }) => id))
+    for (const [id, namesakes] of Map.groupBy(lastFirst, ({ id }) => id))
       if (id !== undefined) this.#byId.set(id, namesakes);
-    this.#byTool = groupBy(lastFirst, ({ tool }) => tool).set(undefined, lastFirst);
+    this.#byTool = Map.groupBy(lastFirst, ({ tool }) => tool).set(undefined, lastFirst);
   }
 
   take({ id, name }: ResultPart): Writable<PastCall> | undefined {
@@ -116,5 +115,5 @@ const conversations = new WeakMap<readonly Body[], Conversation>();
 
 /** The calls of a turn share their request's list of messages, so it is read once for them all. */
 export function conversationOf(messages: readonly Body[]): Conversation {
-  return upsert(conversations, messages, () => read(messages));
+  return conversations.getOrInsertComputed(messages, () => read(messages));
 }

@@ -1,7 +1,6 @@
 import type { RecordSource } from "../../contract/record-source.ts";
 import type { PastCall } from "../../contract/rule.ts";
 import { LATEST } from "../../contract/tool-result.ts";
-import { upsert } from "../../values/collections.ts";
 import { frozenCopy, getKey, isObject } from "../../values/json.ts";
 import type { FindRecord } from "../checks/references.ts";
 import { declaresFailure, WORDED_KEYS } from "./errors.ts";
@@ -41,7 +40,7 @@ function indexOf(recordSource: RecordSource, history: History | undefined): Map<
 export function resultsIn(history: History | undefined): FindRecord {
   const indexes = new Map<RecordSource, Map<string | undefined, unknown>>();
   return (recordSource, id) => {
-    const raw = upsert(indexes, recordSource, () => indexOf(recordSource, history)).get(id);
+    const raw = indexes.getOrInsertComputed(recordSource, () => indexOf(recordSource, history)).get(id);
     return raw === undefined ? undefined : frozenCopy(recordSource.schema.safeParse(raw).data);
   };
 }

@@ -1,5 +1,4 @@
 import type { Identity, KeyField } from "../../contract/operation/plan.ts";
-import { groupBy, upsert } from "../../values/collections.ts";
 import { identityOf } from "../../values/compare.ts";
 import { commonSpellings, looseNumber } from "../../values/document-number.ts";
 import { hashParts } from "../../values/hash.ts";
@@ -66,7 +65,7 @@ export class Keys {
   }
 
   #hashOf(identity: string): string {
-    return upsert(this.#ownerHashes, identity, () => ownerHashOf(this.#tenant, identity));
+    return this.#ownerHashes.getOrInsertComputed(identity, () => ownerHashOf(this.#tenant, identity));
   }
 
   #select(path: Path, at?: Position): Field[] {
@@ -82,7 +81,7 @@ export class Keys {
   /** Which values share an item, for the fields that run through one list. */
   #pairs(fields: KeyField[], loosen: Loosen): string {
     const inLists = fields.filter(({ path }) => path.lists.length > 0);
-    const groups = [...groupBy(inLists, ({ path }) => path.lists[0]).values()];
+    const groups = [...Map.groupBy(inLists, ({ path }) => path.lists[0]).values()];
     return groups.map((group) => this.#itemsOf(group, 0, undefined, loosen)).join(";");
   }
 
@@ -90,7 +89,7 @@ export class Keys {
   #itemsOf(fields: KeyField[], depth: number, outer: Position, loosen: Loosen): string {
     const { path } = fields[0] as KeyField;
     const items = this.#select(itemsPathOf(path, depth), outer).map(({ at }) => {
-      const groups = [...groupBy(fields, (field) => field.path.lists[depth + 1])];
+      const groups = [...Map.groupBy(fields, (field) => field.path.lists[depth + 1])];
       const texts = groups.map(([inner, group]) =>
         inner === undefined
           ? group.map((field) => this.#textOf(field, loosen, at)).join(",")

@@ -1,4 +1,3 @@
-import { upsert } from "../../values/collections.ts";
 import { isAbsent } from "../../values/json.ts";
 import type { Path, Position } from "../../values/path.ts";
 import { indexIn, innermostList } from "../../values/path.ts";
@@ -14,6 +13,6 @@ export function listedIn(path: Path, run: RuleRun, at: Position): string[] {
   if (name === undefined || inner.length > 0 || indexIn(at, name) !== undefined) return readIds();
   const list = run.read(innermostList(path));
   if (!Array.isArray(list)) return [];
-  const idsByPath = upsert(idsByList, list, () => new Map<Path, string[]>());
-  return upsert(idsByPath, path, readIds);
+  const idsByPath = idsByList.getOrInsertComputed(list, () => new Map<Path, string[]>());
+  return idsByPath.getOrInsertComputed(path, readIds);
 }

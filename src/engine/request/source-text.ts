@@ -1,4 +1,3 @@
-import { upsert } from "../../values/collections.ts";
 import { LIMITS } from "../../values/limits.ts";
 import { Problem } from "../../values/problem.ts";
 import type { PositionedText, SourceSpan } from "./positioned-text.ts";
@@ -35,6 +34,6 @@ export class SourceText {
   }
 
   read<Reading>(reader: (source: SourceText) => Reading): Reading {
-    return upsert(this.#readings, reader, () => reader(this)) as Reading;
+    return this.#readings.getOrInsertComputed(reader, () => reader(this)) as Reading;
   }
 }

@@ -1,7 +1,6 @@
 import { isAbsent } from "../../values/json.ts";
 import { leavesOf } from "../../values/leaves.ts";
 import { type Path, selectFields } from "../../values/path.ts";
-import { escapeRegExp } from "../../values/regexp.ts";
 
 /** A shorter value would match all over a text. */
 const MIN_SECRET_LENGTH = 3;
@@ -20,5 +19,5 @@ export function redactorFor(outputs: unknown[], privatePaths: Path[]): (text: st
 }
 
 function patternFor(secret: string): RegExp | string {
-  return secret.length <= MAX_PATTERN_LENGTH ? new RegExp(escapeRegExp(secret), "gi") : secret;
+  return secret.length <= MAX_PATTERN_LENGTH ? new RegExp(RegExp.escape(secret), "gi") : secret;
 }

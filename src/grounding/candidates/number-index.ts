@@ -1,5 +1,4 @@
 import type { SourceText } from "../../engine/request/source-text.ts";
-import { upsert } from "../../values/collections.ts";
 import { currencyPlaces } from "../../values/currency.ts";
 import { plainText } from "../document/document.ts";
 import { WHOLE_UNIT_CURRENCIES } from "../vocabulary/currency-signs.ts";
@@ -56,7 +55,7 @@ export class NumberIndex {
 
   #standsElsewhere(value: string): boolean {
     const isPlain = (token: NumberToken): boolean => !token.ifDecimal && !token.ifSplit;
-    return upsert(this.#isWrittenPlainly, value, () => this.candidates(value).some(isPlain));
+    return this.#isWrittenPlainly.getOrInsertComputed(value, () => this.candidates(value).some(isPlain));
   }
 }
 
@@ -79,7 +78,7 @@ function byValue(tokens: NumberToken[]): Map<string, NumberToken[]> {
   for (const token of tokens) {
     const others = token.guesses?.slice(1) ?? [];
     for (const value of [token.value, token.ifDecimal, token.ifWhole, token.ifSplit, ...others]) {
-      if (value) upsert(index, value, () => []).push(token);
+      if (value) index.getOrInsertComputed(value, () => []).push(token);
     }
   }
   return index;

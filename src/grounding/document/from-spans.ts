@@ -1,5 +1,4 @@
 import type { SourceSpan } from "../../engine/request/positioned-text.ts";
-import { groupBy } from "../../values/collections.ts";
 import { linesOfBoxes, median, type Placed } from "./box-lines.ts";
 import { Reading } from "./reading.ts";
 import { holding, type Span } from "./span.ts";
@@ -91,7 +90,7 @@ function addLine(reading: Reading, cells: Box[][], columnWidth: number, isMirror
 /** Lays positioned text out in reading order, with a form feed between pages. */
 export function readSpans(spans: readonly SourceSpan[]): { reading: Reading; boxAt(offset: number): Box | undefined } {
   const boxes = boxesOf(spans);
-  const pages = [...groupBy(boxes, ({ span }) => span.page)].sort(([a], [b]) => a - b);
+  const pages = [...Map.groupBy(boxes, ({ span }) => span.page)].sort(([a], [b]) => a - b);
   const reading = new Reading();
   for (const [, page] of pages) {
     const columnWidth = Math.max(1 / MAX_COLUMNS, median(page.map(characterWidth)));

@@ -1,4 +1,3 @@
-import { escapeRegExp } from "../../values/regexp.ts";
 import { ZEROS } from "../vocabulary/cldr.ts";
 
 /** Scripts that are written without spaces, so that each character counts as a word. */
@@ -64,7 +63,7 @@ export function unaccented(text: string): string {
 export const anyOf = (words: Iterable<string>): string =>
   [...words]
     .sort((a, b) => b.length - a.length)
-    .map(escapeRegExp)
+    .map(RegExp.escape)
     .join("|");
 
 /** The match of a sticky pattern at an offset. With a look-behind, it reads backwards from there. */

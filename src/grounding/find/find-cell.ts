@@ -1,5 +1,4 @@
 import type { SourceText } from "../../engine/request/source-text.ts";
-import { upsert } from "../../values/collections.ts";
 import { Decimal } from "../../values/decimal.ts";
 import { contradicted, doubtful, found, type Grounding, type Objection, TWO_READINGS } from "../grounding.ts";
 import { yearOf, yearsIn } from "../tables/fiscal-years.ts";
@@ -69,7 +68,7 @@ const rowCache = (): Map<string, NamedRow[]> => new Map();
 
 function rowsFor(source: SourceText, names: RowNames): NamedRow[] {
   const key = JSON.stringify(names, (_, name) => (name instanceof RegExp ? String(name) : name));
-  return upsert(source.read(rowCache), key, () => {
+  return source.read(rowCache).getOrInsertComputed(key, () => {
     const { upright, sideways } = source.read(gridsIn);
     const rows = rowsNamed(upright, names);
     return rows.length > 0 ? rows : rowsNamed(sideways(), names);
@@ -79,8 +78,8 @@ function rowsFor(source: SourceText, names: RowNames): NamedRow[] {
 const placeCache = (): Map<Grid, Map<string, ColumnPlace | undefined>> => new Map();
 
 function placeFor(source: SourceText, grid: Grid, column: string): ColumnPlace | undefined {
-  const byColumn = upsert(source.read(placeCache), grid, () => new Map());
-  return upsert(byColumn, column, () => placeOfColumn(grid, column));
+  const byColumn = source.read(placeCache).getOrInsertComputed(grid, () => new Map());
+  return byColumn.getOrInsertComputed(column, () => placeOfColumn(grid, column));
 }
 
 function asLoss(figure: Figure): Figure {

@@ -1,5 +1,4 @@
 import type { SourceText } from "../../engine/request/source-text.ts";
-import { upsert } from "../../values/collections.ts";
 import type { Candidate } from "../candidates/candidate.ts";
 import { datesOf } from "../candidates/dates.ts";
 import { leadsTo, termsOf } from "../candidates/payment-terms.ts";
@@ -24,7 +23,7 @@ export interface DateSearch {
 function datesByValue(source: SourceText): Map<string, Candidate[]> {
   const index = new Map<string, Candidate[]>();
   for (const date of source.read(datesOf)) {
-    for (const value of date.values) upsert(index, value, () => []).push(date);
+    for (const value of date.values) index.getOrInsertComputed(value, () => []).push(date);
   }
   return index;
 }

@@ -1,5 +1,4 @@
 import type { SourceText } from "../../engine/request/source-text.ts";
-import { upsert } from "../../values/collections.ts";
 import type { Candidate } from "../candidates/candidate.ts";
 import { firstIndexFrom, type Span, startOf } from "../document/span.ts";
 import { DAMAGED, doubtful, found, type Grounding, TWO_READINGS } from "../grounding.ts";
@@ -8,8 +7,8 @@ const newCache = (): Map<object, Map<string, unknown>> => new Map();
 
 /** Works something out once for a source, a role and a key that names the question. */
 export function once<Result>(source: SourceText, role: object, key: string, compute: () => Result): Result {
-  const byKey = upsert(source.read(newCache), role, () => new Map());
-  return upsert(byKey, key, compute) as Result;
+  const byKey = source.read(newCache).getOrInsertComputed(role, () => new Map());
+  return byKey.getOrInsertComputed(key, compute) as Result;
 }
 
 export const WHOLE_SOURCE: readonly Span[] = [{ start: 0, end: Infinity }];

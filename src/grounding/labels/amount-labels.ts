@@ -1,4 +1,3 @@
-import { upsert } from "../../values/collections.ts";
 import { type AmountPart, amountPartOf, type Role } from "../role.ts";
 import { FILLERS, type Labelling } from "./label.ts";
 import { Lexicon } from "./lexicon.ts";
@@ -123,5 +122,5 @@ function sharedOrNew(role: Role): AmountLabelling {
 }
 
 export function amountLabelling(role: Role): AmountLabelling {
-  return upsert(byRole, role, () => sharedOrNew(role));
+  return byRole.getOrInsertComputed(role, () => sharedOrNew(role));
 }

@@ -1,4 +1,3 @@
-import { upsert } from "../../values/collections.ts";
 import type { Role } from "../role.ts";
 import { FILLERS, type Labelling } from "./label.ts";
 import { Lexicon } from "./lexicon.ts";
@@ -31,5 +30,5 @@ function create(role: Role): Labelling<DateKind, DateKind> {
 }
 
 export function dateLabelling(role: Role): Labelling<DateKind, DateKind> {
-  return upsert(labellings, role, () => create(role));
+  return labellings.getOrInsertComputed(role, () => create(role));
 }

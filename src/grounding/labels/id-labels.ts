@@ -1,4 +1,3 @@
-import { upsert } from "../../values/collections.ts";
 import type { Role } from "../role.ts";
 import { words } from "../vocabulary/words.ts";
 import { FILLERS, type Labelling } from "./label.ts";
@@ -41,5 +40,5 @@ function create(role: Role): Labelling<IdTerm, IdKind> {
 }
 
 export function idLabelling(role: Role): Labelling<IdTerm, IdKind> {
-  return upsert(labellings, role, () => create(role));
+  return labellings.getOrInsertComputed(role, () => create(role));
 }

@@ -1,4 +1,3 @@
-import { upsert } from "../../values/collections.ts";
 import type { Document } from "../document/document.ts";
 import { isDigit, type Letters, lettersIn } from "../document/letters.ts";
 import type { Span } from "../document/span.ts";
@@ -90,7 +89,7 @@ export class LabelReader<Term extends string, Kind> {
     if (!/[\p{L}#№]/u.test(text)) return NO_LABEL;
     // Rows that differ only in their figures share a label. A digit in a word may be a misread letter, so it stays.
     const wording = text.replace(/(?<![\p{L}\d])\d+(?![\p{L}\d])/gu, "0");
-    return upsert(this.#byWording, wording, () => {
+    return this.#byWording.getOrInsertComputed(wording, () => {
       const earlierClauses = this.#labelling.clauseEnd.exec(this.#document.plain.slice(from, end))?.[0] ?? "";
       return this.#readLetters(this.#lettersIn({ start: from + earlierClauses.length, end }));
     });
@@ -98,7 +97,7 @@ export class LabelReader<Term extends string, Kind> {
 
   /** Each known phrase of a span by itself, as in a row of headings that single spaces part. */
   phrases(span: Span): KnownPhrase<Kind>[] {
-    return upsert(this.#phrases, span, () => this.#findPhrases(span));
+    return this.#phrases.getOrInsertComputed(span, () => this.#findPhrases(span));
   }
 
   #findPhrases(span: Span): KnownPhrase<Kind>[] {

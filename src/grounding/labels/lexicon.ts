@@ -1,5 +1,4 @@
 import { distance } from "fastest-levenshtein";
-import { upsert } from "../../values/collections.ts";
 import { isBoundary, type Letters, lettersOf } from "../document/letters.ts";
 import type { Span } from "../document/span.ts";
 
@@ -63,12 +62,12 @@ export class Lexicon<Term extends string> {
     terms.delete("");
     for (const [letters, term] of [...terms].sort(([a], [b]) => b.length - a.length)) {
       const phrase = { letters, term };
-      upsert(this.#byStart, keyAt(letters, 0, Math.min(KEY_LENGTH, letters.length)), () => []).push(phrase);
+      this.#byStart.getOrInsertComputed(keyAt(letters, 0, Math.min(KEY_LENGTH, letters.length)), () => []).push(phrase);
       if (letters.length < MIN_MISREAD_LENGTH || letters.length > MAX_MISREAD_LENGTH || !tolerant.includes(term)) {
         continue;
       }
       for (const key of endKeys(letters, 0, letters.length)) {
-        upsert(this.#byEitherEnd, key + letters.length, () => []).push(phrase);
+        this.#byEitherEnd.getOrInsertComputed(key + letters.length, () => []).push(phrase);
       }
     }
   }
@@ -76,7 +75,7 @@ export class Lexicon<Term extends string> {
   /** The phrases in order, the longest wherever several start. */
   find(letters: Letters): Match<Term>[] {
     const matches: Match<Term>[] = [];
-    for (let at = 0; at < letters.text.length; ) {
+    for (let at = 0; at < letters.text.length;) {
       const match = this.#longestAt(letters, at, matches.at(-1)?.end === at);
       if (match) matches.push(match);
       at = match?.end ?? at + 1;

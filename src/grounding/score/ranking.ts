@@ -1,4 +1,3 @@
-import { upsert } from "../../values/collections.ts";
 import { type Contender, SIGNAL_GROUPS } from "../signals/signal.ts";
 import { WEIGHTS } from "./weights.ts";
 
@@ -24,11 +23,16 @@ export class Ranking {
   readonly #weights: Map<string, number>;
 
   constructor(contenders: Contender[], model: Model) {
-    this.#weights = upsert(weightsByModel, model, () => new Map(Object.entries(WEIGHTS[model] ?? {})));
+    this.#weights = weightsByModel.getOrInsertComputed(model, () => new Map(Object.entries(WEIGHTS[model] ?? {})));
     for (const contender of contenders) {
       const { value } = contender;
       const score = this.#sum(contender.signals);
-      const standing = upsert(this.#byValue, value, () => ({ value, score, best: contender, contenders: [] }));
+      const standing = this.#byValue.getOrInsertComputed(value, () => ({
+        value,
+        score,
+        best: contender,
+        contenders: [],
+      }));
       standing.contenders.push(contender);
       if (score < standing.score) continue;
       standing.score = score;

@@ -1,4 +1,3 @@
-import { groupBy, upsert } from "../../values/collections.ts";
 import type { Contender } from "./signal.ts";
 
 type Names = Record<"is" | "beside" | "exactly" | "first" | "last" | "under" | "followed" | "also", string>;
@@ -7,7 +6,7 @@ const NAMES = new Map<string, Names>();
 
 /** Built once, since a new string for each signal would cost more than weighing it does. */
 const namesFor = (kind: string): Names =>
-  upsert(NAMES, kind, () => ({
+  NAMES.getOrInsertComputed(kind, () => ({
     is: `label:${kind}`,
     beside: `label:${kind}, beside`,
     exactly: `label:${kind}, exactly`,
@@ -33,7 +32,7 @@ export function addLabelSignals(contenders: Contender[]): void {
     if (heading) signals.push(namesFor(heading).under);
     if (following && side !== "right") signals.push(namesFor(following).followed);
   }
-  for (const [value, group] of groupBy(contenders, ({ value }) => value)) {
+  for (const [value, group] of Map.groupBy(contenders, ({ value }) => value)) {
     // Two amounts of zero need not be the same thing.
     if (group.length === 1 || value === "0") continue;
     const kinds = new Set(group.map(({ mention }) => mention.kind));

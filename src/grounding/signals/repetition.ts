@@ -1,9 +1,8 @@
-import { groupBy } from "../../values/collections.ts";
 import type { Contender } from "./signal.ts";
 
 /** A document repeats what matters: the total is printed, paid and printed again on the card slip. */
 export function addRepetitionSignals(contenders: Contender[]): void {
-  const groups = groupBy(contenders, ({ value }) => value);
+  const groups = Map.groupBy(contenders, ({ value }) => value);
   const mentions = [...new Set(contenders.map(({ mention }) => mention))];
   const distinct = new Set(mentions.map(({ candidate }) => candidate.values.join()));
   for (const group of groups.values()) {

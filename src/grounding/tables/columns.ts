@@ -1,7 +1,6 @@
 // The headings of a table of line items, and whether a row's numbers stand under the right ones.
 
 import type { SourceText } from "../../engine/request/source-text.ts";
-import { upsert } from "../../values/collections.ts";
 import type { NumberToken } from "../candidates/numbers.ts";
 import { documentOf } from "../document/document.ts";
 import { lettersIn } from "../document/letters.ts";
@@ -27,7 +26,10 @@ const lexicons = new WeakMap<ColumnNames, Lexicon<string>>();
 
 /** The lines that name at least two of the columns, or the only one that has names. */
 export function headersOf(source: SourceText, names: ColumnNames): Header[] {
-  const lexicon = upsert(lexicons, names, () => new Lexicon(names.map((words, column) => [String(column), words])));
+  const lexicon = lexicons.getOrInsertComputed(
+    names,
+    () => new Lexicon(names.map((words, column) => [String(column), words])),
+  );
   const document = source.read(documentOf);
   const needed = Math.max(1, Math.min(2, names.filter(({ length }) => length > 0).length));
   return source.read(linesOf).flatMap((line) => {

@@ -1,5 +1,4 @@
 import type { SourceText } from "../../engine/request/source-text.ts";
-import { groupBy } from "../../values/collections.ts";
 import { Decimal } from "../../values/decimal.ts";
 import { plainText } from "../document/document.ts";
 import { toPlain, unaccented } from "../document/plain-text.ts";
@@ -162,7 +161,7 @@ function toGrid(cells: Cell[][], readCell: CellReader): Grid {
       section.rows.push(entry);
     }
   }
-  return { headers, rows, byLabel: groupBy(rows, ({ label }) => label), scale };
+  return { headers, rows, byLabel: Map.groupBy(rows, ({ label }) => label), scale };
 }
 
 /** Whether the first figure is the sum of those of two or more rows just above. */

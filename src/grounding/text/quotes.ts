@@ -1,5 +1,4 @@
 import type { SourceText } from "../../engine/request/source-text.ts";
-import { upsert } from "../../values/collections.ts";
 import { asRead, documentOf } from "../document/document.ts";
 import { isAt, plainPunctuation, UNSPACED } from "../document/plain-text.ts";
 import type { Span } from "../document/span.ts";
@@ -65,7 +64,7 @@ function piecesOf(text: string): Pieces {
   const places: number[][] = [];
   let count = 0;
   eachPiece(text, (piece, start, end) => {
-    const id = upsert(idOf, piece, () => idOf.size);
+    const id = idOf.getOrInsertComputed(piece, () => idOf.size);
     places[id] ??= [];
     places[id].push(count);
     ids[count] = id;
@@ -117,5 +116,5 @@ export function quoteIndex(source: SourceText): QuoteIndex {
     return spans;
   }
   const known = new Map<string, Span[]>();
-  return { find: (quote) => upsert(known, quote, () => find(quote)) };
+  return { find: (quote) => known.getOrInsertComputed(quote, () => find(quote)) };
 }

@@ -1,5 +1,4 @@
 import type { SourceText } from "../../engine/request/source-text.ts";
-import { upsert } from "../../values/collections.ts";
 import { documentOf } from "../document/document.ts";
 import { overlapOf } from "../document/extent.ts";
 import { type Cell, linesOf } from "../document/lines.ts";
@@ -55,7 +54,8 @@ export function* streamsOf(source: SourceText, within: Span[] | undefined, alsoD
   const known = source.read(indexesByQuote);
   if (known.size > MAX_KEPT_QUOTES) known.clear();
   if (!within) yield source.read(acrossLines);
-  for (const place of within ?? []) yield upsert(known, place, () => new LetterIndex(source.read(documentOf), [place]));
+  for (const place of within ?? [])
+    yield known.getOrInsertComputed(place, () => new LetterIndex(source.read(documentOf), [place]));
   if (alsoDown) yield source.read(downBlocks);
 }
 

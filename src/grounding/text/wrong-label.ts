@@ -1,5 +1,4 @@
 import type { SourceText } from "../../engine/request/source-text.ts";
-import { upsert } from "../../values/collections.ts";
 import { documentOf } from "../document/document.ts";
 import { lettersIn } from "../document/letters.ts";
 import { cellAcross, type Line, lineAt, linesOf } from "../document/lines.ts";
@@ -32,7 +31,7 @@ function cellAbove(line: Line, span: Span, previous: Line | undefined): Span | u
 
 /** One of these labels, if it stands just before a span or alone just above it. */
 export function wrongLabelOf(source: SourceText, span: Span, labels: readonly string[]): Span | undefined {
-  const lexicon = upsert(lexicons, labels, () => new Lexicon([["label", labels]]));
+  const lexicon = lexicons.getOrInsertComputed(labels, () => new Lexicon([["label", labels]]));
   const document = source.read(documentOf);
   const lines = source.read(linesOf);
   const line = lineAt(lines, span.start);

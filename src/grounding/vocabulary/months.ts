@@ -1,4 +1,3 @@
-import { upsert } from "../../values/collections.ts";
 import { MONTHS } from "./cldr.ts";
 
 /** Short forms and older spellings that tills print and CLDR does not list. Commas part the twelve months. */
@@ -11,7 +10,7 @@ function monthsByName(): Map<string, Map<string, number>> {
   for (const [language, names] of Object.entries({ ...MONTHS, und: ALSO_PRINTED })) {
     for (const [index, forms] of names.split(",").entries()) {
       for (const name of forms.match(/\S+/g) ?? []) {
-        const byLanguage = upsert(byName, name, () => new Map<string, number>());
+        const byLanguage = byName.getOrInsertComputed(name, () => new Map<string, number>());
         byLanguage.set(language, index + 1);
       }
     }

@@ -1,5 +1,4 @@
 import type { RuleRun } from "../../engine/checks/rule-run.ts";
-import { groupBy } from "../../values/collections.ts";
 import { identityOf, isNumberOrItsText, sameValue, toDecimal } from "../../values/compare.ts";
 import type { Position } from "../../values/path.ts";
 import { cachedAcrossItems } from "./across-items.ts";
@@ -17,7 +16,7 @@ export interface ValueSet {
 const bucketOf = (value: unknown): string => identityOf(isNumberOrItsText(value) ? toDecimal(value) : value);
 
 export function setOf(values: unknown[]): ValueSet {
-  const buckets = values.length > MAX_UNINDEXED ? groupBy(values, bucketOf) : undefined;
+  const buckets = values.length > MAX_UNINDEXED ? Map.groupBy(values, bucketOf) : undefined;
   const candidates = (value: unknown): unknown[] => (buckets ? (buckets.get(bucketOf(value)) ?? []) : values);
   return { values, has: (value) => candidates(value).some((each) => sameValue(value, each)) };
 }

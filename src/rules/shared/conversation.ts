@@ -3,7 +3,7 @@ import type { RuleRun } from "../../engine/checks/rule-run.ts";
 import type { Passage } from "../../engine/conversation/conversation.ts";
 import { SourceText } from "../../engine/request/source-text.ts";
 import { DAMAGED, type Grounding, POORLY_READ } from "../../grounding/grounding.ts";
-import { type OneOrMany, toList, upsert } from "../../values/collections.ts";
+import { type OneOrMany, toList } from "../../values/collections.ts";
 import { sameValue } from "../../values/compare.ts";
 import { isObject, stringifyJson } from "../../values/json.ts";
 import { leavesOf } from "../../values/leaves.ts";
@@ -85,7 +85,7 @@ export function searchConversation(run: RuleRun, origins: Origin[], search: Sear
   let objection: Sighting | undefined;
   for (const passage of run.history.passages.toReversed()) {
     if (!isFrom(passage, origins)) continue;
-    const source = upsert(sources, passage, () => new SourceText(passage.text, locale));
+    const source = sources.getOrInsertComputed(passage, () => new SourceText(passage.text, locale));
     const grounding = search(source);
     if (!grounding || grounding.verdict === "absent") continue;
     // A message is typed, so no scan can have damaged it.

@@ -1,6 +1,5 @@
 import type { Hold, KeptHold } from "../../engine/operation/holds.ts";
 import type { Reading } from "../../engine/operation/reading.ts";
-import { upsert } from "../../values/collections.ts";
 import { Decimal } from "../../values/decimal.ts";
 import { JournaledTable } from "../platform/journaled-table.ts";
 import type { CompletedHold } from "./completed-holds.ts";
@@ -81,9 +80,9 @@ export class Balances {
     for (const hold of vouched) this.#confirm(hold, now);
     if (!listed) return { certain: open, doubtful: this.#doubtFor(balance.id, reading) };
     // Only the requests of one call share a list, and no hold is completed between them.
-    const doubts = upsert(this.#doubtsByList, listed, () => new Map<string, Decimal>());
+    const doubts = this.#doubtsByList.getOrInsertComputed(listed, () => new Map<string, Decimal>());
     const question = `${balance.id} ${reading.at} ${reading.completedBy}`;
-    const doubtful = upsert(doubts, question, () => this.#doubtBeside(listed, balance.id, reading, now));
+    const doubtful = doubts.getOrInsertComputed(question, () => this.#doubtBeside(listed, balance.id, reading, now));
     return { certain: open, doubtful };
   }
 

@@ -1,7 +1,6 @@
 import type { PlacedHold } from "../../engine/operation/holds.ts";
 import type { Operation } from "../../engine/operation/operation.ts";
 import type { NamedClaim } from "../../engine/verdict/verdict.ts";
-import { upsert } from "../../values/collections.ts";
 import { Problem } from "../../values/problem.ts";
 import { callGrouped } from "../platform/batch.ts";
 import type { Access } from "../platform/env.ts";
@@ -72,5 +71,5 @@ function addAnswer(past: Past, { duplicate, alike, burdens }: FormerAnswer, hold
   past.duplicate ??= duplicate;
   past.alike.push(...alike);
   for (const [index, burden] of burdens.entries())
-    upsert(past.burdens, holdIndexes[index] as number, () => []).push(burden);
+    past.burdens.getOrInsertComputed(holdIndexes[index] as number, () => []).push(burden);
 }

@@ -1,4 +1,3 @@
-import { groupBy } from "../../values/collections.ts";
 import { SECOND } from "../../values/time.ts";
 import { logFault } from "../platform/call.ts";
 import type { Env, Stores } from "../platform/env.ts";
@@ -41,7 +40,7 @@ async function consumeEvents(batch: MessageBatch, env: Env): Promise<void> {
     }
   }
 
-  const byStore = groupBy(received, ({ parcel }) => `${parcel.tenant}/${parcel.events[0]?.contract ?? ""}`);
+  const byStore = Map.groupBy(received, ({ parcel }) => `${parcel.tenant}/${parcel.events[0]?.contract ?? ""}`);
   await Promise.all([...byStore.values()].map(store));
   for (const message of batch.messages) if (!failed.has(message)) message.ack();
 }
@@ -49,7 +48,7 @@ async function consumeEvents(batch: MessageBatch, env: Env): Promise<void> {
 /** One for each store, so that a store that is down holds back only its own messages. */
 function partsOf(parcel: Parcel): Parcel[] {
   if (parcel.events.length === 0) return [parcel];
-  return [...groupBy(parcel.events, ({ contract }) => contract).values()].map((events) => ({ ...parcel, events }));
+  return [...Map.groupBy(parcel.events, ({ contract }) => contract).values()].map((events) => ({ ...parcel, events }));
 }
 
 async function keepDeadLetters({ messages }: MessageBatch, env: Env): Promise<void> {

@@ -4,7 +4,6 @@ import { Tally } from "../../analysis/tally.ts";
 import type { Contract } from "../../contract/contract.ts";
 import { ownName } from "../../contract/toolset.ts";
 import type { CheckedRequest } from "../../engine/request/request.ts";
-import { upsert } from "../../values/collections.ts";
 import { floorTo, MINUTE, SECOND } from "../../values/time.ts";
 import { logFault, withDeadline } from "../platform/call.ts";
 import type { Access } from "../platform/env.ts";
@@ -49,14 +48,14 @@ export class EventBuffer {
     const synthetic = meta?.synthetic === true;
     const owner = `${tenant}/${ownName(contract)}/${contract.unchecked !== undefined}/${version}`;
     const key = `${owner}/${minute}/${synthetic}/${model?.length}/${model}/${meta?.promptVersion}`;
-    return upsert(this.#tallies, key, () => {
+    return this.#tallies.getOrInsertComputed(key, () => {
       const series = { version, hash, model: label(model), promptVersion: label(meta?.promptVersion), synthetic };
       return { heading: { tenant, contract: name, series, minute }, tally: new Tally(contract) };
     }).tally;
   }
 
   addEntry(access: Access, line: string): void {
-    upsert(this.#entries, access.tenant, () => []).push(line);
+    this.#entries.getOrInsertComputed(access.tenant, () => []).push(line);
     this.#entriesLength += line.length;
     if (this.#entriesLength >= MAX_ENTRIES_LENGTH) access.waitUntil(this.#sendEntries(access));
     else this.#flushSoon(access, Date.now());

@@ -1,5 +1,4 @@
 import { messageSchema, type RuleEvent } from "../../analysis/event.ts";
-import { groupBy } from "../../values/collections.ts";
 import type { Stores } from "../platform/env.ts";
 import { fileEntries } from "../record/file-entries.ts";
 import { callStatistics } from "../statistics/statistics.ts";
@@ -42,13 +41,14 @@ export function parcelsIn(body: unknown): Parcel[] | undefined {
   }
   const events = messageSchema.safeParse(body).data?.events;
   return (
-    events && [...groupBy(events, ({ tenant }) => tenant)].map(([tenant, own]) => ({ tenant, events: own, lines: [] }))
+    events &&
+    [...Map.groupBy(events, ({ tenant }) => tenant)].map(([tenant, own]) => ({ tenant, events: own, lines: [] }))
   );
 }
 
 /** It may be repeated: both stores know what they have. */
 export async function storeParcel(stores: Stores, { events, lines }: Omit<Parcel, "tenant">): Promise<void> {
-  const byContract = [...groupBy(events, ({ contract }) => contract)];
+  const byContract = [...Map.groupBy(events, ({ contract }) => contract)];
   await Promise.all([
     ...byContract.map(([contract, own]) => callStatistics(stores, contract, (statistics) => statistics.add(own))),
     fileEntries(stores, lines),

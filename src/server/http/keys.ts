@@ -1,6 +1,5 @@
 import { randomBytes } from "node:crypto";
 import * as z from "zod";
-import { groupBy, upsert } from "../../values/collections.ts";
 import { sha256 } from "../../values/hash.ts";
 import { NAME_PATTERN } from "../../values/name.ts";
 import { Problem } from "../../values/problem.ts";
@@ -24,7 +23,7 @@ const keyEntrySchema = z.strictObject({
 
 /** Claims are per region, so a tenant that could call two regions could act twice. */
 export const keyListSchema = z.array(keyEntrySchema).superRefine((entries, context) => {
-  for (const [tenant, keys] of groupBy(entries, (entry) => entry.tenant)) {
+  for (const [tenant, keys] of Map.groupBy(entries, (entry) => entry.tenant)) {
     if (new Set(keys.map(({ region }) => region)).size > 1)
       context.addIssue(`All keys of tenant "${tenant}" must have the same region.`);
   }
@@ -60,7 +59,7 @@ function readKeyRing(env: Record<string, unknown>): Map<string, KeyEntry> {
 
 /** The key alone decides tenant and role. With no keys configured, there is none to match. */
 export function authenticate(env: Record<string, unknown>, key: string | undefined, hint: string): KeyEntry {
-  const ring = upsert(keyRings, env, () => readKeyRing(env));
+  const ring = keyRings.getOrInsertComputed(env, () => readKeyRing(env));
   const entry = key ? ring.get(sha256(key)) : undefined;
   if (!entry) throw new Problem("UNAUTHENTICATED", `Send a valid key ${hint}.`);
   if (entry.expires && (parseTime(entry.expires)?.epochMs ?? 0) <= Date.now())

@@ -1,4 +1,3 @@
-import { groupBy } from "../../values/collections.ts";
 import { asProblem, Problem } from "../../values/problem.ts";
 
 /** Runs a step once on all the items that are due, and puts its results in their places. The others stay as they are. */
@@ -29,7 +28,7 @@ export async function callGrouped<Item, Result>(
     }
   }
 
-  const groups = groupBy(items.keys(), (index) => groupOf(itemAt(index)));
+  const groups = Map.groupBy(items.keys(), (index) => groupOf(itemAt(index)));
   await Promise.all([...groups].map(callGroup));
   return results;
 }

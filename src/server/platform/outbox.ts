@@ -40,7 +40,7 @@ export class Outbox {
   async #drain(send: (lines: string[]) => Promise<void>): Promise<void> {
     const lastId = this.#lastId();
     this.addedLength = 0;
-    for (let sentId = 0; sentId < lastId; ) {
+    for (let sentId = 0; sentId < lastId;) {
       let text = "";
       for (const row of this.#sql.exec<{ id: number; text: string }>(
         `SELECT id, text FROM ${this.#table} ORDER BY id`,

@@ -20,7 +20,7 @@ type PartRow = [name: string, part: number, expires: number | null, subject: str
 
 export function rowSizedParts(text: string): string[] {
   const parts: string[] = [];
-  for (let start = 0; start < text.length; ) {
+  for (let start = 0; start < text.length;) {
     // Half a surrogate pair would not survive as UTF-8.
     const endsInPair = (text.codePointAt(start + PART_LENGTH - 1) ?? 0) > 0xffff;
     const end = start + PART_LENGTH + (endsInPair ? 1 : 0);

@@ -52,7 +52,7 @@ export class Archive extends SqlObject {
     this.wakeBy(Date.now() + DAY);
     const isDue = ({ head }: Entry): boolean => !head.erased && erasureOf(head, [erasure]) !== undefined;
     let count = 0;
-    for (let pages = this.#pages.withMark(erasure.key, 0); pages.length > 0; ) {
+    for (let pages = this.#pages.withMark(erasure.key, 0); pages.length > 0;) {
       // Bodies go first, so that a failure leaves the entries that lead to them.
       await deleteBodies(
         this.stores,

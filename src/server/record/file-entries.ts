@@ -1,4 +1,3 @@
-import { groupBy } from "../../values/collections.ts";
 import { DAY, floorTo, MINUTE } from "../../values/time.ts";
 import type { Stores } from "../platform/env.ts";
 import type { Outbox } from "../platform/outbox.ts";
@@ -25,11 +24,11 @@ function pointersTo(entries: Entry[]): Pointer[] {
 export async function fileEntries(stores: Stores, lines: string[]): Promise<void> {
   const current = lines.map(fromLine).filter(({ head }) => head.expires > Date.now());
   const entries = await withBodiesStored(stores, current);
-  const byShard = groupBy(pointersTo(entries), ([mark]) => indexShardOf(mark));
+  const byShard = Map.groupBy(pointersTo(entries), ([mark]) => indexShardOf(mark));
   const erasures = await Promise.all(
     [...byShard].map(([shard, pointers]) => callIndex(stores, shard, (index) => index.add(pointers))),
   );
-  const byPeriod = groupBy(entries, ({ head }) => periodOf(head.at));
+  const byPeriod = Map.groupBy(entries, ({ head }) => periodOf(head.at));
   await Promise.all(
     [...byPeriod].map(([period, group]) =>
       callArchive(stores, period, (archive) => archive.add(group.map(toLine), erasures.flat())),

@@ -1,4 +1,3 @@
-import { groupBy } from "../../values/collections.ts";
 import { floorTo, HOUR, MINUTE } from "../../values/time.ts";
 import { type Entry, fromLine, isBefore, keysOf, type Place, tagsOf, toLine } from "./entry.ts";
 
@@ -52,7 +51,7 @@ export class Pages {
 
   /** Leaves out the entries that it has already. */
   add(entries: Entry[]): void {
-    const groups = groupBy(entries, ({ head }) => `${floorTo(head.at, MINUTE)} ${floorTo(head.expires, HOUR)}`);
+    const groups = Map.groupBy(entries, ({ head }) => `${floorTo(head.at, MINUTE)} ${floorTo(head.expires, HOUR)}`);
     for (const group of groups.values()) {
       const oldestFirst = group.sort((a, b) => a.head.at - b.head.at);
       const known = this.#marksAround(oldestFirst);

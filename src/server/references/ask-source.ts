@@ -1,6 +1,5 @@
 import type { ParsedRecord, RecordSource } from "../../contract/record-source.ts";
 import { readRecord } from "../../contract/record-source.ts";
-import { groupBy } from "../../values/collections.ts";
 import { getKey } from "../../values/json.ts";
 import { parseJsonOrThrow } from "../../values/parse-json.ts";
 import { attempt, Problem } from "../../values/problem.ts";
@@ -28,7 +27,7 @@ export async function askSource(
   const { kind } = recordSource;
   try {
     const raw = await readRaw(access, recordSource, ids);
-    const byId = groupBy(raw, (record) => recordSource.canonicalId(getKey(record, "id")));
+    const byId = Map.groupBy(raw, (record) => recordSource.canonicalId(getKey(record, "id")));
     // It could be any of the records, so none can be said not to exist.
     if (byId.has(undefined)) throw new Problem("LOOKUP_UNAVAILABLE", `The source sent a ${kind} record without an id.`);
     return byId;

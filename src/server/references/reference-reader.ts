@@ -1,6 +1,5 @@
 import type { ParsedRecord, RecordSource } from "../../contract/record-source.ts";
 import type { FindRecord } from "../../engine/checks/references.ts";
-import { upsert } from "../../values/collections.ts";
 import { LIMITS } from "../../values/limits.ts";
 import { asProblem, Problem } from "../../values/problem.ts";
 import type { Access } from "../platform/env.ts";
@@ -50,7 +49,7 @@ export class ReferenceReader {
   }
 
   #knownOf(recordSource: RecordSource): Known {
-    return upsert(this.#known, recordSource, () => new Map());
+    return this.#known.getOrInsertComputed(recordSource, () => new Map());
   }
 
   #cacheFor({ maxAgeMs }: RecordSource): ReferenceCache | undefined {

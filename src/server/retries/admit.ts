@@ -2,7 +2,6 @@ import type { CheckedRequest } from "../../engine/request/request.ts";
 import type { Task } from "../../engine/turn/split-turn.ts";
 import type { Verdict } from "../../engine/verdict/verdict.ts";
 import { parseVerdict } from "../../engine/verdict/verdict.ts";
-import { upsert } from "../../values/collections.ts";
 import { hashParts } from "../../values/hash.ts";
 import { canonicalJson } from "../../values/json.ts";
 import { orderedId } from "../../values/ordered-id.ts";
@@ -71,7 +70,7 @@ async function bindKeys(access: Access, admissions: Admission[], leaseMs: number
     const suffix = part?.index ? [String(part.index)] : [];
     return {
       key: hashParts(access.tenant, request.idempotencyKey ?? "", ...suffix),
-      fingerprint: upsert(fingerprints, whole, () => fingerprintOf(contract.name, whole)),
+      fingerprint: fingerprints.getOrInsertComputed(whole, () => fingerprintOf(contract.name, whole)),
       owner: id,
       leaseMs,
       shards: contract.operation?.shards ?? 0,

@@ -2,7 +2,6 @@ import type { Rule } from "../../contract/rule.ts";
 import type { Issue } from "../../engine/checks/issue.ts";
 import type { Job } from "../../engine/pipeline.ts";
 import type { Finding } from "../../engine/verdict/verdict.ts";
-import { groupBy, upsert } from "../../values/collections.ts";
 import { canonicalJson } from "../../values/json.ts";
 import { selectFields } from "../../values/path.ts";
 
@@ -25,11 +24,11 @@ export function waiverOf(seen: Seen[]): Waives {
 }
 
 function waiverFromOneOutput({ findings, value: seenValue }: Seen): Waives {
-  const byPlace = groupBy(findings, placeOf);
+  const byPlace = Map.groupBy(findings, placeOf);
   const isUnchangedFor = new Map<Rule | undefined, boolean>();
   return (issue, value) =>
     (byPlace.get(placeOf(issue.finding)) ?? []).some((shown) => saysTheSame(shown, issue)) &&
-    upsert(isUnchangedFor, issue.rule, () => readsTheSame(issue, seenValue, value));
+    isUnchangedFor.getOrInsertComputed(issue.rule, () => readsTheSame(issue, seenValue, value));
 }
 
 function saysTheSame(shown: Finding, { finding, dependsOnTime }: Issue): boolean {

@@ -1,7 +1,6 @@
 import { retryable } from "cloudflare:durable-objects";
 import { addCounts, type Counts, type Fields, mergeFields } from "../../analysis/distribution.ts";
 import type { RuleEvent, Sample, Series } from "../../analysis/event.ts";
-import { upsert } from "../../values/collections.ts";
 import { canonicalJson } from "../../values/json.ts";
 import { DAY, floorTo, HOUR, MINUTE, SECOND } from "../../values/time.ts";
 import type { Target } from "../erasure/target.ts";
@@ -101,7 +100,7 @@ export class Statistics extends SqlObject {
       todays.add(series);
       for (const step of [0, ...STEPS.map((each) => each.step)]) {
         const key = [step, step === 0 ? 0 : floorTo(event.minute, step), series];
-        const change = upsert(changes, key.join(), () => ({ key, counts: {}, fields: {} }));
+        const change = changes.getOrInsertComputed(key.join(), () => ({ key, counts: {}, fields: {} }));
         addCounts(change.counts, event.counts);
         if (step > 0) mergeFields(change.fields, event.fields);
       }
@@ -137,7 +136,7 @@ export class Statistics extends SqlObject {
     for (const { step, from, to } of ranges) {
       const query = `SELECT start, series, ${column} AS json FROM buckets WHERE step = ? AND start >= ? AND start < ?`;
       for (const row of this.ctx.storage.sql.exec<BucketRow>(query, step, from, to)) {
-        if (upsert(wanted, row.series, () => isWanted(JSON.parse(row.series)))) yield row;
+        if (wanted.getOrInsertComputed(row.series, () => isWanted(JSON.parse(row.series)))) yield row;
       }
     }
   }
@@ -154,11 +153,11 @@ export class Statistics extends SqlObject {
     for (const { start, series, json } of this.#buckets("counts", ranges, selection ?? { from: 0, to: 0 })) {
       const counts: Counts = JSON.parse(json);
       addCounts(
-        upsert(bySeries, series, () => ({})),
+        bySeries.getOrInsertComputed(series, () => ({})),
         counts,
       );
       addCounts(
-        upsert(byTime, floorTo(start, step), () => ({})),
+        byTime.getOrInsertComputed(floorTo(start, step), () => ({})),
         Object.fromEntries(Object.entries(counts).filter(([key]) => key.startsWith("decision|"))),
       );
     }

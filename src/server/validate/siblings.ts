@@ -2,7 +2,6 @@ import { rehearse } from "../../engine/turn/rehearse.ts";
 import type { Task } from "../../engine/turn/split-turn.ts";
 import { heldBack } from "../../engine/turn/turn-verdict.ts";
 import { isAccepted } from "../../engine/verdict/verdict.ts";
-import { groupBy } from "../../values/collections.ts";
 import { Problem } from "../../values/problem.ts";
 import type { Admission } from "../retries/admit.ts";
 import { mayHaveReview } from "../reviews/follow-reviews.ts";
@@ -14,7 +13,7 @@ import type { Judged } from "./judge-requests.ts";
 function mapTurns<Entry>(tasks: Task[], entries: Entry[], map: (turn: Entry[]) => Entry[]): Entry[] {
   if (!tasks.some(({ part }) => part)) return entries;
   const mapped = [...entries];
-  for (const [request, indexes] of groupBy(tasks.keys(), (index) => tasks[index]?.part?.of)) {
+  for (const [request, indexes] of Map.groupBy(tasks.keys(), (index) => tasks[index]?.part?.of)) {
     if (!request) continue;
     const turn = map(indexes.map((index) => entries[index] as Entry));
     for (const [place, index] of indexes.entries()) mapped[index] = turn[place] as Entry;

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import { upsert } from "../../values/collections.ts";
 import { type Duration, durationMs } from "../../values/time.ts";
 import type { Stores } from "../platform/env.ts";
 import { EVENT_TYPES, type EventType } from "./event.ts";
@@ -37,7 +36,7 @@ const known = new Map<string, ReturnType<typeof read>>();
 
 function configured({ env }: Pick<Stores, "env">): ReturnType<typeof read> {
   const text = String(env.ASSAY_WEBHOOKS ?? "[]");
-  return upsert(known, text, () => read(text));
+  return known.getOrInsertComputed(text, () => read(text));
 }
 
 export const configurationFault = (stores: Stores): string | undefined => configured(stores).fault;

@@ -1,4 +1,3 @@
-import { upsert } from "../../../values/collections.ts";
 import { type AmountContender, type Figure, isSum, isTotal, largestOf, sizeOf, sumOfSizes } from "../figures.ts";
 import { type Column, findColumns } from "./columns.ts";
 import { findLineSums, type LineSum } from "./line-sums.ts";
@@ -104,7 +103,7 @@ function allTaxOf(parts: Figure[], largestSum: number): AllTax | undefined {
 function signalsBySize(groups: Iterable<Note>[]): Map<number, Set<string>> {
   const signals = new Map<number, Set<string>>();
   for (const notes of groups) {
-    for (const { size, signal } of notes) upsert(signals, size, () => new Set()).add(signal);
+    for (const { size, signal } of notes) signals.getOrInsertComputed(size, () => new Set()).add(signal);
   }
   return signals;
 }

@@ -1,4 +1,3 @@
-import { groupBy } from "../../../values/collections.ts";
 import { type Figure, sumOfSizes } from "../figures.ts";
 
 /** A column of a small table, such as the tax at each rate, with its sum if the last row gives that. */
@@ -26,7 +25,7 @@ function columnsOf(rows: Figure[][]): Column[] {
 export function findColumns(figures: Figure[]): Column[] {
   const tables: Figure[][][] = [];
   let previousLine = Number.NaN;
-  for (const [{ index }, row] of groupBy(figures, ({ mention }) => mention.line)) {
+  for (const [{ index }, row] of Map.groupBy(figures, ({ mention }) => mention.line)) {
     if (row.length < 2) continue;
     if (index !== previousLine + 1) tables.push([]);
     tables.at(-1)?.push(row);

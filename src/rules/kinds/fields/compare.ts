@@ -1,6 +1,5 @@
 import { combine, partnersOf } from "../../../engine/checks/join.ts";
 import type { RuleRun } from "../../../engine/checks/rule-run.ts";
-import { groupBy } from "../../../values/collections.ts";
 import { isAbsent } from "../../../values/json.ts";
 import type { Field, Path, Position } from "../../../values/path.ts";
 import { parseTime } from "../../../values/time.ts";
@@ -32,7 +31,7 @@ function shortlistOf(operator: Operator, bounds: unknown[]): Shortlist {
     const firstAndAnother = [first, bounds.find((each) => !holds(first, each))].filter((each) => each !== undefined);
     return () => firstAndAnother;
   }
-  const groups = [...groupBy(bounds, offsetOf).values()];
+  const groups = [...Map.groupBy(bounds, offsetOf).values()];
   const tightest = groups.map((group) => group.reduce((best, each) => (holds(each, best) ? each : best)));
   return () => tightest;
 }

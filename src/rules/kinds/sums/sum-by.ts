@@ -1,4 +1,3 @@
-import { groupBy } from "../../../values/collections.ts";
 import { identityOf, toDecimal } from "../../../values/compare.ts";
 import { isAbsent } from "../../../values/json.ts";
 import { pointerOf } from "../../../values/path.ts";
@@ -28,7 +27,7 @@ export const sumBy = defineKind({
   },
   createCheck: (options, say) => (run, applies) => {
     const { totals, of: terms, on } = options;
-    const groups = groupBy(run.select(on.to), ({ value }) => identityOf(value));
+    const groups = Map.groupBy(run.select(on.to), ({ value }) => identityOf(value));
     for (const { value, at } of run.select(totals)) {
       const key = identityOf(run.select(on.from, at)[0]?.value);
       const computed = sumOf((groups.get(key) ?? []).flatMap((item) => terms.values(run, item.at)));

@@ -1,4 +1,5 @@
 import { defineContract } from "assay-gate";
+import { anyJsonExample } from "./examples.ts";
 
 export default defineContract({
   name: "any-json",
@@ -6,4 +7,5 @@ export default defineContract({
   description: "One whole JSON object or array, from a response that finished.",
   schema: { type: ["object", "array"] },
   allowProse: true,
+  example: anyJsonExample,
 });

@@ -13,6 +13,7 @@ import {
   TOTAL,
 } from "assay-gate";
 import * as z from "zod";
+import { billExample } from "./examples.ts";
 
 const IN_CURRENCY = { currency: "currency" } as const;
 const ONLY_WARN = { severity: "warn" } as const;
@@ -61,4 +62,6 @@ export default defineContract({
     rule.noOmission("amount-due-is-given", "amountDue", { amount: AMOUNT_PAYABLE, ...IN_CURRENCY, ...ONLY_WARN }),
   ],
   watch: ["total", "date"],
+  summary: ["vendor", "number", "total"],
+  example: billExample,
 });

@@ -1,5 +1,6 @@
 import { currency, date, decimal, defineContract, money } from "assay-gate";
 import * as z from "zod";
+import { eInvoiceExample } from "./examples.ts";
 
 const adjustments = z.array(z.strictObject({ amount: money() }));
 
@@ -65,4 +66,5 @@ export default defineContract({
     }),
     rule.after("due-after-issue", "dueDate", "issueDate", { severity: "warn" }),
   ],
+  example: eInvoiceExample,
 });

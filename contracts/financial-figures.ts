@@ -1,5 +1,6 @@
 import { decimal, defineContract } from "assay-gate";
 import * as z from "zod";
+import { financialFiguresExample } from "./examples.ts";
 
 /** What income statements call each metric, best first. Any other metric is looked up by its own name. */
 const ROW_NAMES = {
@@ -62,4 +63,5 @@ export default defineContract({
       scale: "figures[].scale",
     }),
   ],
+  example: financialFiguresExample,
 });

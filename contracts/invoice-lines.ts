@@ -18,6 +18,7 @@ import {
   UNIT_PRICE_COLUMN,
 } from "assay-gate";
 import * as z from "zod";
+import { invoiceLinesExample } from "./examples.ts";
 
 /** An order with its goods receipts. `received` and `billed` are running totals of quantity. */
 const supplierOrders = defineSource({
@@ -102,6 +103,7 @@ export default defineContract({
       min: 0,
       max: ({ value, context }) => value.subtotal.value.times(context.maxTaxRate).round(2),
       severity: "escalate",
+      message: "The tax is not plausible for this subtotal.",
     }),
     rule.after("due-after-issue", "dueDate.value", "issueDate.value"),
 
@@ -127,4 +129,6 @@ export default defineContract({
     ],
     formerly: [{ key: ["orderId.value", "number.value"], shards: 4 }],
   },
+  summary: ["supplierId.value", "number.value", "total.value"],
+  example: invoiceLinesExample,
 });

@@ -9,6 +9,7 @@ import {
   reference,
 } from "assay-gate";
 import * as z from "zod";
+import { invoiceExample } from "./examples.ts";
 
 const purchaseOrders = defineSource({
   kind: "purchase-order",
@@ -49,7 +50,7 @@ export default defineContract({
       rule.that("a reviewer approves", ({ isApproval }) => isApproval),
     );
     return [
-      rule.assert("model-is-sure", ready, { severity: "escalate" }),
+      rule.assert("model-is-sure", ready, { severity: "escalate", message: "The model is not sure of what it read." }),
       rule.required("ready-is-complete", ["invoice_id", "po_id", "total", "currency", "evidence"], { when: checked }),
       rule.quoted("evidence-in-source", "evidence", { when: checked }),
       rule.cited("number-in-evidence", "invoice_id", {
@@ -68,7 +69,10 @@ export default defineContract({
       }),
       rule.exists("order-exists", "order", { when: checked }),
       rule.authorize("actor-approves-order", ({ refs, context }) => refs.order.approvers.includes(context.actor)),
-      rule.compare("total-matches-order", "total", "=", "refs.order.total", { when: checked }),
+      rule.compare("total-matches-order", "total", "=", "refs.order.total", {
+        when: checked,
+        message: "The total is not that of the order.",
+      }),
       rule.compare("currency-matches-order", "currency", "=", "refs.order.currency", { when: checked }),
     ];
   },
@@ -81,4 +85,6 @@ export default defineContract({
     holds: [{ amount: "total", against: "refs.order.total", spent: "refs.order.billed", lag: "3d" }],
     formerly: [{ key: ["po_id", "invoice_id"], shards: 4 }],
   },
+  summary: ["invoice_id", "po_id", "total"],
+  example: invoiceExample,
 });

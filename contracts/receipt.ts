@@ -1,5 +1,6 @@
 import { currency, date, defineContract, money, RECEIPT_DATE, RECEIPT_TOTAL } from "assay-gate";
 import * as z from "zod";
+import { receiptExample } from "./examples.ts";
 
 export default defineContract({
   name: "receipt",
@@ -12,4 +13,5 @@ export default defineContract({
     rule.dateInSource("date-is-printed", "date", { role: RECEIPT_DATE }),
   ],
   watch: ["total", "date"],
+  example: receiptExample,
 });

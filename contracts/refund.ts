@@ -1,5 +1,6 @@
 import { currency, defineContract, defineMachine, defineSource, identifier, money, reference } from "assay-gate";
 import * as z from "zod";
+import { refundExample } from "./examples.ts";
 
 const orders = defineSource({
   kind: "order",
@@ -48,4 +49,6 @@ export default defineContract({
   },
   subject: "context.actor",
   watch: ["refundAmount", "reason"],
+  summary: ["orderId", "refundAmount", "reason"],
+  example: refundExample,
 });

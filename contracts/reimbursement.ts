@@ -11,6 +11,7 @@ import {
   unordered,
 } from "assay-gate";
 import * as z from "zod";
+import { reimbursementExample } from "./examples.ts";
 
 const DAILY_MEAL_LIMIT = {
   USD: { JUNIOR: 60, SENIOR: 100, EXECUTIVE: 200 },
@@ -101,4 +102,6 @@ export default defineContract({
   },
   subject: "context.employeeId",
   watch: ["confidence", "decision", "approvedAmount"],
+  summary: ["context.employeeId", "approvedAmount", "currency"],
+  example: reimbursementExample,
 });

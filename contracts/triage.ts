@@ -1,5 +1,6 @@
 import { defineContract } from "assay-gate";
 import * as z from "zod";
+import { triageExample } from "./examples.ts";
 
 export default defineContract({
   name: "triage",
@@ -13,8 +14,12 @@ export default defineContract({
   }),
   rules: (rule) => [
     rule.quoted("quotes-in-ticket", "evidence[]"),
-    rule.assert("no-human-needed", rule.is("needsHuman", false), { severity: "escalate" }),
+    rule.assert("no-human-needed", rule.is("needsHuman", false), {
+      severity: "escalate",
+      message: "The model asks for a person.",
+    }),
   ],
   private: ["evidence"],
   watch: ["category", "urgency"],
+  example: triageExample,
 });

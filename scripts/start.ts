@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { ROOT } from "./lib/local-worker.ts";
 import { serve } from "./lib/serve.ts";
 
-const { url, key, persistTo } = await serve(join(ROOT, ".assay-state"));
+const { url, key, persistTo } = await serve({ folder: join(ROOT, ".assay-state") });
 const body = {
   output: { orderId: "ORD-1001", refundAmount: "25.00", reason: "damaged" },
   context: { actor: "customer-1", requestId: "request-1" },

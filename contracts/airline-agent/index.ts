@@ -1,4 +1,5 @@
 import { defineToolset } from "assay-gate";
+import { airlineAgentExample } from "../examples.ts";
 import book from "./book.ts";
 import cancel from "./cancel.ts";
 import { changeBags, changeFlights, changePassengers } from "./change.ts";
@@ -26,4 +27,5 @@ export default defineToolset({
     "think",
     "transfer_to_human_agents",
   ],
+  example: airlineAgentExample,
 });

@@ -12,5 +12,9 @@ export function runScript(script: string, args: string[], isServer: boolean): vo
   setInterval(() => {
     if (process.ppid !== parent) child.kill();
   }, 500).unref();
-  child.on("exit", (code) => process.exit(code ?? 1));
+  child.on("exit", (code, signal) => {
+    // A server that was killed leaves its workerd behind, on a folder that is no longer locked.
+    if (signal && isServer && APART.detached) process.kill(-Number(child.pid), "SIGKILL");
+    process.exit(code ?? 1);
+  });
 }

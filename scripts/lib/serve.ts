@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { type Client, createClient } from "../../src/client/index.ts";
 import { newKey } from "../../src/server/http/keys.ts";
-import { ROOT, startWorker } from "./local-worker.ts";
+import { type LocalOptions, ROOT, startWorker } from "./local-worker.ts";
 import { lockFolder } from "./lock-folder.ts";
 import { stopWhenTold } from "./stop.ts";
 
@@ -27,9 +27,16 @@ function commandLine(): { port: string; "persist-to"?: string } {
 }
 
 /** Serves the shipped contracts as the command line asks, until the process is told to stop. With no folder, state ends too. */
-export async function serve(
-  defaultFolder?: string,
-): Promise<{ url: string; key: string; client: Client; persistTo: string | undefined }> {
+export async function serve({
+  folder: defaultFolder,
+  main,
+  vars: ownVars,
+}: Pick<LocalOptions, "main" | "vars"> & { folder?: string }): Promise<{
+  url: string;
+  key: string;
+  client: Client;
+  persistTo: string | undefined;
+}> {
   const values = commandLine();
   const persistTo = values["persist-to"] ? resolve(process.env.INIT_CWD ?? ".", values["persist-to"]) : defaultFolder;
   // Two gates on one folder would each accept the same operation.
@@ -44,7 +51,8 @@ export async function serve(
   const worker = await startWorker({
     port: Number(values.port),
     persistTo,
-    vars,
+    main,
+    vars: { ...ownVars, ...vars },
     keys: { [key]: { tenant: "demo", role: "admin", name: "local" } },
   }).catch((error: Error) => {
     const causes = `Port ${values.port} may be in use: try npm start -- --port N. Or a contract does not load: npx assay lint says why.`;

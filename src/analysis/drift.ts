@@ -26,7 +26,12 @@ const MIN_EDGE_SHARE = 0.35;
 /** A coarser bin holds many values, so it cannot show that they are the same. */
 const MIN_CONSTANT_PRECISION = 10;
 
-const sideSchema = z.object({ count: z.int(), nullRate: z.number(), shares: z.array(z.number()) });
+const sideSchema = z.object({
+  count: z.int(),
+  nullRate: z.number(),
+  shares: z.array(z.number()),
+  median: z.number().optional(),
+});
 
 export const fieldDriftSchema = z
   .object({
@@ -78,8 +83,7 @@ function countsBetween(edges: number[], bins: Bin[]): number[] {
   return counts;
 }
 
-function numericTable(baseline: Bin[], current: Bin[]): LabelledTable {
-  const edges = decileEdges(baseline.length > 0 ? baseline : current);
+function numericTable(edges: number[], baseline: Bin[], current: Bin[]): LabelledTable {
   const labels = [...edges.map((edge) => `≤ ${short(edge)}`), `> ${short(edges.at(-1) ?? 0)}`];
   return { labels, baseline: countsBetween(edges, baseline), current: countsBetween(edges, current) };
 }
@@ -104,7 +108,12 @@ function sidesOf(baseline: Distribution, current: Distribution): Sides {
   if (current.kind !== "number") return { baseline, current, table: categoryTable(baseline, current) };
   const precision = Math.min(baseline.precision, current.precision);
   const sorted = { baseline: sortedBins(baseline, precision), current: sortedBins(current, precision) };
-  return { baseline, current, table: numericTable(sorted.baseline, sorted.current), sorted };
+  return {
+    baseline,
+    current,
+    table: numericTable(decileEdges(sorted.baseline), sorted.baseline, sorted.current),
+    sorted,
+  };
 }
 
 interface Shift {
@@ -153,8 +162,30 @@ function hasNullRateMoved({ baseline, current }: Sides): boolean {
   return change >= MIN_NULL_RATE_CHANGE && chiSquareIsSignificant(nulls);
 }
 
-function describeSide(distribution: Distribution, counts: number[]): FieldDrift["current"] {
-  return { count: sizeOf(distribution), nullRate: nullRateOf(distribution), shares: shares(counts) };
+function medianOf(bins: Bin[]): number | undefined {
+  let left = countIn(bins) / 2;
+  for (const [value, count] of bins) {
+    left -= count;
+    if (left <= 0) return Number(short(value));
+  }
+  return undefined;
+}
+
+function asShares(bins: Bin[]): Bin[] {
+  const size = countIn(bins);
+  return bins.map(([value, count]) => [value, count / size]);
+}
+
+/** The baseline's own deciles would show all that lies beyond it as one bar. */
+function shownTable({ table, sorted }: Sides): LabelledTable {
+  if (!sorted) return table;
+  const both = [...asShares(sorted.baseline), ...asShares(sorted.current)];
+  return numericTable(decileEdges(both.sort(([a], [b]) => a - b)), sorted.baseline, sorted.current);
+}
+
+function describeSide(side: "baseline" | "current", sides: Sides, table: Table): FieldDrift["current"] {
+  const median = sides.sorted && medianOf(sides.sorted[side]);
+  return { count: sizeOf(sides[side]), nullRate: nullRateOf(sides[side]), shares: shares(table[side]), median };
 }
 
 export function driftOf(field: string, before: Distribution | undefined, current: Distribution): FieldDrift {
@@ -166,14 +197,15 @@ export function driftOf(field: string, before: Distribution | undefined, current
   const alerts = concentrationAlerts(field, sides, shift);
   if (shift?.hasShifted) alerts.push("SHIFT");
   if (hasEnoughData && hasNullRateMoved(sides)) alerts.push("NULL_RATE");
+  const table = shownTable(sides);
   const quietStatus = hasEnoughData ? "steady" : "not enough data";
   return {
     field,
     status: alerts.length > 0 ? "drifting" : quietStatus,
     alerts,
-    bins: sides.table.labels,
-    baseline: describeSide(baseline, sides.table.baseline),
-    current: describeSide(current, sides.table.current),
+    bins: table.labels,
+    baseline: describeSide("baseline", sides, table),
+    current: describeSide("current", sides, table),
     ...shift?.measures,
   };
 }

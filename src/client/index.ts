@@ -8,7 +8,7 @@ import type { ErasedCounts } from "../server/erasure/erase.ts";
 import type { ErasureRequest } from "../server/erasure/routes.ts";
 import type { RecordFilter, RecordPage } from "../server/record/list.ts";
 import type { RecordEntry } from "../server/record/present.ts";
-import type { Review } from "../server/reviews/routes.ts";
+import type { Review } from "../server/reviews/present.ts";
 import { type ContractClient, contractClient } from "./contract-client.ts";
 import type { Settling } from "./settle.ts";
 import { settling } from "./settle.ts";

@@ -1,4 +1,4 @@
-import type { Review } from "../server/reviews/routes.ts";
+import type { Review } from "../server/reviews/present.ts";
 import { MINUTE, SECOND } from "../values/time.ts";
 import { GateError } from "./transport.ts";
 

@@ -17,6 +17,8 @@ export interface Heading {
   /** Served under the bare name. Without one so marked, the lowest version is, so adding a version moves no caller. */
   isDefault: boolean;
   hash: string;
+  /** A request for the playground to start with. */
+  example?: object | undefined;
 }
 
 /**
@@ -37,7 +39,7 @@ export interface Contract<Value = unknown> extends Heading {
   /** Undefined if its verdicts are not recorded. */
   keeping: Keeping | undefined;
   /** The field that says whom a request is about. */
-  subject: Path | undefined;
+  subject: (Path & { isIdentifier: boolean }) | undefined;
   tool: string | undefined;
   isInToolset?: true;
   /** Only on the stand-in for a toolset's other tools: those whose calls pass. */
@@ -48,6 +50,8 @@ export interface Contract<Value = unknown> extends Heading {
   private: Path[];
   watch: Path[];
   showInSamples: Path[];
+  /** What the inbox shows of an output. */
+  summary: Path[];
   /** Never set. It carries the type. */
   valueType?: Value;
 }

@@ -26,6 +26,14 @@ export function hasPath(contract: Contract, { root, steps }: Path): boolean {
   return shapeOf(reference.recordSource.schema).has(isList ? rest.slice(1) : rest);
 }
 
+/** Undefined for a parameter, and for what the contract does not declare. */
+export function shapeAt({ schema, context, references }: Contract, { root, steps }: Path): Shape | undefined {
+  if (root === "value") return schema.shape.at(steps);
+  if (root === "context") return context?.shape.at(steps);
+  const reference = root === "refs" ? references.find(({ name }) => name === steps[0]) : undefined;
+  return reference && shapeOf(reference.recordSource.schema).at(steps.slice(1));
+}
+
 export function isPrivate(contract: Contract, path: Path): boolean {
   return path.root === "value" && contract.private.some((hidden) => overlaps(hidden, path.steps));
 }

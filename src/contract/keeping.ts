@@ -12,17 +12,19 @@ export interface RecordOptions {
 export interface Keeping {
   retentionMs: number;
   keepsRequests: boolean;
+  /** It, or another tool of its toolset, has private fields. A request holds the calls of all tools. */
+  isRedacted: boolean;
 }
 
 const DEFAULT_RETENTION_MS = 30 * DAY;
 
-export function planKeeping(options: RecordOptions | false = {}): Keeping | undefined {
+export function planKeeping(isRedacted: boolean, options: RecordOptions | false = {}): Keeping | undefined {
   if (options === false) return undefined;
   checkOptions("`record`", options, ["retention", "requests"]);
   const retentionMs = options.retention ? durationMs(options.retention) : DEFAULT_RETENTION_MS;
   if (retentionMs < DAY)
     throw new RangeError("The record's `retention` must be a day or more. To keep none, write `record: false`.");
-  return { retentionMs, keepsRequests: options.requests ?? false };
+  return { retentionMs, keepsRequests: options.requests ?? false, isRedacted };
 }
 
 /** For the turns that belong to none of these contracts: no more than any of them keeps. */
@@ -32,5 +34,6 @@ export function leastKeeping(all: (Keeping | undefined)[]): Keeping | undefined 
   return {
     retentionMs: Math.min(...kept.map(({ retentionMs }) => retentionMs)),
     keepsRequests: kept.every(({ keepsRequests }) => keepsRequests),
+    isRedacted: kept.some(({ isRedacted }) => isRedacted),
   };
 }

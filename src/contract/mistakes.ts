@@ -1,10 +1,11 @@
+import type { Shape } from "../schema/shape.ts";
 import { LIMITS } from "../values/limits.ts";
 import { NAME_PATTERN } from "../values/name.ts";
 import { unknownChoice } from "../values/options.ts";
 import { parseTime } from "../values/time.ts";
 import type { Heading, Mistakes } from "./contract.ts";
 import { type Contract, SCHEMA_REPAIRS } from "./contract.ts";
-import { isPrivate, pathMistakes } from "./fields.ts";
+import { isPrivate, pathMistakes, shapeAt } from "./fields.ts";
 import { operationMistakes } from "./operation/mistakes.ts";
 import type { NamedReference } from "./reference.ts";
 import type { Rule } from "./rule.ts";
@@ -68,17 +69,23 @@ function referenceMistakes(contract: Contract, { name, path, round }: NamedRefer
 }
 
 function privacyMistakes(contract: Contract): Mistakes {
-  const options = ["private", "watch", "showInSamples"] as const;
-  const exposed = [...contract.watch, ...contract.showInSamples].filter((path) => isPrivate(contract, path));
+  const options = ["private", "watch", "showInSamples", "summary"] as const;
+  const exposed = [...contract.watch, ...contract.showInSamples, ...contract.summary].filter((path) =>
+    isPrivate(contract, path),
+  );
   return [
     ...options.flatMap((option) => pathMistakes(contract, option, contract[option])),
-    ...exposed.map(({ text }) => `"${text}" is private, so it cannot be watched or sampled.`),
+    ...exposed.map(({ text }) => `"${text}" is private, so it cannot be watched, sampled or summarised.`),
   ];
 }
 
+const isGroup = (shape: Shape | undefined): boolean => Boolean(shape?.admits("object") || shape?.admits("array"));
+
 function subjectMistakes(contract: Contract): Mistakes {
   const { subject } = contract;
-  const isOneField = subject === undefined || (subject.lists.length === 0 && subject.root !== "params");
+  const isOneField =
+    subject === undefined ||
+    (subject.lists.length === 0 && subject.root !== "params" && !isGroup(shapeAt(contract, subject)));
   return [
     ...pathMistakes(contract, "subject", [subject]),
     !isOneField && "`subject` must be one field of the output, the context or a reference.",

@@ -32,6 +32,8 @@ export interface ToolsetOptions<Tools, Unchecked> {
   tools: Tools;
   /** Tools whose calls pass as they are. A call to a tool that is in neither list is blocked. */
   unchecked?: readonly Unchecked[];
+  /** A request for the playground to start with. */
+  example?: object;
 }
 
 type ValuesOf<Tools, Unchecked extends string> = { [Tool in keyof Tools]: ValueOf<Tools[Tool]> } & Record<
@@ -49,7 +51,7 @@ export function defineToolset<Tools extends Record<string, Contract>, const Unch
   options: ToolsetOptions<Tools, Unchecked>,
 ): Toolset<ValuesOf<Tools, Unchecked>> {
   const subject = `Toolset "${options.name}@${options.version}"`;
-  checkOptions(subject, options, ["name", "version", "description", "default", "tools", "unchecked"]);
+  checkOptions(subject, options, ["name", "version", "description", "default", "tools", "unchecked", "example"]);
   const mistakes = mistakesIn(options).filter((mistake) => typeof mistake === "string");
   if (mistakes.length > 0) throw new ContractError(subject, mistakes);
 
@@ -57,11 +59,24 @@ export function defineToolset<Tools extends Record<string, Contract>, const Unch
   const entries = Object.entries(options.tools);
   const hash = hashParts(...entries.flatMap(([tool, contract]) => [tool, contract.hash])).slice(0, 16);
   const heading = { name, version, description, isDefault: options.default ?? false, hash };
+  const isRedacted = entries.some(([, contract]) => contract.private.length > 0);
   const members = entries.map(([tool, contract]): [string, Contract] => [
     tool,
-    { ...contract, ...heading, description: contract.description, tool, isInToolset: true },
+    {
+      ...contract,
+      ...heading,
+      description: contract.description,
+      tool,
+      isInToolset: true,
+      keeping: contract.keeping && { ...contract.keeping, isRedacted },
+    },
   ]);
-  return { ...heading, tools: new Map(members), others: passing(heading, Object.values(options.tools), unchecked) };
+  return {
+    ...heading,
+    example: options.example,
+    tools: new Map(members),
+    others: passing(heading, Object.values(options.tools), unchecked),
+  };
 }
 
 function mistakesIn({ name, version, tools, unchecked = [] }: ToolsetOptions<object, string>): Mistakes {
@@ -110,6 +125,7 @@ function passing(
     private: [],
     watch: [],
     showInSamples: [],
+    summary: [],
   };
 }
 

@@ -18,6 +18,8 @@ export interface Role {
   vague?: Words;
   /** What makes it something else, even beside a right label: "total savings". */
   not?: Words;
+  /** What a description of its rule calls it. The default is its first label. */
+  name?: string;
   /** Which part of a bill it is, so that sums, size and place count too. Without it, only labels do. */
   part?: "total" | "due" | "subtotal" | "tax" | "issued";
 
@@ -75,7 +77,7 @@ const LISTS =
   "labels final vague not totals due partial net taxes charges tips adjustments rounding prepaid including excluding ofWhich tendered change breakdown credits".split(
     " ",
   );
-const SETTINGS = ["part", "isReceipt", "cashRounding", "isTipOptional"];
+const SETTINGS = ["name", "part", "isReceipt", "cashRounding", "isTipOptional"];
 
 /** A misspelt list would silently leave its words out. */
 export function roleMistakes(role: Role | undefined): (string | false)[] {

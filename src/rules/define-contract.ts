@@ -1,4 +1,5 @@
 import { type Contract, ContractError, type SchemaRepair } from "../contract/contract.ts";
+import { shapeAt } from "../contract/fields.ts";
 import type { RecordOptions } from "../contract/keeping.ts";
 import { planKeeping } from "../contract/keeping.ts";
 import { mistakesIn } from "../contract/mistakes.ts";
@@ -10,6 +11,7 @@ import type { Reference } from "../contract/reference.ts";
 import { nameReferences } from "../contract/reference.ts";
 import type { Rule, Scope } from "../contract/rule.ts";
 import { isAuthorization } from "../contract/rule.ts";
+import type { ValidationRequest } from "../engine/request/request.ts";
 import type { Infer, SchemaSource } from "../schema/infer.ts";
 import { loadSchema } from "../schema/load.ts";
 import type { Decimal } from "../values/decimal.ts";
@@ -84,6 +86,10 @@ export interface ContractOptions<S, C, R, Private, P = Record<string, Parameter>
   watch?: readonly NoInfer<OutputPath<Infer<S>>>[];
   /** Fields that samples of failures may show unredacted. */
   showInSamples?: readonly NoInfer<OutputPath<Infer<S>>>[];
+  /** The fields that say what an output is, in the inbox of reviews. The default is its first three. */
+  summary?: readonly NoInfer<OutputPath<Infer<S>> | ContextPath<ContextOf<C>, Id>>[];
+  /** A request for the playground to start with. */
+  example?: ValidationRequest;
 }
 
 const OPTIONS = [
@@ -106,6 +112,8 @@ const OPTIONS = [
   "private",
   "watch",
   "showInSamples",
+  "summary",
+  "example",
 ] as const;
 
 /**
@@ -148,7 +156,7 @@ function assemble(options: ContractOptions<SchemaSource, SchemaSource, object, s
   const schema = loadSchema(options.schema);
   const references = nameReferences({ ...options.references });
   const rules = options.rules?.(RULE_BUILDER as never) ?? [];
-  return {
+  const contract: Contract = {
     name: options.name,
     version: options.version,
     description: options.description,
@@ -166,8 +174,8 @@ function assemble(options: ContractOptions<SchemaSource, SchemaSource, object, s
       }),
     parameters: { ...options.parameters },
     rulesHash: rulesHashOf(options, rules),
-    keeping: planKeeping(options.record),
-    subject: options.subject === undefined ? undefined : parsePath(options.subject),
+    keeping: planKeeping(Boolean(options.private?.length), options.record),
+    subject: undefined,
     tool: options.tool,
     allowProse: options.allowProse ?? false,
     stopAtFirst: options.stopAtFirst ?? false,
@@ -175,7 +183,13 @@ function assemble(options: ContractOptions<SchemaSource, SchemaSource, object, s
     private: (options.private ?? []).map(parsePath),
     watch: (options.watch ?? []).map(parsePath),
     showInSamples: (options.showInSamples ?? []).map(parsePath),
+    summary: (options.summary ?? []).map(parsePath),
+    example: options.example,
   };
+  if (options.subject === undefined) return contract;
+  const subject = parsePath(options.subject);
+  const isIdentifier = shapeAt(contract, subject)?.keyword("format") === "identifier";
+  return { ...contract, subject: { ...subject, isIdentifier } };
 }
 
 function rulesHashOf(options: ContractOptions<SchemaSource, SchemaSource, object, string>, rules: Rule[]): string {

@@ -83,3 +83,12 @@ test("a quantile is never below the true one, and close above it", () => {
   expect(p99).toBeGreaterThanOrEqual(99_000);
   expect(p99).toBeLessThan(99_000 * 1.04);
 });
+
+test.each([
+  [series(200, () => 5), series(200, () => 3), [5, 3]],
+  [series(200, (index) => index + 1), series(200, (index) => 100_000 + index * 100), [100, 109_900]],
+])("a change can be seen in the bars and in the medians (%#)", (before, after, medians) => {
+  const { baseline, current } = driftOf("amount", before, after);
+  expect(baseline.shares.some((share, index) => share > 0 && current.shares[index] > 0)).toBe(false);
+  for (const [index, { median }] of [baseline, current].entries()) expect(median / medians[index]).toBeCloseTo(1, 1);
+});

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { answerIn } from "../../src/dashboard/app/answer.ts";
+import { answerIn } from "../../src/dashboard/app/verdict/answer.ts";
 import { chat, toolCall } from "../support/verdicts.ts";
 
 const choices = ['{"total": 5}', '{"total": 5000}'].map((content) => chat(content).choices[0]);

@@ -36,7 +36,7 @@ const FOR_ADMINS = "erase setParameter listDeliveries resendDelivery listDeadLet
 test.each([
   [
     "caller",
-    "putReferences deleteReference listReviews approveReview rejectReview correctReview getSamples listOverrides addOverride endOverride listVerdicts exportVerdicts listParameters previewParameter",
+    "putReferences deleteReference listReviews approveReview rejectReview correctReview getSamples listOverrides addOverride endOverride listVerdicts exportVerdicts listParameters previewParameter checkReview getReviewForm",
   ],
   [
     "reviewer",
@@ -102,6 +102,8 @@ test("no route shows or changes another tenant's data", async () => {
     completeClaim: notFound("POST", `${claim}/complete`, { verdictId: accepted.id }),
     releaseClaim: notFound("POST", `${claim}/release`, { verdictId: accepted.id }),
     getReview: notFound("GET", `/v1/reviews/${review.id}`),
+    checkReview: notFound("POST", `/v1/reviews/${review.id}/check`, {}),
+    getReviewForm: notFound("GET", `/v1/reviews/${review.id}/form`),
     approveReview: notFound("POST", `/v1/reviews/${review.id}/approve`, { reason: "mine now" }),
     rejectReview: notFound("POST", `/v1/reviews/${review.id}/reject`, { reason: "mine now" }),
     correctReview: notFound("POST", `/v1/reviews/${review.id}/correct`, decision),
@@ -136,7 +138,17 @@ test("no route shows or changes another tenant's data", async () => {
     "listParameters setParameter previewParameter listDeliveries resendDelivery listDeadLetters replayDeadLetters".split(
       " ",
     );
-  const stateless = ["flushEvents", "getContract", "getSchema", ...proxies, "postMcp", "listenMcp", "endMcp"];
+  const stateless = [
+    "flushEvents",
+    "getExample",
+    "readSource",
+    "getContract",
+    "getSchema",
+    ...proxies,
+    "postMcp",
+    "listenMcp",
+    "endMcp",
+  ];
   expect([...Object.keys(checks), ...stateless, ...testedElsewhere].sort()).toEqual(
     (await routes()).map(({ operationId }) => operationId).sort(),
   );

@@ -71,3 +71,27 @@ test("one verdict is erased alone, and so is content that was still on its way",
   expect(storesHolding(folder, "zebra")).toEqual([]);
   expect(storesHolding(folder, "okapi")).toContain("AssayLedger");
 });
+
+test.each(["zebra", "okapi"])("after a correction from zebra to okapi, erasing %s reaches both", async (subject) => {
+  const folder = scratchFolder();
+  const gate = await start(folder);
+  const { review } = await gate.validate("letter", { output: { to: "zebra" }, source: "Dear zebra" });
+  await gate.call("POST", `/v1/reviews/${review.id}/correct`, { reason: "Misread.", output: { to: "okapi" } });
+  expect((await gate.client().erase({ subject: subject.toUpperCase() })).verdicts).toBe(0);
+  expect((await gate.client().erase({ subject })).verdicts).toBe(2);
+  await gate.stop();
+  expect([storesHolding(folder, "zebra"), storesHolding(folder, "okapi")]).toEqual([[], []]);
+});
+
+test("an agent's call and its review are erased together, and a turn that is not on record is refused", async () => {
+  const folder = scratchFolder();
+  const gate = await start(folder);
+  const request = { tool: "t", turn: "eachCall", ...grant(600, { note: "zebra" }) };
+  const [{ review }] = (await gate.validate("grant", request)).calls;
+  await gate.call("POST", `/v1/reviews/${review.id}/approve`, { reason: "Seen." });
+  const turn = await gate.validate("grant", request, { cold: true });
+  expect((await gate.call("POST", "/v1/erasures", { verdictId: `${unique()}-turn` })).status).toBe(404);
+  await gate.client().erase({ verdictId: turn.calls[0].id });
+  await gate.stop();
+  expect(storesHolding(folder, "zebra")).toEqual([]);
+});

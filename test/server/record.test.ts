@@ -111,6 +111,14 @@ test("private fields, dry runs and contracts without a record leave nothing ther
   for (const { id } of absent) expect((await entryOf(id)).status).toBe(404);
 });
 
+test("a private field is not kept with the other calls of its turn", async () => {
+  const meta = { traceId: unique() };
+  const calls = calling(["file", { text: "t", quote: "asthma" }], ["say", { text: "hi" }], ["look", {}]);
+  await gate.validate("ward", { messages: [user("Go"), calls], meta });
+  await expect.poll(() => listed(meta)).toHaveLength(3);
+  expect(await gate.get(`/v1/verdicts/export?traceId=${meta.traceId}`)).not.toContain("asthma");
+});
+
 test("in CSV, text stays text", async () => {
   const meta = { traceId: unique(), model: "=cmd|' /C calc'!A0", promptVersion: 'a;"b"\r\nc' };
   await gate.validate("grant", grant(1, { meta }));
@@ -139,6 +147,7 @@ test("the command line reads the record, and its export is a replay file", async
     stderr: expect.stringMatching(/^assay: There is no/),
   });
 
+  await gate.client().erase({ verdictId: verdicts[0].id });
   const { stdout } = await assay(["verdicts", "export", ...filter], options);
   expect(stdout).toBe(await gate.get(`/v1/verdicts/export?traceId=${meta.traceId}`));
   const file = `${scratchFolder({ "export.jsonl": stdout })}/export.jsonl`;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { sendDemoTraffic } from "../../scripts/lib/demo-traffic.ts";
+import { sendDemoTraffic } from "../../scripts/demo/traffic.ts";
 import { seeded } from "../../scripts/lib/traffic.ts";
 import { example } from "../support/cases.ts";
 import { eventOf } from "../support/events.ts";

@@ -104,6 +104,17 @@ describe("a turn", () => {
     expect((await gate.client().complete(running)).status).toBe("completed");
   });
 
+  test("nor does it once a call of it was released and accepted anew", async () => {
+    const { pay, turn } = await walletTurns();
+    const calls = [pay(1), pay(2)];
+    const request = turn(calls, { turn: "allOrNone", idempotencyKey: unique() });
+    const [redone, running] = (await send(request)).calls;
+    await gate.client().release(redone);
+    await send(turn([calls[0]]));
+    await send(request);
+    expect((await gate.client().complete(running)).status).toBe("completed");
+  });
+
   test("a call that is given twice in a turn is told so, and has no claim", async () => {
     const { pay, turn } = await walletTurns();
     const [, repeat] = (await send(turn([pay(1, "A"), pay(1, "A")], { turn: "allOrNone" }))).calls;
@@ -204,6 +215,48 @@ describe("an escalated call", () => {
     const [told] = (await send(turn([mended]))).calls;
     expect([codes(told)[0], told.retry.feedback]).toEqual(["CORRECTED", expect.stringContaining('"amount":"700"')]);
     expect(await confirming(["wire", output])).toMatchObject({ decision: "PASS", value: { amount: "700" } });
+  });
+
+  test("a rejection binds a call that has stopped escalating", async () => {
+    const { pay, turn, openClaims } = await walletTurns();
+    const request = turn([pay(5)]);
+    await decide((await send({ ...request, context: { isFlagged: true } })).calls[0], "reject");
+    expect([outcomes(await send(request)), await openClaims()]).toEqual([["REJECTED"], 0]);
+  });
+
+  test("a call in doubt is approved only with the reviewer's word, and an approval outlasts a fault", async () => {
+    const { pay, turn } = await walletTurns();
+    await gate.client().complete((await send(turn([pay(60)]))).calls[0]);
+    const request = turn([pay(50)]);
+    const [doubted] = (await send(request)).calls;
+    expect((await decide(doubted, "approve")).status).toBe(409);
+    await decide(doubted, "approve", { holdsShownThrough: doubted.findings[0].claims[0].settledAt });
+    expect((await send(request, { faults: "ASSAY_REVIEWS.follow=fail" })).status).toBe(503);
+    const [accepted] = (await send(request)).calls;
+    expect((await gate.client().getVerdict(accepted.id)).verdict).toMatchObject({
+      decision: "PASS",
+      review: doubted.review,
+    });
+  });
+
+  test("a newer context counts, and not the figure that the reviewer gave", async () => {
+    const purse = unique();
+    await gate.put("purse", [{ id: purse, left: 0, cap: 0 }]);
+    const spend = async (number, context) =>
+      (
+        await gate.validate("spend-budget", {
+          tool: "t",
+          turn: "eachCall",
+          output: { purse, number, amount: 60 },
+          context,
+        })
+      ).calls[0];
+    await gate.client().complete(await spend("1", { budget: 100 }));
+    const doubted = await spend("2", { budget: 100 });
+    const [{ balance, claims }] = doubted.findings;
+    await decide(doubted, "approve", { holdsShownThrough: claims[0].settledAt, figures: { [balance]: "900" } });
+    gate.clock.wait("5m");
+    expect((await spend("2", { budget: 70 })).decision).toBe("ESCALATE");
   });
 
   test("two like calls of one turn run once both are approved", async () => {

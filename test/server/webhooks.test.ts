@@ -82,9 +82,13 @@ test("drift is reported", async () => {
   await expect.poll(received).toMatchObject([{ type: "drift.alert", data: { contract: "triage", field: "category" } }]);
 });
 
-test("a list of endpoints that cannot be read is named, without its secret", async () => {
-  const gate = await start({ secret: "zebra" });
+test("a list of endpoints that cannot be read is named without its secret, and loses no event", async () => {
+  const folder = scratchFolder();
+  const gate = await start({ secret: "zebra" }, folder);
   expect((await gate.validate("grant", grant(600))).decision).toBe("ESCALATE");
   expect((await gate.get("/v1/webhooks/deliveries")).detail).toMatch(/ASSAY_WEBHOOKS .* at \/0\/secret/);
   expect(gate.logs.join()).not.toContain("zebra");
+  await gate.stop();
+  await (await start({}, folder)).validate("grant", grant(600));
+  await expect.poll(received).toHaveLength(2);
 });

@@ -43,7 +43,15 @@ export const shop = defineToolset({
   unchecked: ["find_wallet"],
 });
 
+const kept = { record: { requests: true } };
+
 export default [
+  defineToolset({
+    name: "ward",
+    version: 1,
+    tools: { file: text("file", { private: ["quote"], ...kept }), say: text("say", kept) },
+    unchecked: ["look"],
+  }),
   shop,
   defineToolset({ name: "clinic", version: 1, tools: { file: text("file", { private: ["quote"] }) } }),
   text("summary", { private: ["quote"] }),

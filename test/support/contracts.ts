@@ -213,6 +213,14 @@ export default [
     record: { requests: true, retention: "2d" },
     showInSamples: ["note"],
   }),
+  defineContract({
+    name: "letter",
+    version: 1,
+    schema: z.strictObject({ to: z.string() }),
+    rules: (rule) => [rule.oneOf("known", "to", ["okapi"], { severity: "escalate" })],
+    subject: "to",
+    record: { requests: true },
+  }),
   defineContract({ name: "unrecorded", version: 1, schema: z.strictObject({}), record: false }),
   defineContract({
     name: "confidential",

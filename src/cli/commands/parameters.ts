@@ -60,6 +60,7 @@ function printPreview({ flipped, judged, flips }: Preview): void {
 
 function unlessNoneKept(error: unknown): undefined {
   if (!(error instanceof GateError && error.code === "CONFLICT")) throw error;
+  warn(error.message);
 }
 
 async function set(change: Change, options: Options, { exit }: Cli): Promise<void> {
@@ -83,7 +84,7 @@ export function parameterCommands(cli: Cli): void {
     withRemoteOptions(parameters.command(name))
       .argument("<contract>")
       .argument("<parameter>")
-      .argument("[value]", "JSON, or a word")
+      .argument("[value]", 'JSON, or a word. Give a text of digits in quotes: "123"')
       .option("--reset", "in place of a value: go back to the default");
 
   withRemoteOptions(parameters.command("list"))

@@ -18,6 +18,7 @@ function withFilterOptions(command: Command): Command {
     .option("--decision <decision>", "PASS, REPAIR, BLOCK or ESCALATE")
     .option("--rule <id>", "a rule that has a finding")
     .option("--model <name>", "as in meta.model")
+    .option("--prompt-version <name>", "as in meta.promptVersion")
     .option("--trace-id <id>", "as in meta.traceId")
     .option("--claimed", "only the accepted operations")
     .option("--from <time>", "a date, or a time with its offset")
@@ -40,7 +41,18 @@ async function* entriesOf(
   }
 }
 
-function printEntry({ decision, contract, version, at, caller, erased, claim, verdict }: RecordEntry): void {
+function printEntry({
+  decision,
+  contract,
+  version,
+  at,
+  caller,
+  erased,
+  claim,
+  verdict,
+  model,
+  meta,
+}: RecordEntry): void {
   printHeadline(
     decision,
     decision === "PASS" || decision === "REPAIR",
@@ -52,6 +64,8 @@ function printEntry({ decision, contract, version, at, caller, erased, claim, ve
     print(`    expected ${stringifyJson(expected)}\n    found    ${stringifyJson(actual)}`);
   }
   if (verdict?.value !== undefined) print(`Value: ${stringifyJson(verdict.value)}`);
+  if (model) print(`Model: ${model}`);
+  if (meta?.traceId) print(`Trace id: ${meta.traceId}`);
   if (claim) print(`Claim: ${claim}`);
 }
 

@@ -1,4 +1,5 @@
 import type { Step } from "../../values/pointer.ts";
+import type { Place } from "../request/source-text.ts";
 
 export interface Fix {
   steps: Step[];
@@ -12,6 +13,8 @@ export interface Failure {
   message: string;
   expected?: unknown;
   actual?: unknown;
+  /** What in the source speaks against the value. */
+  place?: Place | undefined;
   /** The evidence neither confirms nor contradicts the value, so a rule that would block escalates. */
   isDoubt?: boolean;
   fix?: Fix;

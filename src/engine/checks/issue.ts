@@ -29,8 +29,19 @@ export function findingOf({
   message,
   expected,
   actual,
+  place,
 }: Details): Finding {
-  return { rule, code, level, severity, path, message, expected: brief(expected), actual: brief(actual) };
+  return {
+    rule,
+    code,
+    level,
+    severity,
+    path,
+    message,
+    expected: brief(expected),
+    actual: brief(actual),
+    ...(place && { place }),
+  };
 }
 
 export function issueOf(details: Details, advice: Issue["advice"] = "reask"): Issue {

@@ -53,7 +53,7 @@ export function balanceInDoubt(placed: PlacedHold, available: string, claims: Na
   const message = [
     "The amount fits only if the balance already shows operations that were completed before.",
     isUndated ? "The request does not say when the balance was read." : "Nothing says that it does.",
-    ...(figureFrom === "context" ? ["A reviewer must say what is left now, in `figures`."] : []),
+    ...(figureFrom === "context" ? ["A reviewer must say what is left now."] : []),
   ].join(" ");
   return {
     ...aboutHold(placed, available, claims),

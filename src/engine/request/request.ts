@@ -68,11 +68,11 @@ function innermost(issue: z.core.$ZodIssue): z.core.$ZodIssue[] {
   return branch?.map((inner) => ({ ...inner, path: [...issue.path, ...inner.path] })) ?? [issue];
 }
 
-export function parseWith<Output>(schema: z.ZodType<Output>, input: unknown): Output {
+export function parseWith<Output>(schema: z.ZodType<Output>, input: unknown, whole = "body"): Output {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
   const issues = result.error.issues.flatMap(innermost).slice(0, 5);
-  const faults = issues.map(({ path, message }) => `${toPointer(path) || "body"}: ${message}`);
+  const faults = issues.map(({ path, message }) => `${toPointer(path) || whole}: ${message}`);
   throw new Problem("INVALID_REQUEST", faults.join("; "));
 }
 

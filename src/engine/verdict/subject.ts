@@ -6,9 +6,9 @@ import { findingOf } from "../checks/issue.ts";
 import type { Checking, Job } from "../pipeline.ts";
 import { NO_RETRY, type Verdict } from "./verdict.ts";
 
-/** What a subject's content is filed under. Case and spacing are no part of the id. Stored data depends on it. */
-export function subjectKey(tenant: string, contractName: string, subject: unknown): string {
-  return hashParts("subject", tenant, contractName, canonicalIdentifier(String(subject))).slice(0, 20);
+/** What a subject's content is filed under. Stored data depends on it. */
+export function subjectKey(tenant: string, contractName: string, subject: string): string {
+  return hashParts("subject", tenant, contractName, subject).slice(0, 20);
 }
 
 /** Undefined if the contract names no subject, or this request does not show whose it is. */
@@ -27,7 +27,9 @@ export function subjectOf(
   };
   const subject = readField(path, roots[path.root], undefined);
   const isId = !isAbsent(subject) && !isObject(subject) && !Array.isArray(subject);
-  return isId ? subjectKey(tenant, contract.name, subject) : undefined;
+  if (!isId) return undefined;
+  // An output that fails its schema has no canonical form yet.
+  return subjectKey(tenant, contract.name, path.isIdentifier ? canonicalIdentifier(String(subject)) : String(subject));
 }
 
 /** What is left of a stored verdict once its content is erased. It can never be acted on. */

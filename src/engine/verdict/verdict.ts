@@ -22,6 +22,15 @@ export const namedClaimSchema = z.object({
   amount: z.string().optional().describe("What it holds of the balance"),
 });
 
+const placeSchema = z.object({
+  start: z.int(),
+  end: z.int(),
+  message: z.int().optional().describe("Its place in `messages`, if it stands in the conversation"),
+  from: z.string().optional().describe('Who wrote it there: "user", "system" or "tool:NAME"'),
+  page: z.int().optional(),
+  box: z.tuple([z.number(), z.number(), z.number(), z.number()]).optional(),
+});
+
 export const findingSchema = z
   .object({
     rule: z.string(),
@@ -32,6 +41,7 @@ export const findingSchema = z
     message: z.string(),
     expected: z.unknown(),
     actual: z.unknown(),
+    place: placeSchema.optional().describe("What in the source speaks against the value, or leaves it in doubt"),
     balance: z.string().optional().describe("The id of the balance that it is about"),
     figureFrom: z
       .enum(["reference", "context"])
@@ -46,15 +56,7 @@ const repairSchema = z
   .meta({ id: "Repair" });
 
 const evidenceSchema = z
-  .object({
-    path: z.string(),
-    start: z.int(),
-    end: z.int(),
-    message: z.int().optional().describe("Its place in `messages`, if it stands in the conversation"),
-    from: z.string().optional().describe('Who wrote it there: "user", "system" or "tool:NAME"'),
-    page: z.int().optional(),
-    box: z.tuple([z.number(), z.number(), z.number(), z.number()]).optional(),
-  })
+  .object({ path: z.string(), ...placeSchema.shape })
   .meta({ id: "Evidence", description: "A field's place in the source, in UTF-16 units, end exclusive" });
 
 const noticeSchema = z

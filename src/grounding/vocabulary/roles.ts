@@ -29,35 +29,47 @@ const BILL_WORDS = {
  *
  * @example rule.numberInSource("amount-due-in-role", "amountDue", { role: AMOUNT_PAYABLE, currency: "currency" })
  */
-export const AMOUNT_PAYABLE: Role = { ...BILL_WORDS, labels: BILL_WORDS.totals, part: "due" };
+export const AMOUNT_PAYABLE: Role = { ...BILL_WORDS, name: "amount payable", labels: BILL_WORDS.totals, part: "due" };
 
 /**
  * What a bill came to, with tax and before prepayments. It passes with or without a tip or a cash rounding.
  *
  * @example rule.numberInSource("total-in-role", "total", { role: TOTAL, currency: "currency" })
  */
-export const TOTAL: Role = { ...AMOUNT_PAYABLE, part: "total", cashRounding: "0.05", isTipOptional: true };
+export const TOTAL: Role = {
+  ...AMOUNT_PAYABLE,
+  name: "total",
+  part: "total",
+  cashRounding: "0.05",
+  isTipOptional: true,
+};
 
 /**
  * What a receipt came to. Rounding to the smallest coin does not make the total before it wrong.
  *
  * @example rule.numberInSource("total-is-payable", "total", { role: RECEIPT_TOTAL, currency: "currency" })
  */
-export const RECEIPT_TOTAL: Role = { ...AMOUNT_PAYABLE, part: "total", isReceipt: true, cashRounding: "0.05" };
+export const RECEIPT_TOTAL: Role = {
+  ...AMOUNT_PAYABLE,
+  name: "total",
+  part: "total",
+  isReceipt: true,
+  cashRounding: "0.05",
+};
 
 /**
  * A bill's sum before tax.
  *
  * @example rule.numberInSource("subtotal-in-role", "subtotal", { role: SUBTOTAL, currency: "currency" })
  */
-export const SUBTOTAL: Role = { ...BILL_WORDS, labels: BILL_WORDS.partial, part: "subtotal" };
+export const SUBTOTAL: Role = { ...BILL_WORDS, name: "subtotal", labels: BILL_WORDS.partial, part: "subtotal" };
 
 /**
  * All the tax on a bill.
  *
  * @example rule.numberInSource("tax-in-role", "tax", { role: TAX, currency: "currency" })
  */
-export const TAX: Role = { ...BILL_WORDS, labels: BILL_WORDS.taxes, part: "tax" };
+export const TAX: Role = { ...BILL_WORDS, name: "tax", labels: BILL_WORDS.taxes, part: "tax" };
 
 /**
  * What stands before an invoice's own number.
@@ -79,6 +91,7 @@ export const OTHER_NUMBERS: readonly string[] = words("otherNumber");
  * @example rule.cited("number-in-role", "number", { role: DOCUMENT_NUMBER })
  */
 export const DOCUMENT_NUMBER: Role = {
+  name: "document number",
   final: words("invoice"),
   labels: words("receipt"),
   vague: words("sale"),
@@ -91,6 +104,7 @@ export const DOCUMENT_NUMBER: Role = {
  * @example rule.dateInSource("due-date-in-role", "dueDate", { role: DUE_DATE, termsFrom: "date" })
  */
 export const DUE_DATE: Role = {
+  name: "due date",
   labels: words("dueDate"),
   not: [...words("earlyDiscount", "deadline", "issueDate"), "valid", "gültig", "delivery", "lieferung"],
 };
@@ -101,6 +115,7 @@ export const DUE_DATE: Role = {
  * @example rule.dateInSource("date-in-role", "date", { role: ISSUE_DATE })
  */
 export const ISSUE_DATE: Role = {
+  name: "issue date",
   part: "issued",
   final: words("issueDate"),
   labels: words("date"),

@@ -36,7 +36,7 @@ export const WITHIN = {
 export const ROLE = option.optional({
   ...option.plain<Role>(),
   mistakes: (given) => roleMistakes(given as Role),
-  words: (role) => `"${role?.labels?.[0] ?? role?.final?.[0]}"`,
+  words: (role) => `"${role?.name ?? role?.labels?.[0] ?? role?.final?.[0]}"`,
 });
 
 /** The places of the quote that a value must stand in, or undefined if it may stand anywhere. */
@@ -68,7 +68,8 @@ export function objectionFailure(
 ): FieldFailure {
   const { verdict, reason, rival } = objection;
   const expected = rival ? excerptOf(run, rival, source) : "a value from the source";
-  return { ...say(verdict, { reason }), expected, isDoubt: verdict === "doubtful" };
+  const place = rival && (source ?? run.document).read(documentOf).locate(rival);
+  return { ...say(verdict, { reason }), expected, place, isDoubt: verdict === "doubtful" };
 }
 
 /** Where one field is looked for. */
@@ -117,9 +118,13 @@ function failureInConversation(
     };
   }
   const { grounding, passage, source } = sighting;
-  if (grounding.verdict !== "found") return objectionFailure(run, grounding, say, source);
+  const inMessage = { message: passage.message, from: originOf(passage) };
+  if (grounding.verdict !== "found") {
+    const { place, ...failure } = objectionFailure(run, grounding, say, source);
+    return { ...failure, place: place && { ...place, ...inMessage } };
+  }
   const { start, end } = source.read(documentOf).locate(grounding.span);
-  run.cite(pointer, { start, end, message: passage.message, from: originOf(passage) });
+  run.cite(pointer, { start, end, ...inMessage });
   return undefined;
 }
 

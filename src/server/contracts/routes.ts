@@ -1,10 +1,12 @@
 import * as z from "zod";
+import { sourceIn } from "../../adapters/recognise.ts";
 import type { Contract } from "../../contract/contract.ts";
 import { contractInfoSchema, describeContracts, describeServed } from "../../contract/describe.ts";
 import { forEachTool } from "../../contract/toolset.ts";
 import { PROVIDERS, type SchemaProvider } from "../../schema/dialects.ts";
 import { exportSchema, NotExpressibleError } from "../../schema/export.ts";
 import type { SchemaNode } from "../../schema/shape.ts";
+import { LIMITS } from "../../values/limits.ts";
 import { Problem } from "../../values/problem.ts";
 import { KEY_ROLES } from "../http/keys.ts";
 import { EVERYONE, type Route, route, servedOf } from "../http/route.ts";
@@ -21,6 +23,15 @@ export function schemaFor(contract: Contract, provider: SchemaProvider): SchemaN
     return exportSchema(contract, provider);
   } catch (error) {
     throw error instanceof NotExpressibleError ? new Problem("SCHEMA_NOT_EXPRESSIBLE", error.message) : error;
+  }
+}
+
+function scannedJson(text: string): unknown {
+  try {
+    // Coordinates need no more digits than a float has.
+    return JSON.parse(text);
+  } catch {
+    throw new Problem("INVALID_REQUEST", "The file looks like a scanner's JSON, but it is not valid JSON.");
   }
 }
 
@@ -49,6 +60,30 @@ export const contractRoutes: Route[] = [
       response: contractInfoSchema,
     },
     async (call) => describeServed(call.runtime.catalog, servedOf(call), call.runtime.now()),
+  ),
+  route(
+    {
+      id: "getExample",
+      method: "GET",
+      path: "/v1/contracts/{name}/example",
+      summary: "The contract's example of a request, if it has one",
+      roles: EVERYONE,
+      response: z.object({ example: z.unknown().optional() }),
+    },
+    async (call) => ({ example: servedOf(call).example }),
+  ),
+  route(
+    {
+      id: "readSource",
+      method: "POST",
+      path: "/v1/sources",
+      summary: "Turn the text of a scanner's file into a `source`. Nothing is stored",
+      roles: EVERYONE,
+      maxBytes: LIMITS.batchBytes,
+      body: z.strictObject({ text: z.string() }),
+      response: z.object({ source: z.unknown() }),
+    },
+    async ({ body: { text } }) => ({ source: sourceIn(text, () => scannedJson(text)) }),
   ),
   route(
     {

@@ -1,7 +1,9 @@
 import * as z from "zod";
+import { addCounts } from "../../analysis/distribution.ts";
 import { contractsIn } from "../../contract/toolset.ts";
 import { subjectKey } from "../../engine/verdict/subject.ts";
 import { chunk, total } from "../../values/collections.ts";
+import { canonicalIdentifier } from "../../values/identifier.ts";
 import { Problem } from "../../values/problem.ts";
 import { callLedger, shardOf } from "../claims/ledger-calls.ts";
 import { ledgerShardsOf } from "../claims/list-claims.ts";
@@ -51,8 +53,10 @@ async function carryOut(call: Call, { target, places, contracts, shards }: Plan)
       some.map(({ erasure, period }) => callArchive(access, period, (archive) => archive.erase(erasure))),
     );
   }
-  const [reviews, claims, retries, samples] = await Promise.all([
-    callReviews(access, (each) => each.erase(target)),
+  // Before the ledger, where an approval would put its content again.
+  const reviews = await callReviews(access, (each) => each.erase(target));
+  if (reviews === undefined) throw new Problem("IN_FLIGHT", "A review of this content is being decided. Try again.");
+  const [claims, retries, samples] = await Promise.all([
     sumOf(shards.map((shard) => callLedger(access, shard, (ledger) => ledger.erase(target)))),
     sumOf(callEveryRetries(access, (each) => each.erase(target))),
     sumOf(contracts.map((name) => callStatistics(access, name, (statistics) => statistics.erase(target)))),
@@ -77,11 +81,19 @@ function contractsWithSubject({ runtime: { catalog } }: Call, named: string | un
   );
 }
 
+/** Letter case tells two people apart, unless the field is an `identifier()`. */
+function spellingsOf({ runtime: { catalog } }: Call, name: string, subject: string): string[] {
+  const isFolded = catalog.contracts.some((contract) => contract.name === name && contract.subject?.isIdentifier);
+  return [...new Set([subject, isFolded ? canonicalIdentifier(subject) : subject])];
+}
+
 export async function eraseSubject(call: Call, subject: string, contract: string | undefined): Promise<ErasedCounts> {
   const access = patiently(call);
   const contracts = contractsWithSubject(call, contract);
   const erased = { at: Date.now(), by: call.caller.name };
-  const subjects = contracts.map((name) => subjectKey(access.tenant, name, subject));
+  const subjects = contracts.flatMap((name) =>
+    spellingsOf(call, name, subject).map((each) => subjectKey(access.tenant, name, each)),
+  );
   await catchUp(call);
   const places = await Promise.all(
     subjects.map(async (key) => {
@@ -91,26 +103,34 @@ export async function eraseSubject(call: Call, subject: string, contract: string
     }),
   );
   const target = { ...erased, subjects, verdictIds: [], claimKeys: [], notes: [], mentions: subject };
-  return carryOut(call, {
-    target,
-    places: places.flat(),
-    contracts,
-    shards: await ledgerShardsOf(access, call.runtime.catalog),
-  });
+  const corrected = await callReviews(access, (reviews) => reviews.relatives(target));
+  const ofCorrected = corrected.length > 0 ? await eraseVerdicts(call, corrected) : {};
+  const shards = await ledgerShardsOf(access, call.runtime.catalog);
+  const counts = await carryOut(call, { target, places: places.flat(), contracts, shards });
+  return addCounts(counts, ofCorrected) as ErasedCounts;
 }
 
-/** The verdict with all that holds the same content: a turn's calls, and an escalation's approval. */
-async function idsWith(call: Call, id: string): Promise<string[]> {
-  const entry = id.endsWith("-turn") ? await findEntry(call.access, id) : undefined;
-  const named = entry?.body ? (JSON.parse(entry.body).calls as string[]) : [id];
-  return named.map((each) => each.replace(acceptanceId(""), "")).flatMap((each) => [each, acceptanceId(each)]);
+async function callsOfTurn(call: Call, id: string): Promise<string[]> {
+  const entry = await findEntry(call.access, id);
+  if (entry?.body) return JSON.parse(entry.body).calls;
+  throw new Problem(
+    "NOT_FOUND",
+    "The record has no turn with this id, or not yet. Erase each of its calls by its own id.",
+  );
 }
 
 export async function eraseVerdict(call: Call, id: string): Promise<ErasedCounts> {
+  await catchUp(call);
+  const named = id.endsWith("-turn") ? await callsOfTurn(call, id) : [id.replace(acceptanceId(""), "")];
+  const relatives = await callReviews(call.access, (reviews) => reviews.relatives({ subjects: [], verdictIds: named }));
+  return eraseVerdicts(call, [...named, ...relatives]);
+}
+
+/** Each with its approval, which holds the same content. */
+async function eraseVerdicts(call: Call, ids: string[]): Promise<ErasedCounts> {
   const access = patiently(call);
   const erased = { at: Date.now(), by: call.caller.name };
-  await catchUp(call);
-  const verdictIds = await idsWith(call, id);
+  const verdictIds = [...new Set(ids)].flatMap((id) => [id, acceptanceId(id)]);
   const entries = await Promise.all(verdictIds.map((each) => findEntry(access, each)));
   const heads = entries.flatMap((entry): Head | [] => entry?.head ?? []);
   const places = verdictIds.flatMap((key, index) => {

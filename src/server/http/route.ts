@@ -3,6 +3,7 @@ import type * as z from "zod";
 import type { Served } from "../../contract/toolset.ts";
 import { parseWith } from "../../engine/request/request.ts";
 import { LIMITS } from "../../values/limits.ts";
+import { Problem } from "../../values/problem.ts";
 import type { Access } from "../platform/env.ts";
 import type { Runtime } from "../runtime.ts";
 import { readJson } from "./body.ts";
@@ -41,6 +42,13 @@ export const EVERYONE: readonly KeyRole[] = ["caller", "reviewer"];
 
 type Checked<Query, Body> = Call & { query: z.output<Query>; body: z.output<Body> };
 
+function queryOf({ c }: Call): object {
+  const repeated = Object.entries(c.req.queries()).find(([, values = []]) => values.length > 1);
+  if (repeated)
+    throw new Problem("INVALID_REQUEST", `The query gives ${JSON.stringify(repeated[0].slice(0, 50))} twice.`);
+  return c.req.query();
+}
+
 /** A route whose handler gets its query and body already checked, and whose answer is held to its schema by the compiler. */
 export function route<Query extends z.ZodObject, Body extends z.ZodType, Answer extends z.ZodType | string>(
   definition: Omit<Route, "query" | "body" | "response" | "handle"> & {
@@ -56,7 +64,7 @@ export function route<Query extends z.ZodObject, Body extends z.ZodType, Answer 
     ...definition,
     async handle(call) {
       const checked = {
-        query: query && parseWith(query, call.c.req.query()),
+        query: query && parseWith(query, queryOf(call), "query"),
         body: body && parseWith(body, await readJson(call.c, maxBytes)),
       };
       return handle({ ...call, ...checked } as Checked<Query, Body>);

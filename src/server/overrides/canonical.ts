@@ -1,15 +1,11 @@
 import type { Contract } from "../../contract/contract.ts";
-import { hasPath } from "../../contract/fields.ts";
+import { hasPath, shapeAt } from "../../contract/fields.ts";
 import { FORMATS } from "../../schema/fields.ts";
 import type { Shape } from "../../schema/shape.ts";
 import { isNumberOrItsText, sameValue } from "../../values/compare.ts";
 import { stringifyJson } from "../../values/json.ts";
 import type { Path } from "../../values/path.ts";
 import { Problem } from "../../values/problem.ts";
-
-function shapeAt({ schema, context }: Contract, { root, steps }: Path): Shape | undefined {
-  return (root === "value" ? schema : context)?.shape.at(steps);
-}
 
 /** The value as rules would see it in such a field, or undefined if none could hold it. */
 function readIn(shape: Shape | undefined, given: unknown): unknown {

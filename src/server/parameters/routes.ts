@@ -158,10 +158,10 @@ export const parameterRoutes: Route[] = [
     async (call) => {
       const served = servedOf(call);
       const value = checkedValue(call, call.body);
-      if (!contractsIn(served).some(({ keeping }) => keeping?.keepsRequests))
+      if (!contractsIn(served).some(({ keeping }) => keeping?.keepsRequests && !keeping.isRedacted))
         throw new Problem(
           "CONFLICT",
-          "The contract keeps no requests to judge again. Give it `record: { requests: true }`.",
+          "The contract keeps no requests to judge again. That needs `record: { requests: true }`, and no private fields.",
         );
       const before = await currentControls(call);
       const parameter = param(call, "parameter");

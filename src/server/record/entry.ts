@@ -22,6 +22,7 @@ export interface Head {
   /** Those that have a finding, in shadow too. */
   rules?: string[];
   model?: string;
+  promptVersion?: string;
   caller: string;
   /** The key of the claim that this verdict took. */
   claim?: string;
@@ -72,20 +73,29 @@ export interface Filter {
   decision?: string | undefined;
   rule?: string | undefined;
   model?: string | undefined;
+  promptVersion?: string | undefined;
   claimed?: boolean | undefined;
 }
 
 /** The narrowest first. An entry that has all of a filter's tags matches it. */
-export function tagsFor({ rule, model, decision, claimed, contract }: Filter): string[] {
-  const named = Object.entries({ rule, model, decision, claimed: claimed || undefined, contract });
+export function tagsFor({ rule, model, promptVersion, decision, claimed, contract }: Filter): string[] {
+  const named = Object.entries({ rule, model, promptVersion, decision, claimed: claimed || undefined, contract });
   return [...named.filter(([, value]) => value !== undefined).map((pair) => JSON.stringify(pair)), "listed"];
 }
 
-export function tagsOf({ contract, decision, model, claim, rules = [], isTurn }: Head): string[] {
+export function tagsOf({
+  contract,
+  decision,
+  model = "",
+  promptVersion = "",
+  claim,
+  rules = [],
+  isTurn,
+}: Head): string[] {
   if (isTurn) return ["turn"];
   return [
     ...rules.map((rule) => JSON.stringify(["rule", rule])),
-    ...tagsFor({ contract, decision, model, claimed: claim !== undefined }),
+    ...tagsFor({ contract, decision, model, promptVersion, claimed: claim !== undefined }),
   ];
 }
 

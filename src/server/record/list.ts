@@ -14,14 +14,18 @@ const CURSOR = /^(\d{1,16})\.([\w-]{0,60})$/;
 /** Bodies in the bucket may be megabytes each, so a page ends early once it is this long. */
 const MAX_PAGE_LENGTH = 8_000_000;
 
-const time = z.string().refine(parseTime, "Expected a date, or a time with its offset.").optional();
+const time = z
+  .string()
+  .refine(parseTime, "Expected a date, or a time with its offset. In an address, write + as %2B.")
+  .optional();
 const label = z.string().min(1).max(200).optional();
 
 export const filterSchema = z.strictObject({
   contract: label.describe("A name without its version"),
   decision: z.string().toUpperCase().pipe(z.enum(DECISIONS)).optional(),
   rule: label.describe("A rule that has a finding"),
-  model: label,
+  model: z.string().max(200).optional().describe("Empty for those that name none"),
+  promptVersion: z.string().max(200).optional(),
   traceId: label,
   claimed: z
     .stringbool()

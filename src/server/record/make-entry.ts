@@ -31,7 +31,7 @@ function keptWith(judgement: Judgement): object | undefined {
   const { contract, request, controls = NO_CONTROLS } = job;
   // What could not be found for erasure is not kept. A flaw is lost in parsing, so it could not be replayed.
   if (!contract.keeping?.keepsRequests || (contract.subject && !subject) || request.flaw) return undefined;
-  if (contract.private.length > 0) return { redactedRequest: withoutPrivate(judgement) };
+  if (contract.keeping.isRedacted) return { redactedRequest: withoutPrivate(judgement) };
   const changed = changesFor(contract, controls).map(([name, { value }]) => [name, value]);
   const parameters = changed.length > 0 ? Object.fromEntries(changed) : undefined;
   return { request: replayable(request), references: records, parameters, now: isoTime(job.nowMs) };
@@ -57,6 +57,7 @@ function headOf(
     decision,
     rules,
     model: model?.slice(0, 200),
+    promptVersion: request.meta?.promptVersion?.slice(0, 200),
     caller,
     claim: isAccepted(verdict) ? claim?.key : undefined,
     subject,

@@ -1,7 +1,7 @@
 import type { CheckedRequest } from "../../engine/request/request.ts";
 import type { Task } from "../../engine/turn/split-turn.ts";
 import type { Verdict } from "../../engine/verdict/verdict.ts";
-import { parseVerdict } from "../../engine/verdict/verdict.ts";
+import { isAccepted, parseVerdict } from "../../engine/verdict/verdict.ts";
 import { hashParts } from "../../values/hash.ts";
 import { canonicalJson } from "../../values/json.ts";
 import { orderedId } from "../../values/ordered-id.ts";
@@ -27,6 +27,8 @@ export interface Admission extends Task {
   lease?: Lease;
   /** Set if the request is not to be judged: the verdict of an earlier attempt, or why its key cannot be used. */
   earlierReply?: Verdict | Problem;
+  /** That verdict was an acceptance, whatever has become of it since. */
+  wasAccepted?: boolean;
   /** The earlier attempt gave no answer, so statistics have not seen its verdict. */
   isUncounted?: boolean;
   /** For a retry: how many shards the ledger had in which an earlier attempt may have claimed. */
@@ -51,10 +53,19 @@ export async function admit(access: Access, tasks: Task[], leaseMs: number): Pro
   return mapSome(recovered, isAnswered, (answered) => withCurrentReplies(access, answered));
 }
 
+/** An erased verdict no longer says what it was. */
+function wasAccepted(stored: Verdict | Problem): boolean {
+  return !(stored instanceof Problem) && (isAccepted(stored) || stored.findings[0]?.code === "ERASED");
+}
+
 async function withCurrentReplies(access: Access, admissions: Answered[]): Promise<Admission[]> {
   const stored = admissions.map(({ earlierReply }) => earlierReply);
   const replies = await bringUpToDate(access, stored);
-  return admissions.map((admission, index) => ({ ...admission, earlierReply: replies[index] }));
+  return admissions.map((admission, index) => ({
+    ...admission,
+    earlierReply: replies[index],
+    wasAccepted: wasAccepted(admission.earlierReply),
+  }));
 }
 
 /** Without the version, so that a retry still finds its verdict after the default version has moved. */

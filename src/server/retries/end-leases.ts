@@ -60,6 +60,6 @@ function endingOf({ lease: { key, owner }, reply, isNew, subject }: Leased): End
 function replyAfter(leased: Leased, wasKept: boolean | Problem): Verdict | Problem {
   const { reply } = leased;
   if (wasKept === true || reply instanceof Problem) return reply;
-  if (reply.review !== undefined || isInLedger(leased)) return reply;
+  if (reply.review?.id === leased.id || isInLedger(leased)) return reply;
   return wasKept instanceof Problem ? wasKept : inFlight();
 }

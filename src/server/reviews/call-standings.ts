@@ -27,14 +27,25 @@ export class CallStandings {
     return this.#takeApproval(followed) ?? this.latest(followed.call);
   }
 
-  #takeApproval({ call, attempt, released }: FollowedCall): CallStanding | undefined {
+  /** A rejection or a correction binds even a call that no longer escalates. */
+  refusal(followed: FollowedCall): CallStanding | undefined {
+    const standing = this.latest(followed.call);
+    const isRefused = standing !== undefined && standing.status !== "pending";
+    return isRefused && this.#approvalFor(followed) === undefined ? standing : undefined;
+  }
+
+  #takeApproval(followed: FollowedCall): CallStanding | undefined {
+    const id = this.#approvalFor(followed);
+    if (id === undefined) return undefined;
+    this.#sql.exec("UPDATE reviews SET handed_to = ? WHERE id = ?", followed.attempt, id);
+    return this.#withGrant(id, "approved");
+  }
+
+  #approvalFor({ call, attempt, released }: FollowedCall): string | undefined {
     const query = `SELECT id FROM reviews WHERE approved_call = ? AND expires > ? AND coalesce(handed_to, ?3) IN (?3, ?4)
       ORDER BY handed_to IS ?3 DESC, position LIMIT 1`;
     const values = [call, decidedWithin(APPROVAL_LASTS_MS), attempt, released ?? attempt];
-    const [row] = this.#sql.exec<Pick<Row, "id">>(query, ...values).toArray();
-    if (!row) return undefined;
-    this.#sql.exec("UPDATE reviews SET handed_to = ? WHERE id = ?", attempt, row.id);
-    return this.#withGrant(row.id, "approved");
+    return this.#sql.exec<Pick<Row, "id">>(query, ...values).toArray()[0]?.id;
   }
 
   /** The call's newest review, if it still holds the call back. */

@@ -11,7 +11,7 @@ import type { Runtime } from "../runtime.ts";
 import type { Judged } from "../validate/judge-requests.ts";
 import { canBeGranted, grantFor } from "./grant.ts";
 import type { Correction } from "./recheck.ts";
-import { contractFor, recheck } from "./recheck.ts";
+import { contractFor, recheck, servedContractFor } from "./recheck.ts";
 import { callReviews } from "./reviews.ts";
 import type { Shown } from "./shown.ts";
 import { distinctFindings, escalatingIn, triedIn } from "./shown.ts";
@@ -27,6 +27,8 @@ export interface Deciding {
   correction?: Correction;
   /** How long the review's history was on the reviewer's screen. */
   seen?: number;
+  /** What a check of this very output showed the reviewer. */
+  accepts?: Finding[] | undefined;
 }
 
 /** A reviewer's hold on a review. */
@@ -50,7 +52,7 @@ export async function decideReview(runtime: Runtime, access: Access, deciding: D
     if (finished) return finished;
     if (turn.act.action === "reject")
       return await record(access, turn, { act: { ...turn.act, result: "rejected" }, status: "rejected" });
-    return await approve(runtime, access, turn, contract);
+    return await approve(runtime, access, turn);
   } catch (error) {
     await callReviews(access, (reviews) => reviews.unlock(deciding.id, owner)).catch(asProblem);
     throw error;
@@ -81,29 +83,24 @@ async function finishInterrupted(
   return decided;
 }
 
-async function approve(
-  runtime: Runtime,
-  access: Access,
-  turn: Turn,
-  contract: Contract | undefined,
-): Promise<StoredReview> {
-  const { id, owner, act, review, attempt, correction } = turn;
-  if (!contract) {
-    const detail = `The contract ${review.contract} is no longer served, so nothing can check this output.`;
-    throw new Problem("CONFLICT", `${detail} Reject it, or serve a version of that contract again.`);
-  }
-  const { judged, seen, uncorrected } = await recheck(runtime, access, {
+async function approve(runtime: Runtime, access: Access, asked: Turn): Promise<StoredReview> {
+  const { id, owner, review, attempt, correction } = asked;
+  const contract = servedContractFor(runtime.catalog, review);
+  const { judged, seen, uncorrected, changes } = await recheck(runtime, access, {
     contract,
     review,
     attempt,
     correction,
-    shown: shownTo(turn),
-    vouch: vouchIn(review, act),
+    shown: [...shownTo(asked), ...(asked.accepts ? [{ correction, findings: asked.accepts }] : [])],
+    vouch: vouchIn(review, asked.act),
   });
+  const act = { ...asked.act, changes };
+  const turn = { ...asked, act };
 
   const likenesses = seenLikenesses(seen, judged.facts?.value);
   const seenAlike = likenesses.flatMap(({ claims = [] }) => claims.map(({ verdictId }) => verdictId));
-  if (judged.job.request.turn) return record(access, turn, resultForCall(turn, judged, likenesses, seenAlike));
+  if (judged.job.request.turn)
+    return record(access, turn, { ...resultForCall(turn, judged, likenesses, seenAlike), subject: judged.subject });
 
   if (judged.operation) {
     const intent = { ...act, shards: contract.operation?.shards };
@@ -114,7 +111,7 @@ async function approve(
   const [claimed] = await claimOperations(claiming, [judged]);
   const final = orThrow(claimed);
   const entry = isAccepted(final.verdict) && !final.verdict.claim ? entryLine(final, caller) : undefined;
-  return record(access, turn, { ...resultOf(turn, final, likenesses), entry });
+  return record(access, turn, { ...resultOf(turn, final, likenesses), entry, subject: judged.subject });
 }
 
 /** The escalation's findings, and those of the latest refused try if this reviewer has seen it. */
@@ -143,6 +140,13 @@ function approval({ act, correction }: Turn): ActResult {
 /** It has no outcome to act on: only the agent's next attempt gets the call. */
 function resultForCall(turn: Turn, judged: Judged, likenesses: Finding[], seenAlike: string[]): ActResult {
   if (!canBeGranted(judged.verdict)) return resultOf(turn, judged, likenesses);
+  const isInDoubt = parseVerdict(turn.review.verdict).findings.some(({ code }) => code === "BALANCE_IN_DOUBT");
+  if (isInDoubt && !turn.act.holdsShownThrough && !turn.correction) {
+    throw new Problem(
+      "CONFLICT",
+      "The call would only wait again. Say what the balance's source shows, in `holdsShownThrough`.",
+    );
+  }
   return { ...approval(turn), granted: grantFor(judged, seenAlike) };
 }
 

@@ -1,7 +1,7 @@
 import { NOT_CONFIRMED } from "../../engine/checks/confirmation.ts";
 import { findingOf } from "../../engine/checks/issue.ts";
 import { NOT_RUN } from "../../engine/conversation/errors.ts";
-import { NO_RETRY, stoppedBy, type Verdict } from "../../engine/verdict/verdict.ts";
+import { isAccepted, NO_RETRY, stoppedBy, type Verdict } from "../../engine/verdict/verdict.ts";
 import { stringifyJson } from "../../values/json.ts";
 import { asProblem, orThrow, Problem } from "../../values/problem.ts";
 import type { Claiming } from "../claims/claim-operations.ts";
@@ -24,6 +24,22 @@ export function mayHaveReview({ decision, confirmation, findings }: Verdict): bo
 function isFollowed(judged: Judged | Problem): judged is Judged {
   if (judged instanceof Problem || !judged.job.request.turn || judged.job.request.dryRun) return false;
   return mayHaveReview(judged.verdict);
+}
+
+function isAcceptedCall(judged: Judged | Problem): judged is Judged {
+  if (judged instanceof Problem) return false;
+  const { request, contract } = judged.job;
+  return Boolean(request.turn) && !request.dryRun && !contract.unchecked && isAccepted(judged.verdict);
+}
+
+/** Before anything is claimed: stops the calls that pass now, but that a reviewer has just rejected or corrected. */
+export function refuseAsReviewed(access: Access, all: (Judged | Problem)[]): Promise<(Judged | Problem)[]> {
+  return mapSome(all, isAcceptedCall, async (due): Promise<(Judged | Problem)[]> => {
+    const calls = due.map((judged) => ({ call: callHashOf(judged), attempt: judged.verdict.id, released: undefined }));
+    const standings = await callReviews(access, (reviews) => reviews.refusals(calls)).catch(asProblem);
+    if (standings instanceof Problem) return due.map(() => standings);
+    return due.map((judged, index) => (standings[index] ? heldBy(judged, standings[index]) : judged));
+  });
 }
 
 /** An agent cannot poll, so it sends its call again. That finds the call's review, and what was decided there. */
@@ -56,25 +72,30 @@ async function standingsOf(access: Access, due: Judged[]): Promise<(CallStanding
 
 async function judgedAfter(claiming: Claiming, judged: Judged, standing: CallStanding | undefined): Promise<Judged> {
   if (!standing) return judged;
-  if (standing.status === "approved") return approved(claiming, judged, standing);
+  return standing.status === "approved" ? approved(claiming, judged, standing) : heldBy(judged, standing);
+}
+
+function heldBy(judged: Judged, standing: CallStanding): Judged {
   const verdict = withoutConfirmation(withReview(judged, standing.id).verdict);
   if (standing.status === "pending") return { ...judged, verdict };
   if (standing.status === "rejected") return { ...judged, verdict: stoppedBy(verdict, [REJECTED]) };
   return { ...judged, verdict: corrected(verdict, parseGrant(standing.grant).arguments) };
 }
 
-function withoutConfirmation({ confirmation: _given, ...verdict }: Verdict): Verdict {
+function withoutConfirmation({ confirmation: _given, value: _withheld, ...verdict }: Verdict): Verdict {
   const findings = verdict.findings.filter(({ code }) => code !== NOT_CONFIRMED);
   return { ...verdict, decision: "ESCALATE", findings, retry: NO_RETRY } as Verdict;
 }
 
 async function approved(claiming: Claiming, judged: Judged, { id, grant }: CallStanding): Promise<Judged> {
-  const used = orThrow(await useGrant(claiming, judged, parseGrant(grant)));
-  const { decision } = used.verdict;
+  const used = await useGrant(claiming, judged, id, parseGrant(grant)).catch(asProblem);
+  // If a claim was taken after all, it is what stops a second run.
+  if (used instanceof Problem || used.verdict.decision === "BLOCK") {
+    await callReviews(claiming.access, (reviews) => reviews.takeBack(id, judged.verdict.id));
+  }
+  const { verdict, ...rest } = orThrow(used);
   // The reviewer has not seen what escalates now, so the approval is spent and another review is opened.
-  if (decision === "ESCALATE") return used;
-  if (decision === "BLOCK") await callReviews(claiming.access, (reviews) => reviews.takeBack(id, judged.verdict.id));
-  return withReview(used, id);
+  return { ...rest, verdict: verdict.decision === "ESCALATE" ? { ...verdict, review: undefined } : verdict };
 }
 
 const byReviewer = { rule: "review", level: "L5", expected: "an approval" } as const;

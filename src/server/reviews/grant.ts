@@ -24,10 +24,14 @@ export interface Grant {
   /** The user's tokens. They are for the model's own arguments, and so do not cover a correction. */
   confirmed: readonly string[];
   vouch: Pick<Vouch, "shownThrough"> & { figures: [string, { left: string; shownThrough: number }][] };
+  /** A hash of the context that was reviewed. */
+  context: string;
   contextReadAt: number | undefined;
 }
 
 export const parseGrant = (text = "{}"): Grant => parseJsonOrThrow(text) as unknown as Grant;
+
+const contextHashOf = ({ facts }: Judged): string => hashParts(canonicalJson(facts?.context));
 
 /** A hash that every repeat of a call shares. */
 export function callHashOf({ job, verdict, facts, operation }: Judged): string {
@@ -49,26 +53,35 @@ export function grantFor(approved: Judged, seenAlike: string[]): ActResult["gran
     seenAlike,
     confirmed: job.request.confirmed ?? [],
     vouch: { shownThrough: job.vouch?.shownThrough, figures: [...(job.vouch?.figures ?? [])] },
+    context: contextHashOf(approved),
     contextReadAt: job.readTimes?.context,
   };
   return { call: callHashOf(approved), grant: stringifyJson(grant) };
 }
 
 /** Judges the call again, with fresh references and only the granted findings waived, and claims it. */
-export async function useGrant(claiming: Claiming, judged: Judged, grant: Grant): Promise<Judged | Problem> {
+export async function useGrant(
+  claiming: Claiming,
+  judged: Judged,
+  reviewId: string,
+  grant: Grant,
+): Promise<Judged | Problem> {
   const { job, facts, attempt } = judged;
   const now = Date.now();
+  // An agent may still send the context that it began with. A new one has newer figures than the reviewer had.
+  const isOldContext = contextHashOf(judged) === grant.context;
   const granted = {
     ...job,
     request: { ...job.request, confirmed: [...(job.request.confirmed ?? []), ...grant.confirmed] },
     waives: waiverOf([{ findings: grant.waived, value: facts?.value }]),
-    vouch: { ...grant.vouch, figures: new Map(grant.vouch.figures) },
-    // The agent may still send the context that it began with.
-    readTimes: { references: now, context: grant.contextReadAt ?? now },
+    vouch: { ...grant.vouch, figures: new Map(isOldContext ? grant.vouch.figures : []) },
+    readTimes: { references: now, context: (isOldContext ? grant.contextReadAt : undefined) ?? now },
   };
   const reader = new ReferenceReader(claiming.access, undefined);
   const judgements = await judgeAll([granted], (wanted) => reader.fetch(wanted));
-  const rejudged = judgements.map((each) => (each instanceof Problem ? each : { ...each, attempt }));
+  const rejudged = judgements.map((each) =>
+    each instanceof Problem ? each : { ...each, verdict: { ...each.verdict, review: { id: reviewId } }, attempt },
+  );
   const [claimed] = await claimOperations({ ...claiming, seenAlike: grant.seenAlike }, rejudged);
   return claimed as Judged | Problem;
 }

@@ -15,6 +15,8 @@ export const REVIEW_MIGRATIONS = [
   `ALTER TABLE reviews ADD COLUMN call TEXT;
    ALTER TABLE reviews ADD COLUMN approved_call TEXT;
    ALTER TABLE reviews ADD COLUMN handed_to TEXT;
+   ALTER TABLE reviews ADD COLUMN gist TEXT;
+   ALTER TABLE reviews ADD COLUMN words TEXT;
    CREATE INDEX reviews_by_approval ON reviews (approved_call, position) WHERE approved_call IS NOT NULL;
    CREATE INDEX reviews_by_call ON reviews (call, position) WHERE call IS NOT NULL;
    ${TEXTS_TO_FORMAT_4} ${outboxTable("entries")} ${outboxTable("events")}`,

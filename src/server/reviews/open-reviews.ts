@@ -7,6 +7,7 @@ import { mapSome } from "../platform/batch.ts";
 import type { Access } from "../platform/env.ts";
 import { entryLine } from "../record/make-entry.ts";
 import type { Judged } from "../validate/judge-requests.ts";
+import { gistOf } from "./gist.ts";
 import { callHashOf } from "./grant.ts";
 import { callReviews } from "./reviews.ts";
 import { escalatingIn } from "./shown.ts";
@@ -61,6 +62,7 @@ function reviewOf(judged: Judged, caller: string): NewReview {
     caller,
     subjects: subjectsOf(judged),
     rules: [...new Set(escalatingIn(verdict).map(({ rule }) => rule))],
+    gist: gistOf(judged),
     request: stringifyJson({ ...job.request, idempotencyKey: undefined }),
     verdict: stringifyJson(verdict),
     subject: judged.subject,

@@ -7,7 +7,10 @@ import type { Operation } from "../../engine/operation/operation.ts";
 import type { Vouch } from "../../engine/operation/reading.ts";
 import type { CheckedRequest } from "../../engine/request/request.ts";
 import { checkRequest } from "../../engine/request/request.ts";
+import { presentValue } from "../../engine/verdict/present.ts";
 import { parseVerdict } from "../../engine/verdict/verdict.ts";
+import { brief } from "../../schema/schema.ts";
+import { type Difference, differences } from "../../values/differences.ts";
 import type { Flaw } from "../../values/parse-json.ts";
 import { parseJsonOrThrow } from "../../values/parse-json.ts";
 import { orThrow, Problem } from "../../values/problem.ts";
@@ -30,7 +33,7 @@ export interface Correction {
 export interface Rechecking {
   contract: Contract;
   review: StoredReview;
-  attempt: Attempt;
+  attempt: Attempt | undefined;
   correction: Correction | undefined;
   shown: Shown[];
   vouch: Vouch;
@@ -41,6 +44,16 @@ interface Rechecked {
   seen: Seen[];
   /** For a correction, the operation that the model's own output asked for. */
   uncorrected: Operation | undefined;
+  changes: Difference[] | undefined;
+}
+
+const MAX_CHANGES = 100;
+
+/** Undefined if either does not fit the schema. */
+function changesBetween({ private: hidden }: Contract, before: unknown, after: unknown): Difference[] | undefined {
+  if (before === undefined || after === undefined) return undefined;
+  const changes = differences(presentValue(before, hidden), presentValue(after, hidden)).slice(0, MAX_CHANGES);
+  return changes.map((change) => ({ path: change.path, before: brief(change.before), after: brief(change.after) }));
 }
 
 /** The review's own version, or else the one that has taken its place. */
@@ -50,6 +63,13 @@ export function contractFor(catalog: Catalog, review: StoredReview): Contract | 
   const served = own ?? (catalog.served.some((each) => each.name === name) ? catalog.find(name) : undefined);
   if (!served || !isToolset(served)) return served;
   return served.tools.get(parseVerdict(review.verdict).tool ?? "");
+}
+
+export function servedContractFor(catalog: Catalog, review: StoredReview): Contract {
+  const contract = contractFor(catalog, review);
+  if (contract) return contract;
+  const detail = `The contract ${review.contract} is no longer served, so nothing can check this output.`;
+  throw new Problem("CONFLICT", `${detail} Reject it, or serve a version of that contract again.`);
 }
 
 /** Judges the output again with fresh references, and waives what the reviewer has seen. */
@@ -93,5 +113,11 @@ export async function recheck(runtime: Runtime, access: Access, rechecking: Rech
   const { verdict, ...rest } = orThrow(judgement);
   const [ofModel] = shownJudgements;
   const uncorrected = correction && !(ofModel instanceof Problem) ? ofModel?.operation : undefined;
-  return { judged: { ...rest, verdict: { ...verdict, review: { id: review.id } }, attempt }, seen, uncorrected };
+  const changes = correction && changesBetween(contract, seen[0]?.value, rest.facts?.value);
+  return {
+    judged: { ...rest, verdict: { ...verdict, review: { id: review.id } }, attempt },
+    seen,
+    uncorrected,
+    changes,
+  };
 }

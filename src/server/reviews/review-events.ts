@@ -1,7 +1,7 @@
 import { bareName } from "../../contract/catalog.ts";
 import { isoTime } from "../../values/time.ts";
 import type { Stores } from "../platform/env.ts";
-import { endpointsOf } from "../webhooks/endpoints.ts";
+import { configurationFault, endpointsOf } from "../webhooks/endpoints.ts";
 import type { NamedEvent, WebhookEvent } from "../webhooks/event.ts";
 import type { ReviewStatus } from "./stored-review.ts";
 
@@ -14,5 +14,6 @@ export function reviewEventLines(stores: Stores, reviewId: string, contract: str
       ? { type: "review.opened", timestamp, data }
       : { type: "review.decided", timestamp, data: { ...data, status } };
   const named: NamedEvent = { name: reviewId, event };
-  return endpointsOf(stores, event.type).length > 0 ? [JSON.stringify(named)] : [];
+  // While the list cannot be read, the event waits for it to be mended.
+  return configurationFault(stores) || endpointsOf(stores, event.type).length > 0 ? [JSON.stringify(named)] : [];
 }

@@ -11,17 +11,20 @@ import { Texts } from "../platform/texts.ts";
 import { fileEntries, filingDue } from "../record/file-entries.ts";
 import { callWebhooks } from "../webhooks/webhooks.ts";
 import { CallStandings } from "./call-standings.ts";
+import { wordsOf } from "./gist.ts";
 import { REVIEW_MIGRATIONS } from "./migrations.ts";
 import { reviewEventLines } from "./review-events.ts";
+import { type ReviewRow, searchReviews, summaryOf } from "./rows.ts";
 import type {
   Act,
   ActResult,
   CallStanding,
   FollowedCall,
+  FoundReviews,
   Intent,
   Lock,
   NewReview,
-  ReviewStatus,
+  ReviewSearch,
   ReviewSummary,
   StoredReview,
 } from "./stored-review.ts";
@@ -30,21 +33,6 @@ import { RETENTION_MS } from "./stored-review.ts";
 const ERASED = "(erased)";
 
 const MAX_REJECTIONS_SHOWN = 10;
-
-type ReviewRow = Omit<ReviewSummary, "rules" | "history"> & {
-  rules: string;
-  history: string;
-  attempt: number;
-  intent: string | null;
-  owner: string | null;
-  lease_until: number;
-  caller: string | null;
-  subjects: string;
-};
-
-function summaryOf({ position, id, contract, shards, rules, status, created, history }: ReviewRow): ReviewSummary {
-  return { position, id, contract, shards, status, created, rules: JSON.parse(rules), history: JSON.parse(history) };
-}
 
 /**
  * A tenant's escalations, and what reviewers made of them.
@@ -57,8 +45,9 @@ export class Reviews extends SqlObject {
   readonly #events = new Outbox(this.ctx.storage.sql, "events");
 
   static {
-    const { add, list, escalations, read, follow, takeBack, fileEntries, erase } = Reviews.prototype;
-    retryable(add, list, escalations, read, follow, takeBack, fileEntries, erase);
+    const { add, list, escalations, read, follow, refusals, takeBack, fileEntries, erase, relatives } =
+      Reviews.prototype;
+    retryable(add, list, escalations, read, follow, refusals, takeBack, fileEntries, erase, relatives);
   }
 
   constructor(state: DurableObjectState, env: Env) {
@@ -83,7 +72,7 @@ export class Reviews extends SqlObject {
     const { id, contract, shards, caller, subjects, rules, request, verdict, subject, entry, call = null } = review;
     if (this.#row(id)) return id;
     this.run(
-      "INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, 'pending', ?, '[]', 0, NULL, NULL, 0, NULL, ?, ?, ?, NULL, NULL)",
+      "INSERT INTO reviews VALUES (NULL, ?, ?, ?, ?, 'pending', ?, '[]', 0, NULL, NULL, 0, NULL, ?, ?, ?, NULL, NULL, ?, ?)",
       id,
       contract,
       shards,
@@ -92,6 +81,8 @@ export class Reviews extends SqlObject {
       caller,
       JSON.stringify(subjects),
       call,
+      JSON.stringify(review.gist),
+      wordsOf(review.gist),
     );
     this.#texts.put(`${id}:request`, request, null, subject);
     this.#texts.put(`${id}:verdict`, verdict, null);
@@ -110,16 +101,17 @@ export class Reviews extends SqlObject {
     return this.atomically(() => calls.map((call) => this.#calls.follow(call)));
   }
 
+  refusals(calls: FollowedCall[]): (CallStanding | undefined)[] {
+    return calls.map((call) => this.#calls.refusal(call));
+  }
+
   /** The approved call was not handed on after all, so another attempt may have it. */
   takeBack(id: string, attempt: string): void {
     this.#calls.takeBack(id, attempt);
   }
 
-  /** Oldest first. `contract` is a name without its version. */
-  list(status: ReviewStatus, contract: string | undefined, after: number, limit: number): ReviewSummary[] {
-    const query =
-      "SELECT * FROM reviews WHERE status = ? AND position > ? AND instr(contract, ?) = 1 ORDER BY position LIMIT ?";
-    return this.rows<ReviewRow>(query, status, after, contract ? `${contract}@` : "", limit).map(summaryOf);
+  list(search: ReviewSearch): FoundReviews {
+    return searchReviews(this.ctx.storage.sql, search);
   }
 
   /** The verdict that opened each of these reviews, where there is one. */
@@ -192,7 +184,7 @@ export class Reviews extends SqlObject {
 
   /** Records what came of an act. Undefined if another reviewer has taken over. */
   record(id: string, owner: string, result: ActResult): StoredReview | undefined {
-    const { act, status, outcome, tried, entry, granted } = result;
+    const { act, status, outcome, tried, entry, granted, subject } = result;
     return this.atomically(() => {
       const row = this.#row(id);
       if (row?.owner !== owner) return undefined;
@@ -206,7 +198,7 @@ export class Reviews extends SqlObject {
         id,
       );
       this.#texts.put(`${id}:outcome`, outcome ?? "", expires);
-      this.#texts.put(`${id}:tried`, tried ?? "", expires);
+      this.#texts.put(`${id}:tried`, tried ?? "", expires, subject);
       if (granted) {
         this.run("UPDATE reviews SET approved_call = ? WHERE id = ?", granted.call, id);
         this.#texts.put(`${id}:grant`, granted.grant, expires);
@@ -230,10 +222,27 @@ export class Reviews extends SqlObject {
     return this.#entries.drain((lines) => fileEntries(this.stores, lines));
   }
 
-  /** A pending review has nothing left to decide on, so it is rejected. Gives how many had content. */
-  erase({ subjects, verdictIds, at, by }: Target): number {
-    const ids = [...this.#texts.namesOf(subjects).map((name) => name.replace(":request", "")), ...verdictIds];
+  #idsOf(subjects: string[]): string[] {
+    return this.#texts.namesOf(subjects).map((name) => name.replace(/:\w+$/, ""));
+  }
+
+  /** The verdicts that share content with these: a review and the call that it approved, and those that a correction may have given another subject. */
+  relatives({ subjects, verdictIds }: Pick<Target, "subjects" | "verdictIds">): string[] {
+    const isCorrected = (id: string): boolean => this.#row(id)?.history.includes('"action":"correct"') ?? false;
+    const ids = JSON.stringify([...verdictIds, ...this.#idsOf(subjects).filter(isCorrected)]);
+    const given = "(SELECT value FROM json_each(?1))";
+    const rows = this.rows<{ id: string; handed_to: string | null }>(
+      `SELECT id, handed_to FROM reviews WHERE id IN ${given} OR handed_to IN ${given}`,
+      ids,
+    );
+    return rows.flatMap(({ id, handed_to }) => [id, handed_to ?? id]);
+  }
+
+  /** A pending review is rejected. Gives how many had content, or nothing while one is being decided and may be about to claim. */
+  erase({ subjects, verdictIds, at, by }: Target): number | undefined {
+    const ids = [...new Set([...this.#idsOf(subjects), ...verdictIds])];
     const due = ids.flatMap((id) => this.#row(id) ?? []).filter(({ id }) => this.#texts.get(`${id}:request`) !== "{}");
+    if (due.some(({ lease_until }) => lease_until > Date.now())) return undefined;
     this.atomically(() => {
       for (const row of due)
         this.#erase(row, { action: "reject", by, at: isoTime(at), reason: ERASED, result: "rejected" });
@@ -243,10 +252,15 @@ export class Reviews extends SqlObject {
 
   #erase(row: ReviewRow, rejection: Act): void {
     const { id, status } = row;
-    const history = summaryOf(row).history.map((act) => ({ ...act, reason: ERASED, figures: undefined }));
+    const history = summaryOf(row).history.map((act) => ({
+      ...act,
+      reason: ERASED,
+      figures: undefined,
+      changes: undefined,
+    }));
     // Taking the review from whoever is deciding it keeps them from storing its content again.
     this.run(
-      "UPDATE reviews SET history = ?, intent = NULL, owner = ? WHERE id = ?",
+      "UPDATE reviews SET history = ?, gist = NULL, words = NULL, intent = NULL, owner = ? WHERE id = ?",
       JSON.stringify(history),
       ERASED,
       id,

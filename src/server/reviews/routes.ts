@@ -1,75 +1,28 @@
 import * as z from "zod";
 import { parseBody } from "../../engine/request/parse-body.ts";
-import { parseWith, requestSchema } from "../../engine/request/request.ts";
-import { findingSchema, parseVerdict, verdictSchema } from "../../engine/verdict/verdict.ts";
+import { parseWith } from "../../engine/request/request.ts";
+import { findingSchema } from "../../engine/verdict/verdict.ts";
 import { isDecimalText } from "../../values/decimal.ts";
 import { LIMITS } from "../../values/limits.ts";
-import { parseJsonOrThrow } from "../../values/parse-json.ts";
 import { orThrow, Problem } from "../../values/problem.ts";
 import { isoTime, parseTime } from "../../values/time.ts";
-import { bringUpToDate } from "../claims/claim-verdicts.ts";
 import { readText } from "../http/body.ts";
 import { type Call, EVERYONE, param, type Route, route } from "../http/route.ts";
+import { checkedSchema, checkReview } from "./check.ts";
 import { decideReview, noSuchReview } from "./decide.ts";
+import { formOf, formSchema } from "./form.ts";
+import { listSchema, present, type Review, reviewSchema, statusSchema, summarise } from "./present.ts";
 import type { Correction } from "./recheck.ts";
 import { callReviews } from "./reviews.ts";
-import { triedIn, waivedByApproval } from "./shown.ts";
-import type { Act, ReviewSummary, StoredReview } from "./stored-review.ts";
-
-const statusSchema = z.enum(["pending", "approved", "rejected"]);
-
-const summarySchema = z
-  .object({
-    id: z.string(),
-    contract: z.string(),
-    status: statusSchema,
-    rules: z.array(z.string()).describe("The rules that escalated"),
-    createdAt: z.string(),
-    history: z.array(
-      z.object({
-        action: z.enum(["approve", "correct", "reject"]),
-        by: z.string(),
-        at: z.string(),
-        reason: z.string(),
-        holdsShownThrough: z.string().optional(),
-        figures: z.record(z.string(), z.string()).optional(),
-        result: z.string().optional(),
-      }),
-    ),
-  })
-  .meta({ id: "ReviewSummary" });
-
-const reviewSchema = summarySchema
-  .extend({
-    escalation: verdictSchema,
-    verdict: verdictSchema.optional().describe("Of the latest try to approve. Act only if it has a value"),
-    correction: z
-      .unknown()
-      .optional()
-      .describe("The output of that try, if it was corrected. For reviewers and admins only"),
-    waives: z.array(findingSchema).describe("All that approving the model's own output would waive"),
-    rejections: z
-      .array(summarySchema)
-      .describe("Rejected or corrected reviews of the same operation, source or output"),
-    request: requestSchema.optional().describe("For reviewers and admins only"),
-  })
-  .meta({ id: "Review" });
-
-const listSchema = z.object({
-  reviews: z.array(summarySchema),
-  next: z.int().optional().describe("Pass it as `after` for the next page"),
-});
-
-/**
- * An escalation, and what reviewers have made of it.
- * @example const { status, verdict } = await client.getReview(escalated.review.id);
- */
-export type Review = z.infer<typeof reviewSchema>;
-export type ReviewList = z.infer<typeof listSchema>;
+import type { Act, StoredReview } from "./stored-review.ts";
 
 const reasonSchema = z.strictObject({ reason: z.string().trim().min(1).max(2_000) });
 const approvalSchema = reasonSchema.extend({
   seen: z.int().min(0).optional().describe("How many entries the review's history had when you looked at it"),
+  accepts: z
+    .array(findingSchema)
+    .optional()
+    .describe("The escalating findings that `check` showed you for this output"),
   holdsShownThrough: z
     .string()
     .refine(isPastInstant, "Expected a time in the past, with its offset.")
@@ -82,27 +35,22 @@ const approvalSchema = reasonSchema.extend({
 });
 const correctionSchema = approvalSchema.extend({ output: z.unknown().describe("Replaces the model's answer") });
 
+const checkSchema = z.strictObject({ output: z.unknown().optional() });
+
 function isPastInstant(text: string): boolean {
   const time = parseTime(text);
   return time?.offsetMinutes !== undefined && time.epochMs <= Date.now();
 }
 
-function summarise({ id, contract, status, rules, created, history }: ReviewSummary): z.infer<typeof summarySchema> {
-  return { id, contract, status, rules, createdAt: isoTime(created), history };
+async function reviewAt(call: Call): Promise<StoredReview> {
+  const review = await callReviews(call.access, (reviews) => reviews.read(param(call, "id")));
+  return orThrow(review ?? noSuchReview());
 }
 
-async function present({ caller, access }: Call, review: StoredReview): Promise<Review> {
-  const [verdict] = review.outcome ? await bringUpToDate(access, [parseVerdict(review.outcome)]) : [];
-  const isReviewer = caller.role !== "caller";
-  return {
-    ...summarise(review),
-    escalation: parseVerdict(review.verdict),
-    verdict: verdict && orThrow(verdict),
-    correction: isReviewer ? triedIn(review)?.correction?.output : undefined,
-    waives: review.status === "pending" ? waivedByApproval(review) : [],
-    rejections: review.rejections.map(summarise),
-    request: isReviewer ? (parseJsonOrThrow(review.request) as Review["request"]) : undefined,
-  };
+/** An output's flaws, such as a key that is given twice, are lost once it is parsed. */
+async function bodyWithOutput<Body>(call: Call, schema: z.ZodType<Body>): Promise<[Body, Correction["flaw"]]> {
+  const { body, flaws } = parseBody(await readText(call.c, LIMITS.requestBytes));
+  return [parseWith(schema, body), flaws.get(undefined)];
 }
 
 async function decide(
@@ -111,10 +59,13 @@ async function decide(
   body: z.infer<typeof approvalSchema>,
   correction?: Correction,
 ): Promise<Review> {
-  const { reason, seen, holdsShownThrough, figures } = body;
+  const { reason, seen, accepts, holdsShownThrough, figures } = body;
   if (figures && !holdsShownThrough) throw new Problem("INVALID_REQUEST", "`figures` needs `holdsShownThrough`.");
   const act = { action, by: call.caller.name, at: isoTime(Date.now()), reason, holdsShownThrough, figures };
-  return present(call, await decideReview(call.runtime, call.access, { id: param(call, "id"), act, correction, seen }));
+  return present(
+    call,
+    await decideReview(call.runtime, call.access, { id: param(call, "id"), act, correction, seen, accepts }),
+  );
 }
 
 const decision = (action: Act["action"], summary: string) =>
@@ -139,14 +90,23 @@ export const reviewRoutes: Route[] = [
       query: z.strictObject({
         status: statusSchema.default("pending"),
         contract: z.string().optional(),
+        search: z.string().max(200).optional().describe("Words of its summary, doubt, id, contract or rules"),
         after: z.coerce.number().int().min(0).default(0),
         limit: z.coerce.number().int().min(1).max(200).default(50),
       }),
       response: listSchema,
     },
-    async ({ access, query: { status, contract, after, limit } }) => {
-      const page = await callReviews(access, (reviews) => reviews.list(status, contract, after, limit));
-      return { reviews: page.map(summarise), next: page.length === limit ? page.at(-1)?.position : undefined };
+    async ({ access, query }) => {
+      // One more, so that the last page does not point to an empty one.
+      const { page, counts } = await callReviews(access, (reviews) =>
+        reviews.list({ ...query, limit: query.limit + 1 }),
+      );
+      const listed = page.slice(0, query.limit);
+      return {
+        reviews: listed.map(summarise),
+        counts,
+        next: page.length > query.limit ? listed.at(-1)?.position : undefined,
+      };
     },
   ),
   route(
@@ -158,10 +118,7 @@ export const reviewRoutes: Route[] = [
       roles: EVERYONE,
       response: reviewSchema,
     },
-    async (call) => {
-      const review = await callReviews(call.access, (reviews) => reviews.read(param(call, "id")));
-      return present(call, orThrow(review ?? noSuchReview()));
-    },
+    async (call) => present(call, await reviewAt(call)),
   ),
   route(decision("approve", "Check the output again, waive its escalations, and claim it"), (call) =>
     decide(call, "approve", call.body),
@@ -173,9 +130,32 @@ export const reviewRoutes: Route[] = [
     ...decision("correct", "Approve another output in place of the model's"),
     body: correctionSchema,
     async handle(call) {
-      const { body, flaws } = parseBody(await readText(call.c, LIMITS.requestBytes));
-      const { output, ...approval } = parseWith(correctionSchema, body);
-      return decide(call, "correct", approval, { output, flaw: flaws.get(undefined) });
+      const [{ output, ...approval }, flaw] = await bodyWithOutput(call, correctionSchema);
+      return decide(call, "correct", approval, { output, flaw });
     },
   },
+  {
+    id: "checkReview",
+    method: "POST",
+    path: "/v1/reviews/{id}/check",
+    summary: "Say what the rules find now, in the model's output or in a correction. It decides nothing",
+    roles: ["reviewer"],
+    body: checkSchema,
+    response: checkedSchema,
+    async handle(call) {
+      const [{ output }, flaw] = await bodyWithOutput(call, checkSchema);
+      return checkReview(call, await reviewAt(call), output === undefined ? undefined : { output, flaw });
+    },
+  },
+  route(
+    {
+      id: "getReviewForm",
+      method: "GET",
+      path: "/v1/reviews/{id}/form",
+      summary: "What a screen needs to correct the output: its schema, and the values that its source prints",
+      roles: ["reviewer"],
+      response: formSchema,
+    },
+    async (call) => formOf(call.runtime.catalog, await reviewAt(call)),
+  ),
 ];

@@ -1,5 +1,7 @@
+import type { Difference } from "../../values/differences.ts";
 import { DAY } from "../../values/time.ts";
 import type { Attempt } from "../claims/acceptances.ts";
+import type { Gist } from "./gist.ts";
 
 // What a Worker and the object of reviews say to each other.
 
@@ -18,6 +20,7 @@ export interface NewReview {
   /** Hashes that a later review of the same thing would share. */
   subjects: string[];
   rules: string[];
+  gist: Gist;
   request: string;
   verdict: string;
   /** The key of the subject whose content it holds. */
@@ -38,6 +41,8 @@ export interface Act {
   holdsShownThrough?: string;
   /** What they found to be left there, by the balance's id. */
   figures?: Record<string, string>;
+  /** How a correction differs from the model's output. */
+  changes?: Difference[] | undefined;
   /** What came of it: the review's new status, or the decision that kept it pending. */
   result?: string;
 }
@@ -51,6 +56,23 @@ export interface ReviewSummary {
   status: ReviewStatus;
   created: number;
   history: Act[];
+  gist: Gist | undefined;
+}
+
+export interface ReviewSearch {
+  status: ReviewStatus;
+  /** A name without its version. */
+  contract?: string | undefined;
+  /** A review must have all of its words. */
+  search?: string | undefined;
+  after: number;
+  limit: number;
+}
+
+export interface FoundReviews {
+  page: ReviewSummary[];
+  /** By contract, whichever of them was asked for. */
+  counts: Record<string, number>;
 }
 
 export interface StoredReview extends ReviewSummary {
@@ -84,6 +106,8 @@ export interface ActResult extends Partial<Pick<StoredReview, "outcome" | "tried
   status: ReviewStatus;
   /** The record's line for an approval that took no claim. */
   entry?: string | undefined;
+  /** The key of whom the output that was tried is about. */
+  subject?: string | undefined;
   /** For an agent's call: the hash of the call that may now run, and its `Grant` as JSON. */
   granted?: { call: string; grant: string };
 }

@@ -39,7 +39,7 @@ const statsSchema = summarySchema
     timeline: z.array(z.object({ start: z.string(), decisions: decisionsSchema })),
     series: z
       .array(seriesSchema.extend(summarySchema.shape))
-      .describe("The same figures for each version, model and prompt version"),
+      .describe("The same figures for each version, model and prompt version, in the order in which they began"),
   })
   .meta({ id: "Stats" });
 const driftSchema = z.object({ fields: z.array(fieldDriftSchema) });

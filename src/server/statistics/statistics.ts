@@ -19,7 +19,9 @@ const MIGRATIONS = [
    CREATE TABLE buckets (step INTEGER, start INTEGER, series TEXT, counts TEXT NOT NULL, fields TEXT NOT NULL, PRIMARY KEY (step, start, series)) WITHOUT ROWID;
    CREATE TABLE samples (at INTEGER, id TEXT, json TEXT NOT NULL, PRIMARY KEY (at, id)) WITHOUT ROWID;
    ${HISTORY_TABLES}`,
-  ERASURES_TABLE,
+  `${ERASURES_TABLE}
+   CREATE TABLE beginnings (series TEXT PRIMARY KEY, minute INTEGER NOT NULL);
+   INSERT INTO beginnings SELECT series, min(start) FROM buckets WHERE step = ${DAY} GROUP BY series;`,
 ];
 
 /** Longer than a queue can keep a message. An older event could be a repeat, so it is dropped. */
@@ -37,6 +39,7 @@ export interface Report {
   from: number;
   to: number;
   step: number;
+  /** In the order in which they began. */
   series: { series: Series; counts: Counts }[];
   timeline: { start: number; counts: Counts }[];
 }
@@ -97,6 +100,7 @@ export class Statistics extends SqlObject {
       const own = canonicalJson(event.series);
       const hasRoom = todays.has(own) || todays.size < MAX_SERIES;
       const series = hasRoom ? own : canonicalJson({ ...event.series, model: "(other)", promptVersion: "(other)" });
+      if (!todays.has(series)) this.run("INSERT OR IGNORE INTO beginnings VALUES (?, ?)", series, event.minute);
       todays.add(series);
       for (const step of [0, ...STEPS.map((each) => each.step)]) {
         const key = [step, step === 0 ? 0 : floorTo(event.minute, step), series];
@@ -161,11 +165,14 @@ export class Statistics extends SqlObject {
         Object.fromEntries(Object.entries(counts).filter(([key]) => key.startsWith("decision|"))),
       );
     }
+    const beginnings = this.rows<{ series: string }>("SELECT series FROM beginnings ORDER BY minute, rowid");
+    const ranks = new Map(beginnings.map(({ series }, rank) => [series, rank]));
+    const inOrder = [...bySeries].sort(([a], [b]) => (ranks.get(a) ?? 0) - (ranks.get(b) ?? 0));
     return {
       from: ranges[0]?.from ?? selection?.from ?? 0,
       to: ranges.at(-1)?.to ?? selection?.to ?? 0,
       step,
-      series: [...bySeries].map(([series, counts]) => ({ series: JSON.parse(series), counts })),
+      series: inOrder.map(([series, counts]) => ({ series: JSON.parse(series), counts })),
       timeline: [...byTime].map(([start, counts]) => ({ start, counts })),
     };
   }
@@ -194,6 +201,7 @@ export class Statistics extends SqlObject {
       DAY,
       now - 31 * DAY,
     );
+    this.run("DELETE FROM beginnings WHERE series NOT IN (SELECT series FROM buckets WHERE step = ?)", DAY);
     this.run("DELETE FROM seen WHERE minute <= ?", now - SEEN_FOR_MS);
     this.#samples.prune(now);
     if (wantsDriftAlerts(this.stores))

@@ -11,7 +11,7 @@ import type { Admission } from "../retries/admit.ts";
 import { admit } from "../retries/admit.ts";
 import type { Replying } from "../retries/end-leases.ts";
 import { abandonLeases, endLeases } from "../retries/end-leases.ts";
-import { followReviews } from "../reviews/follow-reviews.ts";
+import { followReviews, refuseAsReviewed } from "../reviews/follow-reviews.ts";
 import { openReviews } from "../reviews/open-reviews.ts";
 import type { Recovered } from "../statistics/count-verdicts.ts";
 import { countVerdicts } from "../statistics/count-verdicts.ts";
@@ -22,8 +22,14 @@ import { refuseTogether, weighTogether } from "./siblings.ts";
 /** What a caller gets for one request. */
 export type Reply = Verdict | Problem;
 
+export interface TaskReply {
+  reply: Reply;
+  /** An earlier attempt accepted it. */
+  wasAccepted: boolean;
+}
+
 /** The gate's main job, for one output or many. Each step takes and gives one entry for each task, in order. */
-export async function validateTasks(call: Call, tasks: Task[]): Promise<Reply[]> {
+export async function validateTasks(call: Call, tasks: Task[]): Promise<TaskReply[]> {
   const { runtime, access } = call;
   const startedAt = Date.now();
   const reader = new ReferenceReader(access, runtime.references);
@@ -46,7 +52,7 @@ export async function validateTasks(call: Call, tasks: Task[]): Promise<Reply[]>
     // Operations are claimed by now, so nothing may keep the verdicts from the caller.
     logFault("events not recorded", error);
   }
-  return replies;
+  return replies.map((reply, index) => ({ reply, wasAccepted: admissions[index]?.wasAccepted ?? false }));
 }
 
 /** A request that was judged now, one that an earlier attempt answered, or why there is no verdict. */
@@ -81,7 +87,7 @@ async function decide(
   reader: ReferenceReader,
 ): Promise<(Judged | Problem)[]> {
   const judged = await judgeRequests(runtime, access, admissions, reader);
-  const weighed = weighTogether(admissions, judged);
+  const weighed = weighTogether(admissions, await refuseAsReviewed(access, judged));
   const claiming = { access, permits: runtime.permits, caller: caller.name };
   const claimed = await claimOperations(claiming, weighed);
   const followed = await followReviews(claiming, claimed);

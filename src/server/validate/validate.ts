@@ -12,7 +12,7 @@ import type { Call } from "../http/route.ts";
 import type { Access } from "../platform/env.ts";
 import { turnLine } from "../record/make-entry.ts";
 import { callReviews } from "../reviews/reviews.ts";
-import { type Reply, validateTasks } from "./validate-tasks.ts";
+import { type Reply, type TaskReply, validateTasks } from "./validate-tasks.ts";
 
 /** Whether a retry will come for the calls that were accepted in a turn that met this problem. */
 type IsRecovered = (request: CheckedRequest, problem: Problem) => boolean;
@@ -27,7 +27,10 @@ export async function validateAll(
   isRecovered = hasKey,
 ): Promise<Reply[]> {
   const asTask = (request: CheckedRequest): Task => ({ contract: served as Contract, request });
-  if (!requests.some((request) => isTurn(served, request))) return validateTasks(call, requests.map(asTask));
+  if (!requests.some((request) => isTurn(served, request))) {
+    const replies = await validateTasks(call, requests.map(asTask));
+    return replies.map(({ reply }) => reply);
+  }
 
   const splits = requests.map((request) =>
     isTurn(served, request) ? attempt(() => splitTurn(served, request)) : [asTask(request)],
@@ -40,26 +43,30 @@ export async function validateAll(
   return Promise.all(
     splits.map((split, index) => {
       if (split instanceof Problem) return split;
-      const own = split.map(() => replies.next().value as Reply);
+      const own = split.map(() => replies.next().value as TaskReply);
       const request = requests[index] as CheckedRequest;
-      return isTurn(served, request) ? replyToTurn(call, split, own, isRecovered).catch(asProblem) : (own[0] as Reply);
+      return isTurn(served, request)
+        ? replyToTurn(call, split, own, isRecovered).catch(asProblem)
+        : (own[0] as TaskReply).reply;
     }),
   );
 }
 
-/** A retry finds its own claim settled only if the turn was handed on, and the other calls may then be running. */
-const stopsTurn = (verdict: Verdict): boolean => !isAccepted(verdict) && verdict.claim?.verdictId !== verdict.id;
+/** An acceptance that has ended since was handed on, and the other calls of its turn may be running. */
+const stopsTurn = ({ reply, wasAccepted }: TaskReply): boolean =>
+  !wasAccepted && !(reply instanceof Problem) && !isAccepted(reply);
 
 async function replyToTurn(
   { access, runtime, caller }: Call,
   tasks: Task[],
-  replies: Reply[],
+  results: TaskReply[],
   isRecovered: IsRecovered,
 ): Promise<Reply> {
   const { request } = tasks[0] as Task;
+  const replies = results.map(({ reply }) => reply);
   const problem = replies.find((reply) => reply instanceof Problem);
   const verdicts = replies.filter((reply): reply is Verdict => !(reply instanceof Problem));
-  const isStopped = request.turn === "allOrNone" && verdicts.some(stopsTurn);
+  const isStopped = request.turn === "allOrNone" && results.some(stopsTurn);
   const isLost = problem !== undefined && !isRecovered(request, problem);
   if (isStopped || isLost) await Promise.all(verdicts.filter(isAccepted).map((verdict) => withdraw(access, verdict)));
   if (problem) return problem;

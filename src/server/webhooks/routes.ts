@@ -2,7 +2,6 @@ import * as z from "zod";
 import { Problem } from "../../values/problem.ts";
 import { isoTime } from "../../values/time.ts";
 import { param, type Route, route } from "../http/route.ts";
-import { configurationFault } from "./endpoints.ts";
 import { EVENT_TYPES } from "./event.ts";
 import { callWebhooks, DELIVERY_STATUSES, type DeliveryRow } from "./webhooks.ts";
 
@@ -18,7 +17,9 @@ const deliverySchema = z
   })
   .meta({ id: "Delivery" });
 
-function present({ id, url, body, status, attempts, due, result, tried }: DeliveryRow): z.infer<typeof deliverySchema> {
+export type Delivery = z.infer<typeof deliverySchema>;
+
+function present({ id, url, body, status, attempts, due, result, tried }: DeliveryRow): Delivery {
   const lastAttempt = tried === null ? undefined : { at: isoTime(tried), result: result ?? "" };
   return {
     id,
@@ -50,8 +51,6 @@ export const webhookRoutes: Route[] = [
       }),
     },
     async ({ access, query: { status, after = Number.MAX_SAFE_INTEGER, limit } }) => {
-      const fault = configurationFault(access);
-      if (fault) throw new Problem("INTERNAL", fault);
       const page = await callWebhooks(access, (webhooks) => webhooks.list(status, after, limit));
       return { deliveries: page.map(present), next: page.length === limit ? page.at(-1)?.position : undefined };
     },

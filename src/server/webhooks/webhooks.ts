@@ -1,11 +1,12 @@
 import { retryable } from "cloudflare:durable-objects";
 import { Webhook } from "standardwebhooks";
 import { hashParts } from "../../values/hash.ts";
+import { Problem } from "../../values/problem.ts";
 import { DAY, HOUR, MINUTE, SECOND } from "../../values/time.ts";
 import { callObject } from "../platform/call.ts";
 import type { Env, Stores } from "../platform/env.ts";
 import { earliest, SqlObject } from "../platform/sql-object.ts";
-import { endpointsOf } from "./endpoints.ts";
+import { configurationFault, endpointsOf } from "./endpoints.ts";
 import type { NamedEvent } from "./event.ts";
 
 const MIGRATIONS = [
@@ -151,5 +152,7 @@ export class Webhooks extends SqlObject {
 }
 
 export function callWebhooks<Result>(stores: Stores, call: (webhooks: Webhooks) => Result): Promise<Awaited<Result>> {
+  const fault = configurationFault(stores);
+  if (fault) return Promise.reject(new Problem("INTERNAL", fault));
   return callObject(stores, stores.env.ASSAY_DELIVERIES, "webhooks", call);
 }

@@ -48,6 +48,20 @@ export default defineContract({
     rule.sum("BR-CO-14", "totals.taxTotal", { of: "vat[].tax" }),
     rule.sum("BR-CO-15", "totals.taxInclusive", { of: ["totals.taxExclusive", "totals.taxTotal"] }),
     rule.sum("BR-CO-16", "totals.payable", { of: ["totals.taxInclusive", "totals.rounding"], minus: "totals.prepaid" }),
+    rule.count("BR-CO-18", "vat[]", { min: 1 }),
+    // The standard asks this of each VAT category. Lines have none here, so it is asked of all together.
+    rule.sum("BR-S-08", "totals.taxExclusive", { of: "vat[].taxable", tolerance: { below: 1 } }),
+    rule.check("BR-DEC", ({ value: { lines, allowances, charges, vat, totals } }) => {
+      const adjusting = [...allowances, ...charges, ...lines.flatMap((line) => [...line.allowances, ...line.charges])];
+      const amounts = [
+        ...Object.values(totals),
+        ...lines.map(({ netAmount }) => netAmount),
+        ...adjusting.map(({ amount }) => amount),
+        ...vat.flatMap(({ taxable, tax }) => [taxable, tax]),
+      ];
+      const tooFine = amounts.find((amount) => amount && !amount.round(2).eq(amount));
+      return !tooFine || { message: "An amount has more than two decimal places.", actual: tooFine };
+    }),
     rule.product("BR-CO-17", "vat[].tax", {
       of: ["vat[].taxable", "vat[].rate"],
       over: 100,

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
-import { build } from "esbuild";
 import { convertV4MiniflareOptions, Miniflare } from "miniflare";
 import { unstable_getMiniflareWorkerOptions } from "wrangler";
+import { bundleWorker } from "../../src/cli/serve/bundle.ts";
 import { entryFor, type KeyEntry } from "../../src/server/http/keys.ts";
 
 export const ROOT = resolve(import.meta.dirname, "../..");
@@ -26,20 +26,8 @@ export interface LocalWorker {
   stop(): Promise<void>;
 }
 
-export async function bundle(main: string, minify = false): Promise<string> {
-  const { outputFiles } = await build({
-    bundle: true,
-    write: false,
-    format: "esm",
-    platform: "neutral",
-    mainFields: ["module", "main"],
-    entryPoints: [resolve(ROOT, main)],
-    conditions: ["workerd", "worker", "browser"],
-    external: ["node:*", "cloudflare:*"],
-    minify,
-  });
-  return outputFiles[0]?.text ?? "";
-}
+export const bundle = (main: string, minify = false): Promise<string> =>
+  bundleWorker({ entryPoints: [resolve(ROOT, main)], minify });
 
 export async function startWorker({ main = "src/worker.ts", ...options }: LocalOptions = {}): Promise<LocalWorker> {
   return startScript(await bundle(main), options);

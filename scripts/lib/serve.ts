@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { parseArgs } from "node:util";
+import { lockFolder } from "../../src/cli/serve/lock-folder.ts";
 import { type Client, createClient } from "../../src/client/index.ts";
 import { newKey } from "../../src/server/http/keys.ts";
 import { type LocalOptions, ROOT, startWorker } from "./local-worker.ts";
-import { lockFolder } from "./lock-folder.ts";
 import { stopWhenTold } from "./stop.ts";
 
 export const DEMO_REFERENCES: Record<string, object[]> = JSON.parse(

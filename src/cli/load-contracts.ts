@@ -5,7 +5,7 @@ import { Catalog } from "../contract/catalog.ts";
 import type { Served } from "../contract/toolset.ts";
 import { Misuse } from "./misuse.ts";
 
-const PROJECT_FILES = ["contracts/index.ts", "contracts/index.js"];
+export const PROJECT_FILES = ["contracts/index.ts", "contracts/index.js"];
 
 /** The root of the package that this CLI runs from. */
 export const PACKAGE_ROOT = resolve(import.meta.dirname, "../../..");

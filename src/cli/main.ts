@@ -13,6 +13,7 @@ import { operationsCommand } from "./commands/operations.ts";
 import { parameterCommands } from "./commands/parameters.ts";
 import { pushCommand } from "./commands/push.ts";
 import { replayCommand } from "./commands/replay.ts";
+import { serveCommand } from "./commands/serve.ts";
 import { upgradeCommand } from "./commands/upgrade.ts";
 import { verdictCommands } from "./commands/verdicts.ts";
 import { loadCatalog } from "./load-contracts.ts";
@@ -32,6 +33,7 @@ const COMMANDS = [
   parameterCommands,
   keyCommands,
   initCommand,
+  serveCommand,
   upgradeCommand,
 ];
 const EXPECTED_ERRORS = ["Misuse", "Problem", "GateError", "ContractError", "NotExpressibleError", "RangeError"];

@@ -84,5 +84,12 @@ export type Amount<S extends Scope> = NumberPath<S> | number | `${number}` | Dec
 export type Comparable<S extends Scope> =
   PathTo<S, Leaf> | Amount<S> | boolean | `${number}-${number}-${string}` | Computed<S, Leaf>;
 
+/** What a field that holds `Value` can be compared with: a number only with numbers, and nothing else with one. */
+export type ComparableWith<S extends Scope, Value> = unknown extends Value
+  ? Comparable<S>
+  : Value extends Decimal | number
+    ? Amount<S>
+    : PathTo<S, Exclude<Leaf, Decimal | number>> | Exclude<Comparable<S>, PathTo<S> | Amount<S>> | Computed<S, Leaf>;
+
 /** Pairs the items of two lists by a key that both carry. */
 export type On<S extends Scope> = readonly [PathTo<S, Leaf>, PathTo<S, Leaf>];

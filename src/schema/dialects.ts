@@ -9,6 +9,8 @@ export interface Dialect {
   isClosed: boolean;
   hasOptionalKeys: boolean;
   hasConst: boolean;
+  /** Listed values may stand beside a list of types. */
+  hasMixedEnums: boolean;
   hasTuples: boolean;
   recursion: "anywhere" | "in optional keys" | "nowhere";
   limits: Partial<Record<"properties" | "levels" | "enum values" | "characters" | "optional keys" | "unions", number>>;
@@ -41,6 +43,7 @@ export const DIALECTS: Record<SchemaProvider, Dialect> = {
     isClosed: true,
     hasOptionalKeys: false,
     hasConst: true,
+    hasMixedEnums: true,
     hasTuples: false,
     recursion: "anywhere",
     limits: { properties: 5_000, levels: 10, "enum values": 1_000, characters: 120_000 },
@@ -56,6 +59,7 @@ export const DIALECTS: Record<SchemaProvider, Dialect> = {
     isClosed: true,
     hasOptionalKeys: true,
     hasConst: true,
+    hasMixedEnums: false,
     hasTuples: false,
     recursion: "nowhere",
     limits: { "optional keys": 24, unions: 16 },
@@ -68,6 +72,7 @@ export const DIALECTS: Record<SchemaProvider, Dialect> = {
     isClosed: false,
     hasOptionalKeys: true,
     hasConst: false,
+    hasMixedEnums: true,
     hasTuples: true,
     recursion: "in optional keys",
     limits: {},

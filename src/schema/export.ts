@@ -1,8 +1,7 @@
 import { isAbsent, isObject } from "../values/json.ts";
-import { fromPointer, getAt } from "../values/pointer.ts";
 import { DIALECTS, type Dialect, type SchemaProvider } from "./dialects.ts";
 import type { Schema } from "./schema.ts";
-import { type SchemaNode, Shape } from "./shape.ts";
+import { type SchemaNode, Shape, targetOf } from "./shape.ts";
 
 export class NotExpressibleError extends Error {
   override readonly name = "NotExpressibleError";
@@ -80,7 +79,8 @@ class Exporter {
     return Object.fromEntries(kept);
   }
 
-  #convert(given: unknown, place: Place): SchemaNode {
+  #convert(given: unknown, outer: Place): SchemaNode {
+    const place = { ...outer, openReferences: new Map(outer.openReferences) };
     const merged = this.#withoutAllOf(isObject(given) ? given : {}, place);
     if (typeof merged.$ref === "string") return this.#follow(merged.$ref, merged, place);
     const node = withDecimalAsText(merged);
@@ -100,6 +100,14 @@ class Exporter {
       return result;
     }
 
+    if (choices && types.length > 1 && !this.#dialect.hasMixedEnums) {
+      const ofType = (type: unknown): unknown[] =>
+        choices.filter((choice) => typeOf(choice) === (type === "integer" ? "number" : type));
+      const branchOf = (type: unknown): SchemaNode =>
+        type === "null" ? { type } : { type, ...this.#choices(ofType(type), false, place) };
+      return { ...result, anyOf: types.filter((type) => ofType(type).length > 0).map(branchOf) };
+    }
+
     result.type = oneOrList(types);
     if (choices) Object.assign(result, this.#choices(choices, "const" in node, place));
     if (types.includes("object")) Object.assign(result, this.#object(node, place));
@@ -109,11 +117,14 @@ class Exporter {
 
   /** Recursion stays a reference. Everything else is written out, which every provider takes. */
   #follow(reference: string, { $ref: _, ...beside }: SchemaNode, place: Place): SchemaNode {
-    const target = reference.startsWith("#") ? getAt(this.#root, fromPointer(reference)) : undefined;
+    const target = targetOf(this.#root, reference);
     if (!isObject(target)) this.#refuse(place, `the reference ${reference} is not local`);
-    if (place.openReferences.has(reference)) return this.#recursiveReference(reference, target, place);
+    const isOpen = place.openReferences.has(reference);
+    if (isOpen && beside.properties)
+      this.#refuse(place, "a recursive reference with properties beside it is not allowed");
+    if (isOpen) return this.#recursiveReference(reference, target, place);
     const openReferences = new Map(place.openReferences).set(reference, false);
-    return this.#convert({ ...target, ...beside }, { ...place, openReferences });
+    return this.#convert(mergeNodes(beside, target), { ...place, openReferences });
   }
 
   #recursiveReference(reference: string, target: SchemaNode, place: Place): SchemaNode {
@@ -138,12 +149,22 @@ class Exporter {
     if (!Array.isArray(allOf)) return node;
     let merged = node;
     for (const part of allOf.filter(isObject)) {
-      const target = typeof part.$ref === "string" ? (getAt(this.#root, fromPointer(part.$ref)) as SchemaNode) : part;
-      const next = this.#withoutAllOf(target, place);
+      // The first reference stays one, so that recursion through it is seen.
+      const isSecondReference = typeof part.$ref === "string" && merged.$ref !== undefined;
+      const next = isSecondReference ? this.#inlined(part, place) : this.#withoutAllOf(part, place);
       if (next.anyOf || next.oneOf) this.#refuse(place, "an intersection with a union is not allowed");
       merged = mergeNodes(merged, next);
     }
     return merged;
+  }
+
+  #inlined({ $ref, ...beside }: SchemaNode, place: Place): SchemaNode {
+    const reference = String($ref);
+    if (place.openReferences.has(reference))
+      this.#refuse(place, "recursion through a second part of `allOf` is not allowed");
+    place.openReferences.set(reference, false);
+    const target = this.#withoutAllOf(mergeNodes(beside, targetOf(this.#root, reference) as SchemaNode), place);
+    return target.$ref === undefined ? target : this.#inlined(target, place);
   }
 
   #choices(choices: unknown[], isConst: boolean, place: Place): SchemaNode {
@@ -159,23 +180,28 @@ class Exporter {
   #object(node: SchemaNode, place: Place): SchemaNode {
     const { isClosed, hasOptionalKeys } = this.#dialect;
     this.#checkLimit("levels", place.level + 1, place);
-    if (!isObject(node.properties)) {
-      if (isClosed) this.#refuse(place, "an object must list its keys");
-      if (!isObject(node.additionalProperties)) return {};
+    const isBare = Object.keys(node.properties ?? {}).length === 0 && node.additionalProperties !== false;
+    const isMap = isBare || !isObject(node.properties);
+    if (isClosed && (isMap || node.patternProperties)) this.#refuse(place, "an object must list its keys");
+    if (isMap) {
+      if (!isObject(node.additionalProperties) || node.patternProperties) return {};
       return { additionalProperties: this.#convert(node.additionalProperties, placeOfKey(place, "*", true)) };
     }
-    const keys = Object.keys(node.properties);
+    const keys = Object.keys(node.properties as object);
     const required = keys.filter((key) => [node.required].flat().includes(key));
     this.#count("properties", keys.length, place);
     this.#count("characters", keys.join("").length, place);
     this.#count("optional keys", keys.length - required.length, place);
-    const properties = Object.entries(node.properties).map(([key, child]) => {
+    const properties = Object.entries(node.properties as object).map(([key, child]) => {
       const isOptional = !required.includes(key);
       const converted = this.#convert(child, placeOfKey(place, key, isOptional));
       const needsNull = isOptional && !hasOptionalKeys && !Shape.of(converted).admits("null");
       return [key, needsNull ? { anyOf: [converted, { type: "null" }] } : converted];
     });
-    const closed = isClosed || node.additionalProperties === false ? { additionalProperties: false } : {};
+    const closed =
+      isClosed || (node.additionalProperties === false && !node.patternProperties)
+        ? { additionalProperties: false }
+        : {};
     return { properties: Object.fromEntries(properties), required: hasOptionalKeys ? required : keys, ...closed };
   }
 
@@ -193,7 +219,7 @@ function mergeNodes(first: SchemaNode, second: SchemaNode): SchemaNode {
   const hasProperties = first.properties || second.properties;
   const properties = hasProperties ? { ...(second.properties as object), ...(first.properties as object) } : undefined;
   const required = [first.required ?? [], second.required ?? []].flat();
-  return { ...second, ...first, properties, required };
+  return { ...second, ...first, ...(hasProperties ? { properties } : {}), required };
 }
 
 function placeOfKey(parent: Place, key: string, isOptional: boolean): Place {

@@ -30,10 +30,19 @@ export function textField<Value>(
   return canonicalField(expected, { type: "string", ...jsonSchema }, readText);
 }
 
+/** XML Schema also allows "+0.10", "64." and ".5". */
+function asPlainDecimal(text: string): string {
+  const [, sign, whole, fraction] = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?$/.exec(text) ?? [];
+  return sign === undefined ? text : `${sign === "-" ? sign : ""}${whole || 0}.${fraction || 0}`;
+}
+
 function decimalField(format: string, create: (text: string) => Decimal): z.ZodType<Decimal, string | number> {
   return canonicalField('a plain decimal number such as "1234.50"', { type: ["string", "number"], format }, (input) => {
     const text = typeof input === "number" || input instanceof ExactNumber ? String(input) : input;
-    return typeof text === "string" && isDecimalText(text) ? create(text) : undefined;
+    if (typeof text !== "string") return undefined;
+    if (isDecimalText(text)) return create(text);
+    const plain = asPlainDecimal(text);
+    return isDecimalText(plain) ? create(plain) : undefined;
   });
 }
 

@@ -15,11 +15,13 @@ type FromJsonSchema<S, Root> = S extends { $ref: `#/${infer Group}/${infer Name}
     ? Constant
     : S extends { enum: readonly (infer Choice)[] }
       ? Choice
-      : S extends { anyOf: readonly (infer Branch)[] } | { oneOf: readonly (infer Branch)[] }
-        ? FromJsonSchema<Branch, Root>
-        : S extends { type: infer Type }
-          ? FromType<Type extends readonly (infer Each)[] ? Each : Type, S, Root>
-          : unknown;
+      : S extends { allOf: readonly [infer Only] }
+        ? FromJsonSchema<Only, Root>
+        : S extends { anyOf: readonly (infer Branch)[] } | { oneOf: readonly (infer Branch)[] }
+          ? FromJsonSchema<Branch, Root>
+          : S extends { type: infer Type }
+            ? FromType<Type extends readonly (infer Each)[] ? Each : Type, S, Root>
+            : unknown;
 
 type FromType<Type, S, Root> = Type extends "null"
   ? null

@@ -1,12 +1,14 @@
 // What the validator cannot do for a value that it has passed: canonical forms, exact numbers, and uniqueness in linear time.
+
 import type { Validator } from "@cfworker/json-schema";
 import type * as z from "zod";
 import { Decimal } from "../values/decimal.ts";
 import { canonicalJson, ExactNumber, getKey, isObject, mapChildren } from "../values/json.ts";
-import { findInJson, type Step } from "../values/pointer.ts";
+import { copyJson, findInJson, type Step } from "../values/pointer.ts";
 import { FORMATS, sortUnordered } from "./fields.ts";
 import { type Parsed, type SchemaIssue, schemaIssue } from "./schema.ts";
-import { type Choose, isLocalPointer, type SchemaNode, Shape } from "./shape.ts";
+import { type Choose, type SchemaNode, Shape } from "./shape.ts";
+import { type Subschema, subschemasOf } from "./subschemas.ts";
 
 const BOUNDS: Record<string, (value: Decimal, bound: number) => boolean> = {
   minimum: (value, bound) => value.gte(bound),
@@ -16,40 +18,30 @@ const BOUNDS: Record<string, (value: Decimal, bound: number) => boolean> = {
   multipleOf: (value, bound) => value.div(bound).round(0).times(bound).eq(value),
 };
 
-/** Under these a `Shape` may not find every schema that applies. */
-const UNFOLLOWED_KEYWORDS = [
-  "not",
-  "if",
-  "oneOf",
-  "contains",
-  "dependentSchemas",
-  "dependencies",
-  "unevaluatedItems",
-  "unevaluatedProperties",
-  "additionalItems",
-  "$anchor",
-  "$dynamicRef",
-];
-
-function isUnfollowed(node: unknown, steps: readonly Step[]): boolean {
-  if (!isObject(node)) return false;
-  const isOldStyleTuple = Array.isArray(node.items);
-  const hasOtherReference = typeof node.$ref === "string" && !isLocalPointer(node.$ref);
-  const hasInnerId = "$id" in node && steps.length > 0;
-  return isOldStyleTuple || hasOtherReference || hasInnerId || UNFOLLOWED_KEYWORDS.some((name) => name in node);
-}
+/** Under these, a `Shape` may not find a schema, or its failure may be what is wanted. */
+const UNFOLLOWED_KEYWORDS =
+  "not if contains dependentSchemas dependencies unevaluatedItems unevaluatedProperties additionalItems propertyNames".split(
+    " ",
+  );
 
 /**
- * A copy for the validator. Its `uniqueItems` compares each pair of a list's items, so the keyword becomes `x-unique`,
- * which we check ourselves. It stays if a `Shape` might miss one.
+ * A copy for the validator. Its `uniqueItems` compares each pair of a list's objects, so the keyword becomes `x-unique`,
+ * which we check ourselves. It stays wherever a `Shape` might miss it.
  */
 export function forValidator({ $schema: _draft, ...json }: SchemaNode): SchemaNode {
-  return findInJson(json, isUnfollowed) ? json : (renameUniqueItems(json) as SchemaNode);
-}
-
-function renameUniqueItems(node: unknown): unknown {
-  const isUnique = isObject(node) && node.uniqueItems === true;
-  return mapChildren(isUnique ? { ...node, uniqueItems: undefined, "x-unique": true } : node, renameUniqueItems);
+  const root = copyJson(json) as SchemaNode;
+  const all = subschemasOf(root);
+  const isUnfollowed = ({ keywords }: Subschema): boolean =>
+    keywords.some((keyword) => UNFOLLOWED_KEYWORDS.includes(keyword));
+  const isOldStyleTuple = ({ node }: Subschema): boolean => Array.isArray(node.items);
+  const leadsElsewhere = (each: Subschema): boolean =>
+    "$dynamicRef" in each.node || "$recursiveRef" in each.node || (isUnfollowed(each) && "$ref" in each.node);
+  if (all.some((each) => leadsElsewhere(each) || isOldStyleTuple(each))) return root;
+  for (const { node } of all.filter((each) => each.node.uniqueItems === true && !isUnfollowed(each))) {
+    delete node.uniqueItems;
+    node["x-unique"] = true;
+  }
+  return root;
 }
 
 const hasRepeats = (list: unknown): boolean =>

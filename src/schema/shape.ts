@@ -4,8 +4,11 @@ import { fromPointer, getAt, type Step } from "../values/pointer.ts";
 
 export type SchemaNode = Record<string, unknown>;
 
-/** Whether a `$ref` is a JSON Pointer into its own schema. */
-export const isLocalPointer = (reference: string): boolean => /^#(?:\/|$)/.test(reference);
+/** What a `$ref` that is a pointer from the root leads to. */
+export function targetOf(root: SchemaNode, reference: unknown): unknown {
+  const isPointer = typeof reference === "string" && /^#(?:\/|$)/.test(reference);
+  return isPointer ? getAt(root, fromPointer(reference.replaceAll("%25", "%"))) : undefined;
+}
 
 /** Gives the one of these schemas that a value fits, if any. */
 export type Choose = (branches: SchemaNode[]) => SchemaNode | undefined;
@@ -81,7 +84,7 @@ export class Shape {
   #expand(starts: unknown[], choose: Choose | undefined): Shape {
     const nodes = new Set(starts.filter(isObject));
     for (const node of nodes) {
-      const target = typeof node.$ref === "string" ? getAt(this.#root, fromPointer(node.$ref)) : undefined;
+      const target = targetOf(this.#root, node.$ref);
       const applying = [
         target,
         ...unionBranches(node, choose),

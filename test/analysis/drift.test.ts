@@ -47,14 +47,14 @@ test("below 100 values there is not enough data", () => {
   ).toMatchObject({ status: "not enough data", alerts: [] });
 });
 
-test("bins are the baseline's deciles", () => {
+test("bins are the deciles of both sides together, so a shift does not end up in one bin", () => {
   const { baseline, current } = driftOf(
     "n",
     series(200, (index) => index),
     series(200, (index) => index + 100),
   );
-  expect(baseline.shares).toEqual(Array(10).fill(0.1));
-  expect(current.shares).toEqual([0, 0, 0, 0, 0, 0.1, 0.1, 0.1, 0.1, 0.6]);
+  expect(baseline.shares).toEqual([0.2, 0.2, 0.15, 0.1, 0.1, 0.1, 0.1, 0.05, 0, 0]);
+  expect(current.shares).toEqual(baseline.shares.toReversed());
 });
 
 test("sketches merge to the same result however the values were split", async () => {

@@ -1,36 +1,16 @@
-import { copyFileSync, existsSync, readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, copyFileSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { parse, stringify } from "smol-toml";
+import { stringify } from "smol-toml";
 import { canonicalJson } from "../../values/json.ts";
 import type { Cli } from "../command.ts";
 import { readText } from "../files.ts";
 import { PACKAGE_ROOT } from "../load-contracts.ts";
 import { Misuse } from "../misuse.ts";
 import { print } from "../terminal.ts";
+import { CONFIG_FILE, type Config, configText, ownConfig, readConfig, type Scope } from "../wrangler-config.ts";
 
-const CONFIG_FILE = "wrangler.toml";
 const EXPORT_LINE = 'export * from "assay-gate/objects";';
 const EXPORT_LIST = /export\s*\{(?:\s*Assay\w+,?)+\s*\}\s*from\s*["']assay-gate\/worker["'];?/;
-
-/** The top level of a config, or one of its environments. */
-interface Scope {
-  durable_objects?: { bindings: { name: string }[] };
-  r2_buckets?: { binding: string; bucket_name: string; jurisdiction?: string | undefined }[];
-  queues?: {
-    producers?: { binding: string; queue: string }[];
-    consumers?: { queue: string; dead_letter_queue?: string }[];
-  };
-  vars?: { ASSAY_JURISDICTION?: string };
-}
-
-interface Config extends Scope {
-  name?: string;
-  main?: string;
-  keep_vars?: boolean;
-  observability?: object;
-  exports?: object;
-  env?: Record<string, Scope>;
-}
 
 function addDeadLetterConsumer({ queues: { producers = [], consumers = [] } = {} }: Scope, own: Config): void {
   const events = producers.find(({ binding }) => binding === "ASSAY_EVENTS")?.queue;
@@ -51,7 +31,7 @@ function addBindings(scope: Scope, bucket: string, own: Config): void {
 }
 
 function upgradeConfig(config: Config): void {
-  const own: Config = parse(readFileSync(join(PACKAGE_ROOT, CONFIG_FILE), "utf8"));
+  const own = ownConfig();
   const before = canonicalJson(config);
   addBindings(config, `${config.name}-record`, own);
   for (const [region, scope] of Object.entries(config.env ?? {}))
@@ -66,6 +46,12 @@ function upgradeConfig(config: Config): void {
   copyFileSync(CONFIG_FILE, `${CONFIG_FILE}.bak`);
   writeFileSync(CONFIG_FILE, stringify(config));
   print(`Added the gate's new bindings to ${CONFIG_FILE}. The earlier file, with its comments, is ${CONFIG_FILE}.bak.`);
+}
+
+function addRegion({ name = "assay", env = {} }: Config, region: string): void {
+  if (Object.hasOwn(env, region)) return;
+  appendFileSync(CONFIG_FILE, `\n${configText(name, region).regional}`);
+  print(`Added the region ${region}.`);
 }
 
 async function upgradeExports(main: string): Promise<void> {
@@ -84,25 +70,19 @@ async function upgradeScripts(): Promise<void> {
   print("The scripts of package.json now call wrangler itself.");
 }
 
-function readConfig(text: string): Config {
-  try {
-    return parse(text);
-  } catch (error) {
-    throw new Misuse(`${CONFIG_FILE}: ${(error as Error).message}`);
-  }
-}
-
 export function upgradeCommand({ program }: Cli): void {
   program
     .command("upgrade")
     .description("give the project in this folder the bindings and exports that this release needs")
-    .action(async () => {
+    .option("--region <name>", "also add this region: us, eu or apac")
+    .action(async ({ region }: { region?: string }) => {
       if (!existsSync(CONFIG_FILE))
         throw new Misuse(
           `This folder has no ${CONFIG_FILE}. For another kind of config, copy the bindings of ${join(PACKAGE_ROOT, CONFIG_FILE)}.`,
         );
-      const config = readConfig(await readText(CONFIG_FILE));
+      const config = await readConfig();
       upgradeConfig(config);
+      if (region) addRegion(config, region);
       await upgradeScripts();
       await upgradeExports(config.main ?? "src/worker.ts");
     });

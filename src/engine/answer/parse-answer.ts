@@ -1,3 +1,4 @@
+import { visit } from "jsonc-parser";
 import { isDecimalText } from "../../values/decimal.ts";
 import { ExactNumber, isAbsent } from "../../values/json.ts";
 import { LIMITS } from "../../values/limits.ts";
@@ -29,6 +30,29 @@ function fault(code: keyof typeof FAULTS, steps: readonly Step[] = []): { issue:
   };
 }
 
+/** V8 gives no place for its commonest error, so another parser is asked for it. */
+function firstErrorIn(json: string): number | undefined {
+  let first: number | undefined;
+  const onError = (_code: unknown, offset: number): void => {
+    first ??= offset;
+  };
+  try {
+    visit(json, { onError }, { disallowComments: true });
+  } catch {
+    // Too deep for its stack.
+  }
+  return first;
+}
+
+function malformed(answer: string, json: string): ParsedAnswer {
+  const parsed = fault("INVALID_JSON");
+  const offset = firstErrorIn(json);
+  if (!parsed.issue || offset === undefined) return parsed;
+  const lines = answer.slice(0, answer.lastIndexOf(json) + offset).split("\n");
+  const message = `The answer is not valid JSON at line ${lines.length}, column ${(lines.at(-1)?.length ?? 0) + 1}.`;
+  return { issue: { ...parsed.issue, finding: { ...parsed.issue.finding, message } } };
+}
+
 /** Turns a model's text, or a value that was parsed on the way here, into exactly one JSON value. */
 export function parseAnswer(
   content: unknown,
@@ -52,7 +76,7 @@ export function parseAnswer(
     before: `JSON with ${wrapper}`,
     after: "JSON",
   }));
-  const inner = parseText(found.json, repairs) ?? fault("INVALID_JSON");
+  const inner = parseText(found.json, repairs) ?? malformed(content, found.json);
   if (inner.issue) return inner;
   return found.wrappers.includes("prose") && !allowProse ? fault("PROSE") : inner;
 }

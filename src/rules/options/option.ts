@@ -2,6 +2,7 @@ import type { Mistakes } from "../../contract/contract.ts";
 import type {
   Amount,
   Comparable,
+  ComparableWith,
   Computed,
   ContextPath,
   ItemsPath,
@@ -52,6 +53,7 @@ export interface ScopedTypes<S extends Scope, Field, State extends string> {
   // `Field` is inferred from these two, and types those that follow.
   field: Field;
   derivedField: Field & OutputPath<S["value"], string | number | boolean | Decimal>;
+  comparableWithField: ComparableWith<S, ValueAt<S, NoInfer<Field>>>;
   allowedValues: Allowed<S, Literal<ValueAt<S, NoInfer<Field>>>>;
   fieldTest: (field: ValueAt<S, NoInfer<Field>>, scope: S) => boolean | CustomFailure;
   derivation: (parent: ParentOf<S, NoInfer<Field>>, scope: S) => Literal<ValueAt<S, NoInfer<Field>>> | null | undefined;

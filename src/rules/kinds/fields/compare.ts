@@ -65,9 +65,9 @@ export const compare = defineKind({
   description: "{field} {operator} {other}",
   level: "L4",
   options: {
-    field: option.path("anyPath"),
+    field: option.path("field"),
     operator: option.choice(Object.keys(OPERATORS) as Operator[]),
-    other: { ...option.operand("comparable"), ifMissing: "it has nothing to compare with." },
+    other: { ...option.operand("comparableWithField"), ifMissing: "it has nothing to compare with." },
     /** Compare each item with its partner in another list. An item with no partner fails. */
     on: option.optional(option.join),
     /** Escalate if the output has no value to compare. */

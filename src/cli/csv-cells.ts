@@ -16,6 +16,9 @@ const BOOLEANS = new Map([
 const SCIENTIFIC = /^-?\d(?:[.,]\d+)?e[+-]\d+$/i;
 const GROUPED_BY_SPACES = { decimalMark: ".", groupsWithSpaces: true, dayOrder: undefined, region: undefined };
 
+/** The file leaves open what the cell's value was. */
+export class AmbiguousCell extends Misuse {}
+
 /** The cell's one number, if it holds nothing else but a currency. */
 export function numberIn(cell: string): NumberToken | undefined {
   const plain = toPlain(cell);
@@ -41,7 +44,9 @@ function toNumber(cell: string, shape: Shape, { decimalMark, locale, currency }:
     throw new Misuse(`is not in ${currency}, which is the row's currency`);
   }
   if (token.ifDecimal && !decimalMark) {
-    throw new Misuse(`could be ${token.value} or ${token.ifDecimal}. Say which with --locale, such as en-US or de-DE`);
+    throw new AmbiguousCell(
+      `could be ${token.value} or ${token.ifDecimal}. Say which with --locale, such as en-US or de-DE`,
+    );
   }
   const digits = token.ifDecimal && token.mark === decimalMark ? token.ifDecimal : token.value;
   return shape.isDecimal ? digits : parseJsonOrThrow(digits);
@@ -52,13 +57,13 @@ function toDate(cell: string, { locale }: CellFormat): string {
   const [date, otherReading] = token?.values ?? [];
   if (!date || other || token?.isDamaged) throw new Misuse("is not a date. Write it as YYYY-MM-DD");
   if (otherReading) {
-    throw new Misuse(`could be ${date} or ${otherReading}. Say which with --locale, such as en-US or en-GB`);
+    throw new AmbiguousCell(`could be ${date} or ${otherReading}. Say which with --locale, such as en-US or en-GB`);
   }
   const order = conventionsOf(locale)?.dayOrder;
   const [first, second] = /^(\d\d?)\D(\d\d?)\D/.exec(cell)?.slice(1).map(Number) ?? [];
   // A lone cell can only be read against the locale if it is a mistake.
   if ((order === "dmy" && Number(second) > 12) || (order === "mdy" && Number(first) > 12)) {
-    throw new Misuse(`is not a date in ${locale}`);
+    throw new AmbiguousCell(`is not a date in ${locale}`);
   }
   return date;
 }
@@ -88,7 +93,7 @@ function toBoolean(cell: string): boolean {
 export function readCell(cell: string, shape: Shape, format: CellFormat): unknown {
   if (cell === "") return shape.admits("array") ? [] : null;
   if (SCIENTIFIC.test(cell)) {
-    throw new Misuse(
+    throw new AmbiguousCell(
       "is in scientific notation, so the spreadsheet may have dropped digits. Format the column as text",
     );
   }

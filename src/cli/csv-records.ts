@@ -1,9 +1,8 @@
-import { parse } from "csv-parse/sync";
 import * as z from "zod";
 import type { RecordSource } from "../contract/record-source.ts";
-import { conventionsOf } from "../grounding/vocabulary/locales.ts";
 import { Shape } from "../schema/shape.ts";
-import { type CellFormat, numberIn, readCell } from "./csv-cells.ts";
+import { type CellFormat, readCell } from "./csv-cells.ts";
+import { checkWidth, decimalMarkOf, fold, possibleHeaders, rowsOf } from "./csv-rows.ts";
 import { Misuse } from "./misuse.ts";
 import { warn } from "./terminal.ts";
 
@@ -13,11 +12,6 @@ export interface PlacedRecord {
   record: unknown;
 }
 
-interface Row {
-  line: number;
-  cells: string[];
-}
-
 interface Column {
   /** As the header writes it. */
   name: string;
@@ -25,46 +19,6 @@ interface Column {
   key: string | undefined;
   shape: Shape;
   isRequired: boolean;
-}
-
-const MAX_HEADER_LINE = 50;
-
-const fold = (name: string): string =>
-  name
-    .normalize("NFKC")
-    .toLowerCase()
-    .replace(/[^\p{L}\p{N}]/gu, "");
-
-/** The header is the first line with a cell "id". A title, or Excel's "sep=" line, may stand above it. */
-function findHeader(text: string, file: string): { delimiter: string; line: number } {
-  for (const [index, line] of text.split(/\r\n?|\n/, MAX_HEADER_LINE).entries()) {
-    const delimiter = [",", ";", "\t", "|"].find((each) => line.split(each).some((cell) => fold(cell) === "id"));
-    if (delimiter) return { delimiter, line: index + 1 };
-  }
-  throw new Misuse(`${file} has no header with a column "id".`);
-}
-
-function rowsOf(text: string, file: string): Row[] {
-  const { delimiter, line } = findHeader(text, file);
-  try {
-    const options = {
-      delimiter,
-      from_line: line,
-      record_delimiter: ["\r\n", "\n", "\r"],
-      relax_column_count: true,
-      relax_quotes: true,
-      trim: true,
-      info: true,
-    };
-    const rows = parse(text, options) as unknown as { record: string[]; info: { lines: number } }[];
-    // ="007" is how an export keeps a spreadsheet from eating leading zeros.
-    const clean = (cell: string): string => cell.trim().replace(/^="(.*)"$/, "$1");
-    return rows
-      .map(({ record, info }) => ({ line: info.lines, cells: record.map(clean) }))
-      .filter(({ cells }) => cells.some(Boolean));
-  } catch (error) {
-    throw new Misuse(`${file} is not valid CSV: ${(error as Error).message}`);
-  }
 }
 
 /** Matches the header's names with the fields of the source's records. */
@@ -91,27 +45,8 @@ function columnsOf(names: string[], file: string, source: RecordSource): Column[
   return columns;
 }
 
-/** The locale's decimal mark, or else the one that the file's numbers agree on. */
-function decimalMarkOf(rows: Row[], columns: Column[], file: string, locale: string | undefined): string | undefined {
-  const shown = new Set<string>();
-  for (const { cells } of rows) {
-    for (const [index, { shape }] of columns.entries()) {
-      const mark = shape.isNumeric ? numberIn(cells[index] ?? "")?.shows : undefined;
-      if (mark) shown.add(mark);
-    }
-  }
-  const marks = [...shown];
-  const decimalMark = conventionsOf(locale)?.decimalMark ?? (marks.length === 1 ? marks[0] : undefined);
-  if (locale && marks.some((mark) => mark !== decimalMark)) {
-    throw new Misuse(`${file} has numbers that are not written as in ${locale}.`);
-  }
-  return decimalMark;
-}
-
 function recordOf(cells: string[], columns: Column[], format: CellFormat, where: string): unknown {
-  if (cells.slice(columns.length).some(Boolean)) {
-    throw new Misuse(`${where}: it has more cells than the header. Is a value with a separator missing its quotes?`);
-  }
+  checkWidth(cells, columns.length, where);
   const currency = cells[columns.findIndex(({ key }) => key === "currency")]?.toUpperCase();
   const entries: [string, unknown][] = [];
   for (const [index, { name, key, shape, isRequired }] of columns.entries()) {
@@ -134,7 +69,9 @@ export function csvRecords(
   source: RecordSource,
   locale: string | undefined,
 ): PlacedRecord[] {
-  const [header, ...rows] = rowsOf(text, file);
+  const start = possibleHeaders(text).find(({ names }) => names.includes("id"));
+  if (!start) throw new Misuse(`${file} has no header with a column "id".`);
+  const [header, ...rows] = rowsOf(text, file, start);
   const columns = columnsOf(header?.cells ?? [], file, source);
   const format = { locale, decimalMark: decimalMarkOf(rows, columns, file, locale) };
   return rows.map(({ line, cells }) => {

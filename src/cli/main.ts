@@ -14,6 +14,7 @@ import { parameterCommands } from "./commands/parameters.ts";
 import { pushCommand } from "./commands/push.ts";
 import { replayCommand } from "./commands/replay.ts";
 import { serveCommand } from "./commands/serve.ts";
+import { suggestCommand } from "./commands/suggest.ts";
 import { upgradeCommand } from "./commands/upgrade.ts";
 import { verdictCommands } from "./commands/verdicts.ts";
 import { loadCatalog } from "./load-contracts.ts";
@@ -32,6 +33,7 @@ const COMMANDS = [
   eraseCommand,
   parameterCommands,
   keyCommands,
+  suggestCommand,
   initCommand,
   serveCommand,
   upgradeCommand,

@@ -74,3 +74,18 @@ export function progressBar(
     finish: () => replaceLine(""),
   };
 }
+
+/** Names each step of a long job on standard error. A terminal also sees how many items the step has done. */
+export function progressSteps(): { advance(step: string): void; finish(): void } {
+  let current: string | undefined;
+  let done = 0;
+  return {
+    advance(step) {
+      done = step === current ? done + 1 : 1;
+      current = step;
+      if (done === 1 && !process.stderr.isTTY) warn(`${step}...`);
+      if (done % 100 === 1) replaceLine(`${step}: ${done}`);
+    },
+    finish: () => replaceLine(""),
+  };
+}

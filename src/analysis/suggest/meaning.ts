@@ -1,0 +1,58 @@
+import { isCurrencyCode } from "../../values/currency.ts";
+import { isDecimalText } from "../../values/decimal.ts";
+import { canonicalIdentifier } from "../../values/identifier.ts";
+import { ExactNumber } from "../../values/json.ts";
+import { parseTime } from "../../values/time.ts";
+import { shareOf } from "./shares.ts";
+
+/** The field types that Assay adds to JSON's. */
+export type Meaning = "money" | "decimal" | "date" | "instant" | "currency" | "identifier";
+
+/** Wrong outputs may hold anything, so a field is what this share of its values are. */
+const MOST = 0.8;
+
+/** "totals.taxAmount" gives "totals", "tax" and "amount". */
+export function wordsOf(name: string): string[] {
+  const spaced = name.replace(/(\p{Ll})(\p{Lu})/gu, "$1 $2").toLowerCase();
+  return spaced.match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+const ID = /^(?:id|ids|no|nr|num|number|nummer|code|ref|reference|sku|iban|zip|postcode|phone|year|version)$/;
+const MEASURE = /^(?:qty|quantity|count|rate|ratio|percent|percentage|pct|score|confidence|weight|hours|days|cents)$/;
+const MONEY =
+  /^(?:amount|(?:sub)?totals?|price|cost|fee|tax|taxable|vat|tip|discount|shipping|net|gross|paid|prepaid|payable|due|balance|refund|rounding)$/;
+
+export const isNamedLikeId = (name: string): boolean => ID.test(wordsOf(name).at(-1) ?? "");
+
+const isNumber = (value: unknown): boolean => typeof value === "number" || value instanceof ExactNumber;
+const hasCents = (text: string): boolean => /\.\d\d$/.test(text);
+
+function meaningOfNumbers(name: string, values: unknown[]): Meaning | undefined {
+  const words = wordsOf(name);
+  const texts = values.map(String);
+  const isMeasure = words.some((word) => MEASURE.test(word));
+  const isMoney = words.some((word) => MONEY.test(word)) || shareOf(texts, hasCents) >= MOST;
+  if (isMoney && !isMeasure) return "money";
+  if (values.every(isNumber)) return undefined;
+  // "0042" and "380" are as likely to be codes.
+  return isMeasure || texts.some((text) => text.includes(".")) ? "decimal" : undefined;
+}
+
+function meaningOfTexts(name: string, values: unknown[]): Meaning | undefined {
+  const share = (test: (text: string) => unknown): number =>
+    shareOf(values, (value) => typeof value === "string" && test(value));
+  if (share((text) => text.length === 10 && parseTime(text)) >= MOST) return "date";
+  if (share((text) => parseTime(text)?.offsetMinutes !== undefined) >= MOST) return "instant";
+  if (share((text) => isCurrencyCode(text.toUpperCase())) >= MOST && /curr|ccy|devise|moneda|hrung/i.test(name))
+    return "currency";
+  // An identifier is put into upper case, which would spoil an id in which case matters.
+  const isCanonical = share((text) => text && text === canonicalIdentifier(text)) >= 0.99;
+  return isNamedLikeId(name) && isCanonical ? "identifier" : undefined;
+}
+
+/** What a field is, by its name and its values other than null. */
+export function meaningOf(name: string, values: unknown[]): Meaning | undefined {
+  const numbers = values.filter((value) => isNumber(value) || (typeof value === "string" && isDecimalText(value)));
+  const isNumeric = numbers.length >= MOST * values.length && !isNamedLikeId(name);
+  return isNumeric ? meaningOfNumbers(name, numbers) : meaningOfTexts(name, values);
+}

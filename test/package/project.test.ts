@@ -18,6 +18,7 @@ const SNIPPETS = filesOf(
   GUIDE,
   "docs/contracts.md",
   "docs/money.md",
+  "docs/documents.md",
   "docs/grounding.md",
   "docs/agents.md",
   "docs/record.md",

@@ -1,4 +1,3 @@
-import { auditJsonSchema } from "../../schema/json-audit.ts";
 import { plainSchema } from "../../schema/json-plain.ts";
 import { type SchemaNode, Shape } from "../../schema/shape.ts";
 import { isAbsent } from "../../values/json.ts";
@@ -14,7 +13,6 @@ function takesFormat(node: SchemaNode): boolean {
 
 /** The user's JSON Schema, with a `format` wherever the outputs show money, a date, a currency or an id. */
 export function annotateSchema(given: SchemaNode, outputs: unknown[]): SchemaNode {
-  auditJsonSchema(given);
   const schema = plainSchema(given);
   const root = Shape.of(schema);
   const seen = new Map<SchemaNode, { name: string; values: unknown[] }>();

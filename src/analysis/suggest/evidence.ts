@@ -58,8 +58,10 @@ function readingsOf({ path, type, shape }: Column, table: Table): Readings {
       const anywhere = [undefined, true].map((mayBeUnstated) => reading("currencyInSource", { of, mayBeUnstated }));
       return { inRole: [], anywhere };
     }
-    case "text":
-      return { inRole: [], anywhere: ["quoted", "textInSource"].map((kind) => reading(kind, {}, "habit")) };
+    case "text": {
+      const isQuote = /quote|evidence|excerpt|citation/i.test(path);
+      return { inRole: [], anywhere: [reading(isQuote ? "quoted" : "textInSource", {}, "habit")] };
+    }
     case "flag":
       return { inRole: [], anywhere: [] };
   }
@@ -71,7 +73,7 @@ function countWith(severity: string, { candidate, failed }: Score): number {
   );
 }
 
-/** A date or an id seldom has a rival, so its role must not leave more in doubt than it refutes. */
+/** Most documents print one date, so its role must not leave more in doubt than it refutes. */
 function paysItsWay(role: Score, plain: Score): boolean {
   const added = (severity: string): number => countWith(severity, role) - countWith(severity, plain);
   return added("escalate") <= added("block");
@@ -82,7 +84,7 @@ const aptness = (score: Score): number => score.passed - countWith("escalate", s
 
 function suits(column: Column, role: Score, plain: Score): boolean {
   const isLikely = passRate(role) >= Math.max(MIN_PASS_RATE, MIN_IN_ROLE * passRate(plain));
-  return isLikely && (column.type === "number" || paysItsWay(role, plain));
+  return isLikely && (column.type !== "date" || paysItsWay(role, plain));
 }
 
 /** Tries all the readings in one pass, so that each source is read once. */

@@ -34,6 +34,10 @@ function usualRange(table: Table): Candidate[] {
   return [{ kind: "range", id: idOf(path, "is usual"), args: [path], options, standing: "guess", subject: path }];
 }
 
-export function guessesIn(table: Table): Candidate[] {
-  return [...usualRange(table), ...columnsOf(table, "text", "currency").flatMap(usualNames)];
+export function guessesIn(table: Table, grounded: Set<string>): Candidate[] {
+  // What stands in the source is the document's word, and no choice of the model's.
+  const chosen = columnsOf(table, "text", "currency").filter(
+    ({ path, type }) => type !== "text" || !grounded.has(path),
+  );
+  return [...usualRange(table), ...chosen.flatMap(usualNames)];
 }

@@ -66,14 +66,16 @@ function frameFor(logs: Logged[], { name, tool, schema }: Wishes): Frame {
 
 function search(table: Table, searched: Tried[], frame: Frame, onOutput: () => void): Candidate[] {
   const tables = withInner(table);
+  const evidence = evidenceIn(table, searched, frame, onOutput);
+  const grounded = new Set(evidence.map(({ subject }) => subject));
   return [
-    ...evidenceIn(table, searched, frame, onOutput),
+    ...evidence,
     ...echoesIn(table, searched),
     ...arithmeticIn(table),
     ...tables.flatMap(dateOrdersIn),
     ...tables.flatMap(conditionsIn),
     ...tables.slice(1).flatMap(uniquenessIn),
-    ...tables.flatMap(guessesIn),
+    ...tables.flatMap((each) => guessesIn(each, grounded)),
   ];
 }
 

@@ -13,7 +13,7 @@ import { KEY_FILE } from "./keys.ts";
 
 const TEMPLATE = join(PACKAGE_ROOT, "scripts", "template");
 const MAX_NAME_LENGTH = 40;
-const IGNORED = ["node_modules/", ".wrangler/", ".assay-data/", ".dev.vars", KEY_FILE];
+const IGNORED = ["node_modules/", ".wrangler/", ".assay-data/", ".dev.vars", "*.key", KEY_FILE];
 
 interface Options extends LogOptions {
   logs?: string;

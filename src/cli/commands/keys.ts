@@ -41,7 +41,9 @@ function issue(file: string, entries: KeyEntry[], holder: Omit<KeyEntry, "hash">
   const key = newKey();
   writeKeys(file, [...entries, entryFor(key, holder)]);
   print(key);
-  warn(`This is the only time that the key is shown. Its hash is in ${file}; it works once that list is deployed.`);
+  warn(
+    `This is the only time that the key is shown. Its hash is in ${file}; it works once the gate is restarted or deployed.`,
+  );
 }
 
 function heldBy(entries: KeyEntry[], tenant: string, name: string): KeyEntry[] {
@@ -79,7 +81,7 @@ async function revokeKey(tenant: string, name: string, { file }: FileOption): Pr
   const held = heldBy(entries, tenant, name);
   const remaining = entries.filter((entry) => !held.includes(entry));
   writeKeys(file, remaining);
-  warn(`Removed from ${file}. It stops working once that list is deployed.`);
+  warn(`Removed from ${file}. It stops working once the gate is restarted or deployed.`);
 }
 
 async function listKeys({ file }: FileOption): Promise<void> {

@@ -4,6 +4,7 @@ import { type Suggestion, suggest } from "../../analysis/suggest/suggest.ts";
 import type { Logged } from "../../analysis/suggest/trial.ts";
 import { readChoices } from "../../engine/answer/read-answer.ts";
 import { WRAPPERS } from "../../schema/json-audit.ts";
+import { loadSchema } from "../../schema/load.ts";
 import type { SchemaNode } from "../../schema/shape.ts";
 import { isAbsent, isObject } from "../../values/json.ts";
 import { readJson } from "../files.ts";
@@ -33,7 +34,13 @@ function unwrapped(json: SchemaNode): SchemaNode {
 async function readSchema(file: string): Promise<SchemaNode> {
   const json = await readJson(file);
   if (!isObject(json)) throw new Misuse(`${file} must hold one JSON Schema, which is an object.`);
-  return unwrapped(json);
+  const schema = unwrapped(json);
+  try {
+    loadSchema(schema);
+  } catch (error) {
+    throw new Misuse(`${file}: ${(error as Error).message}`);
+  }
+  return schema;
 }
 
 function toolsIn({ request }: Logged): string[] {

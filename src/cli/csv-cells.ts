@@ -1,9 +1,6 @@
 import { SourceText } from "../engine/request/source-text.ts";
 import { currenciesOf } from "../grounding/candidates/currencies.ts";
-import { datesOf } from "../grounding/candidates/dates.ts";
-import { type NumberToken, scanNumbers } from "../grounding/candidates/numbers.ts";
-import { toPlain } from "../grounding/document/plain-text.ts";
-import { isCurrencySign } from "../grounding/vocabulary/currency-signs.ts";
+import { datesIn, numberIn } from "../grounding/typed.ts";
 import { conventionsOf } from "../grounding/vocabulary/locales.ts";
 import type { Shape } from "../schema/shape.ts";
 import { parseJsonOrThrow } from "../values/parse-json.ts";
@@ -14,19 +11,9 @@ const BOOLEANS = new Map([
   ..."false no n 0 falsch nein faux non falso".split(" ").map((word) => [word, false] as const),
 ]);
 const SCIENTIFIC = /^-?\d(?:[.,]\d+)?e[+-]\d+$/i;
-const GROUPED_BY_SPACES = { decimalMark: ".", groupsWithSpaces: true, dayOrder: undefined, region: undefined };
 
 /** The file leaves open what the cell's value was. */
 export class AmbiguousCell extends Misuse {}
-
-/** The cell's one number, if it holds nothing else but a currency. */
-export function numberIn(cell: string): NumberToken | undefined {
-  const plain = toPlain(cell);
-  const [token, other] = scanNumbers(plain, GROUPED_BY_SPACES);
-  if (!token || other || token.guesses) return undefined;
-  const words = `${plain.slice(0, token.start)} ${plain.slice(token.end)}`.split(/[\s()+.-]+/).filter(Boolean);
-  return words.every(isCurrencySign) ? token : undefined;
-}
 
 /** What settles how a cell such as "1,234" or "03/04/2027" is read. */
 export interface CellFormat {
@@ -53,9 +40,8 @@ function toNumber(cell: string, shape: Shape, { decimalMark, locale, currency }:
 }
 
 function toDate(cell: string, { locale }: CellFormat): string {
-  const [token, other] = datesOf(new SourceText(cell, locale));
-  const [date, otherReading] = token?.values ?? [];
-  if (!date || other || token?.isDamaged) throw new Misuse("is not a date. Write it as YYYY-MM-DD");
+  const [date, otherReading] = datesIn(cell, locale);
+  if (!date) throw new Misuse("is not a date. Write it as YYYY-MM-DD");
   if (otherReading) {
     throw new AmbiguousCell(`could be ${date} or ${otherReading}. Say which with --locale, such as en-US or en-GB`);
   }

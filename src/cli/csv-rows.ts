@@ -1,7 +1,7 @@
 import { parse } from "csv-parse/sync";
+import { numberIn } from "../grounding/typed.ts";
 import { conventionsOf } from "../grounding/vocabulary/locales.ts";
 import type { Shape } from "../schema/shape.ts";
-import { numberIn } from "./csv-cells.ts";
 import { Misuse } from "./misuse.ts";
 
 export interface Row {

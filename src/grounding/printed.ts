@@ -14,14 +14,23 @@ export interface Printed extends Span {
 }
 
 /** Without the punctuation around it, unless that is all it is. */
-const WORD = /[\p{L}\p{N}](?:[^\s|]*[\p{L}\p{N}\p{M}])?|&/gu;
-const MAX_OF_A_KIND = 5_000;
+const WORD = /[\p{L}\p{N}](?:[^\s|:：]*[\p{L}\p{N}\p{M}])?|&/gu;
+const KEPT_AT_EACH_END = 2_500;
+
+/** Of a long document, what a reviewer looks for is near its head or its totals. */
+const ends = <Item>(items: Item[]): Item[] =>
+  items.toSpliced(KEPT_AT_EACH_END, Math.max(0, items.length - 2 * KEPT_AT_EACH_END));
 
 export function printedIn(source: SourceText): { printed: Printed[]; lines: string[] } {
   const document = source.read(documentOf);
   const lines = source.read(linesOf);
   const numbers = source.read(numberIndex);
-  const words = document.text.matchAll(WORD).take(MAX_OF_A_KIND).toArray();
+  const words = ends(
+    document.text
+      .matchAll(WORD)
+      .map(({ 0: word, index }) => ({ start: index, end: index + word.length }))
+      .toArray(),
+  );
 
   function place(kind: Printed["kind"], span: Span, values: string[]): Printed {
     const { start, end } = document.locate(span);
@@ -29,14 +38,9 @@ export function printedIn(source: SourceText): { printed: Printed[]; lines: stri
   }
 
   const printed = [
-    ...numbers.tokens
-      .slice(0, MAX_OF_A_KIND)
-      .map((token) => place("number", token, numbers.readings(token, undefined))),
-    ...source
-      .read(datesOf)
-      .slice(0, MAX_OF_A_KIND)
-      .map((date) => place("date", date, date.values)),
-    ...words.map(({ 0: word, index }) => place("word", { start: index, end: index + word.length }, [word])),
+    ...ends(numbers.tokens).map((token) => place("number", token, numbers.readings(token, undefined))),
+    ...ends(source.read(datesOf)).map((date) => place("date", date, date.values)),
+    ...words.map((word) => place("word", word, [document.text.slice(word.start, word.end)])),
   ];
   const lastLine = printed.reduce((last, { line }) => Math.max(last, line), 0);
   const textOf = ({ start, end }: Span): string => document.text.slice(start, end).replace(/\s+/g, " ").trim();

@@ -229,7 +229,7 @@ test("a review shows an earlier rejection, markup as text, and asks what is left
     review: (await gate.validate("spend-budget", { output: { ...output, number: "2" }, context: { budget: 100 } })).id,
   });
   await page.getByLabel("I have checked").check();
-  await page.getByLabel("What the source says is left").fill("40");
+  await page.getByLabel("What our books say is left").fill("40");
   await field("Your reason").fill("Looked it up");
   await press("Approve");
   await says(/the gate refused.*at most 40/s, ".decision .alert");

@@ -72,7 +72,7 @@ test("by keyboard alone: open the first review, pick the rival in the scan, appr
   await tabTo(/^Your reason/);
   await page.keyboard.type("The customer's number");
   await page.keyboard.press("Control+Enter");
-  await says(/You approved Avon.*Müller Beschläge/s);
+  await says(/You approved Avon Steelworks Ltd · AS-2291 · 1917.60 \(corrected\).*Müller Beschläge/s);
   expect(await stored(reviews["number-in-role"])).toMatchObject({
     verdict: { value: { number: "AS-2291" } },
     history: [{ action: "correct", changes: [{ path: "/number", before: "207733", after: "AS-2291" }] }],
@@ -104,8 +104,10 @@ test("line items are a table whose quotes follow, and each check stands by its f
   await field("Lines 2 quantity").fill("");
   await field("Lines 2 quantity").pressSequentially("41.0");
   expect(await field("Lines 2 quantity").inputValue()).toBe("41.0");
-  await says(/Expected: 512\.5/, "[data-path='/lines/1/amount'].value");
-  await press("Remove lines 2");
+  await says(/Expected: 512\.5/, "[id$='amount-notes']:not(:empty)");
+  await press("Undo my changes");
+  await press("Remove lines 1");
+  await says(/^Lines 1: removed$/, ".decision .changes");
   await says(/Cannot be approved. Subtotal/, RESULT);
 });
 
@@ -162,4 +164,39 @@ test("of two people one decides, and the other keeps what they typed", async () 
   await quick.press("Reject");
   await slow.says(/second-reviewer rejected it.*not sent.*Nearly there/s, RESULT);
   expect(await slow.field("Number").inputValue()).toBe("FT-90");
+});
+
+test("Ctrl+Enter approves only from the reason, and never what the rules block", async () => {
+  const review = await newBill();
+  const { page, field, press, says } = await signIn("reviewer", { review });
+  await field("Your reason").fill("Ask first");
+  await field("Number").focus();
+  await press("Pick in the document");
+  await page.keyboard.press("Control+Enter");
+  await page.getByRole("button", { name: "Reject" }).press("Control+Enter");
+  await field("Total").fill("5");
+  await says(/Cannot be approved/, RESULT);
+  await page.keyboard.press("Control+Enter");
+  await page.keyboard.press("Control+Enter");
+  await page.keyboard.type("!");
+  expect([await field("Total").inputValue(), await field("Your reason").inputValue()]).toEqual(["5", "Ask first!"]);
+  expect((await stored(review)).history).toEqual([]);
+});
+
+test("amounts and dates are read as people type them, and one with two readings is asked about", async () => {
+  const { field, press, says } = await signIn("reviewer", { review: await newBill() });
+  for (const [label, typed, read] of [
+    ["Total", "£2,917.65", "2917.65"],
+    ["Total", "3.917,65", "3917.65"],
+    ["Date", "13 Dec 2026", "2026-12-13"],
+    ["Date", "14/12/2026", "2026-12-14"],
+  ]) {
+    await field(label).fill(typed);
+    await says(new RegExp(`→ ${read}`), ".decision .changes");
+  }
+  await field("Total").fill("1.500");
+  await says(/Which do you mean/, "[data-path='/total'].value");
+  await says(/Cannot be approved/, RESULT);
+  await press("1500");
+  expect(await field("Total").inputValue()).toBe("1500");
 });

@@ -42,7 +42,8 @@ export async function readLogs(path: string, name: string, locale: string | unde
   const file = nameOf(path);
   const text = await readText(path, MAX_BYTES);
   if (text.trim() === "") throw new Misuse(`${file} has no lines.`);
-  const entries = startsLikeJson(text) ? jsonEntries(text, file) : csvEntries(text, file, locale);
+  // A comment or a fence may stand above the first line.
+  const entries = startsLikeJson(text.replace(/^\s*(?:#|\/\/|```).*/, "")) ? jsonEntries(text, file) : csvEntries(text, file, locale);
   const areBare = 2 * countOf(entries, ({ entry }) => holdsOutput(entry)) < entries.length;
 
   const logs: Logged[] = [];

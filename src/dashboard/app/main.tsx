@@ -4,6 +4,7 @@ import { useEffect, useState } from "preact/hooks";
 import { GateError } from "../../client/transport.ts";
 import type { Overview } from "../../server/contracts/routes.ts";
 import { call, queries, storedKey, useAction } from "./kit/api.ts";
+import { hasDraft } from "./kit/draft.ts";
 import { Alert } from "./kit/parts.tsx";
 import { Shell } from "./shell.tsx";
 
@@ -23,6 +24,8 @@ function App(): JSX.Element {
   const signIn = (): void => run(() => overviewFor(key.trim()).then(setOverview));
 
   function signOut(): void {
+    const hasTyped = hasDraft("values") || hasDraft("decision");
+    if (hasTyped && !confirm("What you typed in reviews that you have not decided will be lost. Sign out?")) return;
     // The next person at this tab must find neither the data nor the drafts.
     sessionStorage.clear();
     queries.clear();

@@ -15,7 +15,8 @@ const WINDOWS: [string, string][] = [
 ];
 
 function Content({ screen, view }: { screen: Screen; view: View }): JSX.Element {
-  const { contract: name = view.contracts[0]?.name, window = "24h" } = usePlace();
+  const usual = view.contracts.find(({ rules }) => rules.length > 0) ?? view.contracts[0];
+  const { contract: name = usual?.name, window = "24h" } = usePlace();
   if ("OfTenant" in screen) {
     return (
       <>

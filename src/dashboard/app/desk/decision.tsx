@@ -13,6 +13,9 @@ import type { Check } from "./use-check.ts";
 import { type Editing, valuesDraft } from "./use-editing.ts";
 import { type Vouch, VouchFields } from "./vouch-fields.tsx";
 
+/** More would hide the form. Each changed field is marked there too. */
+const MAX_CHANGES_SHOWN = 6;
+
 interface Props {
   review: Review;
   editing: Editing;
@@ -21,11 +24,13 @@ interface Props {
 }
 
 /** The check asks no ledger, so the doubts that came from there stand until an approval is tried. */
-function ledgerDoubt({ escalation }: Review, vouch: Vouch): string | undefined {
+function ledgerDoubt({ escalation }: Review, vouch: Vouch, isCorrected: boolean): string | undefined {
   const codes = escalation.findings.map(({ code }) => code);
   if (codes.includes("POSSIBLE_DUPLICATE")) return "Approving says that this is no duplicate.";
   const isOpen = codes.includes("BALANCE_IN_DOUBT") && !vouch.holdsShownThrough;
-  return isOpen ? "The balance is still in doubt. Check its source, or lower the amount." : undefined;
+  if (!isOpen) return undefined;
+  if (isCorrected) return "The balance is checked again when you approve.";
+  return "The balance is still in doubt. Check it in your books, or lower the amount.";
 }
 
 function resultOf({ current, error }: Check, ofLedger: string | undefined): [tone: string, text: string] {
@@ -52,9 +57,12 @@ export function Decision({ review, editing, check, onDecided }: Props): JSX.Elem
   const [{ reason, vouch }, change] = useDraft<{ reason: string; vouch: Vouch }>(draftName, { reason: "", vouch: {} });
   const { run, error, isBusy } = useAction();
   const approveButton = useRef<HTMLButtonElement>(null);
+  const reasonBox = useRef<HTMLDivElement>(null);
+  const reasonField = (): HTMLElement | null | undefined => reasonBox.current?.querySelector("input");
   const isPending = review.status === "pending";
 
   async function decide(action: string, body?: object): Promise<void> {
+    if (reason.trim() === "") reasonField()?.focus();
     const decided = await call<Review>("POST", `/v1/reviews/${review.id}/${action}`, {
       reason: reasonIn(reason),
       ...body,
@@ -73,9 +81,12 @@ export function Decision({ review, editing, check, onDecided }: Props): JSX.Elem
   }
 
   useEffect(() => {
-    function onKeyDown({ key, ctrlKey, metaKey, repeat }: KeyboardEvent): void {
-      // A key that is held down must not approve the next review too.
-      if (key === "Enter" && (ctrlKey || metaKey) && !repeat) approveButton.current?.click();
+    // It approves only from the reason. So it cannot approve a value that is half picked, or a review that has just opened.
+    function onKeyDown(event: KeyboardEvent): void {
+      const { key, ctrlKey, metaKey, repeat, target } = event;
+      if (key !== "Enter" || !(ctrlKey || metaKey) || repeat || target instanceof HTMLButtonElement) return;
+      if (target === reasonField()) approveButton.current?.click();
+      else reasonField()?.focus();
     }
     addEventListener("keydown", onKeyDown);
     return () => removeEventListener("keydown", onKeyDown);
@@ -93,28 +104,33 @@ export function Decision({ review, editing, check, onDecided }: Props): JSX.Elem
       </div>
     );
   }
-  const [tone, result] = resultOf(check, ledgerDoubt(review, vouch));
+  const [tone, result] = resultOf(check, ledgerDoubt(review, vouch, editing.correction !== undefined));
   return (
     <div class="decision form">
-      <Changes changes={editing.changes.filter(({ path }) => !editing.locator.isQuote(fromPointer(path)))} />
-      <VouchFields review={review} vouch={vouch} onChange={(given) => change({ vouch: given })} />
-      <TextField
-        label="Your reason"
-        value={reason}
-        onInput={(text) => change({ reason: text })}
-        placeholder="Kept on record, with your name"
+      <Changes
+        max={MAX_CHANGES_SHOWN}
+        changes={editing.changes.filter(({ path }) => !editing.locator.isQuote(fromPointer(path)))}
       />
+      <VouchFields review={review} vouch={vouch} onChange={(given) => change({ vouch: given })} />
+      <div ref={reasonBox}>
+        <TextField
+          label="Your reason"
+          value={reason}
+          onInput={(text) => change({ reason: text })}
+          placeholder="Kept on record, with your name"
+        />
+      </div>
       <p class={`note ${tone}`} role="status">
         {result}
       </p>
-      <Alert text={error ?? refusalIn(review)} />
+      <Alert text={error ? `Your last try failed. ${error}` : refusalIn(review)} />
       <div class="toolbar">
         <button
           ref={approveButton}
           type="button"
           class="primary"
           aria-keyshortcuts="Control+Enter"
-          disabled={isBusy}
+          disabled={isBusy || check.current?.decision === "BLOCK"}
           onClick={() => run(approve)}
         >
           {editing.correction === undefined ? "Approve" : "Approve the correction"}
@@ -132,7 +148,7 @@ export function Decision({ review, editing, check, onDecided }: Props): JSX.Elem
             Load the refused correction
           </button>
         )}
-        <small>Ctrl+Enter approves</small>
+        <small>Ctrl+Enter in the reason approves</small>
       </div>
     </div>
   );

@@ -18,14 +18,15 @@ import { choicesFor } from "./picking.ts";
 import { Notes } from "./sentence.tsx";
 import { useCheck } from "./use-check.ts";
 import { useEditing } from "./use-editing.ts";
+import { openReadings, WhichReading } from "./which-reading.tsx";
 
 const FORM_NAME = "review";
 
 /** Goes to a field, or to the first one inside a row or a list. */
-function focusField(path: string): void {
+function focusField(path: string, options?: FocusOptions): void {
   const id = fieldId(FORM_NAME, path);
   const field = document.getElementById(id) ?? document.querySelector<HTMLElement>(`[id^="${id}%2F"]`);
-  field?.focus();
+  field?.focus(options);
 }
 
 /** All that approving the model's own output would waive or must settle. */
@@ -72,8 +73,9 @@ export function Desk({
   }
 
   function pickButton(steps: Step[]): JSX.Element | false {
-    const canPick =
-      isPending && form.printed.length > 0 && !editing.shape.at(steps).choices && !editing.locator.isQuote(steps);
+    const shape = editing.shape.at(steps);
+    const isPrinted = !shape.choices && shape.keyword("format") !== "currency" && !editing.locator.isQuote(steps);
+    const canPick = isPending && form.printed.length > 0 && isPrinted;
     return (
       canPick &&
       toPointer(steps) === activePath && (
@@ -98,12 +100,21 @@ export function Desk({
         .filter(Boolean)
         .join(" ");
     },
-    notesAt: (path) => <Notes findings={byPath.get(path) ?? []} />,
+    notesAt: (path) =>
+      openReadings(editing, path).length > 0 ? (
+        <WhichReading editing={editing} path={path} />
+      ) : (
+        <Notes findings={byPath.get(path) ?? []} />
+      ),
     toolsFor: pickButton,
     isLong: (steps) => editing.locator.isQuote(steps),
   };
 
-  useEffect(() => focusField(doubts.find(({ path }) => path)?.path ?? ""), []);
+  useEffect(() => {
+    // On a narrow screen the field is far below the doubt, which must be read first.
+    const preventScroll = matchMedia("(max-width: 1000px)").matches;
+    focusField(doubts.find(({ path }) => path)?.path ?? "", { preventScroll });
+  }, []);
 
   const choices =
     isPicking && active ? choicesFor(editing, form.printed, active, () => point(toPointer(active))) : undefined;

@@ -57,7 +57,7 @@ export function DocumentPane({ request, marks, active, choices, onPoint }: Props
     if (path !== undefined) onPoint(path);
   }
 
-  const hint = `Pick the ${labelOf(active ?? "").toLowerCase()}. Arrows move, Enter picks, Shift adds a word, Esc stops.`;
+  const hint = `Pick the ${labelOf(active ?? "").toLowerCase()}: tap or click it. Arrows move, Enter picks, Shift adds a word, Esc stops.`;
   return (
     // biome-ignore lint/a11y/noStaticElementInteractions: it only listens for the marks and buttons inside it.
     <div ref={pane} class="document" onKeyDown={onKeyDown} onClick={onClick}>

@@ -1,18 +1,35 @@
 import type { JSX } from "preact";
 import type { Review } from "../../../server/reviews/present.ts";
 import type { Difference } from "../../../values/differences.ts";
+import { isObject } from "../../../values/json.ts";
 import { labelOf, textOf, when } from "../kit/words.ts";
 
 type Act = Review["history"][number];
 
-export function Changes({ changes = [] }: { changes: Difference[] | undefined }): JSX.Element {
+function Change({ before, after }: Difference): JSX.Element {
+  if (isObject(before) && after === undefined) return <>removed</>;
+  return (
+    <>
+      <del>{textOf(before) || "nothing"}</del> → <ins>{textOf(after) || "nothing"}</ins>
+    </>
+  );
+}
+
+export function Changes({
+  changes = [],
+  max = changes.length,
+}: {
+  changes: Difference[] | undefined;
+  max?: number;
+}): JSX.Element {
   return (
     <ul class="changes">
-      {changes.map(({ path, before, after }) => (
-        <li key={path}>
-          {labelOf(path)}: <del>{textOf(before) || "nothing"}</del> → <ins>{textOf(after) || "nothing"}</ins>
+      {changes.slice(0, max).map((change) => (
+        <li key={change.path}>
+          {labelOf(change.path)}: <Change {...change} />
         </li>
       ))}
+      {changes.length > max && <li>and {changes.length - max} more</li>}
     </ul>
   );
 }

@@ -7,7 +7,7 @@ import { call, useApi, withQuery } from "../kit/api.ts";
 import { optionsOf, PlaceSearch, PlaceSelect } from "../kit/fields.tsx";
 import { Await, Empty, Pager, Status, Table, VerdictLink } from "../kit/parts.tsx";
 import { goTo, linkTo, type Place, usePlace } from "../kit/place.ts";
-import { ago, count, labelOf, when } from "../kit/words.ts";
+import { ago, count, labelOf, textOf, when } from "../kit/words.ts";
 import { Desk } from "./desk.tsx";
 
 type Row = ReviewList["reviews"][number];
@@ -15,9 +15,22 @@ type Row = ReviewList["reviews"][number];
 const listPath = ({ status, of, search, after }: Place, limit?: number): string =>
   withQuery("/v1/reviews", { status, contract: of, search, after, limit });
 
-function titleOf({ gist, contract }: Row): string {
-  const words = [gist?.tool, ...(gist?.fields ?? []).map(({ text }) => text)];
-  return words.filter(Boolean).join(" · ") || contract;
+/** With the values that were approved, if they were corrected. */
+function titleOf({ gist, contract, history }: Row): JSX.Element {
+  const changes = history.findLast(({ result }) => result === "approved")?.changes ?? [];
+  const texts = (gist?.fields ?? []).map(({ name, text }) => {
+    const change = changes.find(({ path }) => path === name || path === `${name}/value`);
+    return change ? textOf(change.after) : text;
+  });
+  const words = [gist?.tool, ...texts].filter(Boolean);
+  // Each by itself, so that a name in Arabic does not turn the others round.
+  const parts = (words.length > 0 ? words : [contract]).map((word) => <bdi key={word}>{word}</bdi>);
+  return (
+    <>
+      {parts.flatMap((part, index) => (index > 0 ? [" · ", part] : part))}
+      {changes.length > 0 && " (corrected)"}
+    </>
+  );
 }
 
 function whyOf({ gist, rules }: Row): string {
@@ -104,18 +117,24 @@ async function nextAfter(place: Place, { id, position }: Row): Promise<string | 
   return undefined;
 }
 
-function OpenReview({ id, onDecided }: { id: string; onDecided(review: Review): void }): JSX.Element {
+/** A decision, and the review or the inbox that followed it. */
+interface Decided {
+  decided: Review;
+  next: string | undefined;
+}
+
+function OpenReview({ id, onDecided }: { id: string; onDecided(last: Decided): void }): JSX.Element {
   const place = usePlace();
   const path = `/v1/reviews/${encodeURIComponent(id)}`;
   const review = useApi<Review>(path);
   const form = useApi<ReviewForm>(`${path}/form`, { isFixed: true });
-  const moveOn = async (from: Row): Promise<void> =>
-    goTo({ review: await nextAfter(place, from).catch(() => undefined) });
 
-  function finish(decided: Review): Promise<void> {
-    onDecided(decided);
-    return moveOn(decided);
+  async function moveOn(from: Row): Promise<string | undefined> {
+    const next = await nextAfter(place, from).catch(() => undefined);
+    goTo({ review: next });
+    return next;
   }
+  const finish = async (decided: Review): Promise<void> => onDecided({ decided, next: await moveOn(decided) });
 
   return (
     <Await loaded={{ data: form.data && review.data, error: review.error ?? form.error }}>
@@ -144,7 +163,8 @@ function OpenReview({ id, onDecided }: { id: string; onDecided(review: Review): 
 
 export function ReviewsScreen(): JSX.Element {
   const { review } = usePlace();
-  const [decided, setDecided] = useState<Review>();
+  const [last, setDecided] = useState<Decided>();
+  const decided = last?.next === review ? last?.decided : undefined;
   return (
     <>
       <p role="status" class="last-decided">

@@ -1,6 +1,7 @@
 import type { Printed } from "../../../grounding/printed.ts";
 import type { ReviewForm } from "../../../server/reviews/form.ts";
 import { Decimal, isDecimalText } from "../../../values/decimal.ts";
+import { differences } from "../../../values/differences.ts";
 import { placedLeaves } from "../../../values/leaves.ts";
 import { fromPointer, getAt, type Step, toPointer } from "../../../values/pointer.ts";
 import { withValueAt } from "../form/values.ts";
@@ -78,7 +79,7 @@ export class Locator {
     // On the way to "120", "1" and "12" are typed. Each is sought from the first quote, so that they lead nowhere.
     const asQuoted = withValueAt(output, quoteSteps, getAt(original, quoteSteps) ?? getAt(output, quoteSteps));
     const spot = picked ?? this.spotOf(asQuoted, steps);
-    if (!spot) return asQuoted;
+    if (!spot || differences(original, asQuoted).length === 0) return asQuoted;
     // A row's quote is that row, wherever its other values stand.
     if (quoteSteps.some(isIndex)) {
       const isInRow = this.#isQuoted(spot, getAt(asQuoted, quoteSteps));

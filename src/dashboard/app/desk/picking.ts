@@ -2,6 +2,7 @@ import type { Printed } from "../../../grounding/printed.ts";
 import type { Shape } from "../../../schema/shape.ts";
 import { Decimal } from "../../../values/decimal.ts";
 import { getAt, type Step, toPointer } from "../../../values/pointer.ts";
+import { OR, unmistakable } from "../form/readings.ts";
 import { textOf } from "../kit/words.ts";
 import type { Mark } from "../source/marks.tsx";
 import type { Editing } from "./use-editing.ts";
@@ -11,8 +12,9 @@ function kindFor(shape: Shape): Printed["kind"] {
   return shape.keyword("format") === "date" ? "date" : "word";
 }
 
-function textFor(shape: Shape, { kind, values: [value = ""] }: Printed): string {
-  return kind === "number" && shape.keyword("format") === "money" ? Decimal.of(value).toString(2) : value;
+function textFor(shape: Shape, { kind, values }: Printed): string {
+  const isMoney = kind === "number" && shape.keyword("format") === "money";
+  return values.map((value) => (isMoney ? unmistakable(Decimal.of(value).toString(2)) : value)).join(OR);
 }
 
 /** All that the document prints of the field's kind. With Shift, a word is added to the text and the picking goes on. */
@@ -38,7 +40,7 @@ export function choicesFor(editing: Editing, printed: Printed[], steps: Step[], 
       ...choice,
       kind: "choice",
       path,
-      title: choice.values.join(" or "),
+      title: choice.values.join(OR),
       onChoose: (event) => choose(choice, event),
     }));
 }

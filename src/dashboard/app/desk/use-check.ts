@@ -29,7 +29,8 @@ export function useCheck(reviewPath: string, correction: unknown, isWanted: bool
     queryFn: () => call<Checked>("POST", `${reviewPath}/check`, parseJsonOrThrow(settled)),
     enabled: isWanted,
     placeholderData: keepPreviousData,
-    refetchInterval: ({ state }) => (state.error ? RETRY_MS : false),
+    // What blocks may be a record that is mended meanwhile.
+    refetchInterval: ({ state }) => (state.error || state.data?.decision === "BLOCK" ? RETRY_MS : false),
   });
   const isCurrent = typed === settled && !isPlaceholderData;
   return { latest: data, current: isCurrent ? data : undefined, error: error?.message };

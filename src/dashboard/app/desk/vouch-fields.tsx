@@ -28,7 +28,7 @@ export function VouchFields({ review, vouch, onChange }: Props): JSX.Element | n
   const figureField = ([balance, path]: [string, string]): JSX.Element => (
     <TextField
       key={balance}
-      label={`What the source says is left for ${labelOf(path).toLowerCase()} now`}
+      label={`What our books say is left for ${labelOf(path).toLowerCase()} now`}
       value={vouch.figures?.[balance] ?? ""}
       onInput={(figure) => onChange({ ...vouch, figures: { ...vouch.figures, [balance]: figure } })}
     />
@@ -41,7 +41,7 @@ export function VouchFields({ review, vouch, onChange }: Props): JSX.Element | n
           checked={isChecked}
           onChange={({ currentTarget }) => onChange(currentTarget.checked ? { holdsShownThrough: newest } : {})}
         />
-        I have checked that the source shows every operation completed by {when(newest)}
+        I have checked that our books show every operation completed by {when(newest)}
       </label>
       {isChecked && [...pathsByBalance].map(figureField)}
     </>

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { stringifyJson } from "../../../values/json.ts";
 import { toPointer } from "../../../values/pointer.ts";
 import { labelOf, textOf } from "../kit/words.ts";
-import { type FieldProps, fieldId } from "./form-state.ts";
+import { type FieldProps, type FormState, fieldId } from "./form-state.ts";
 import { nothingFor } from "./values.ts";
 
 function Control({ form, shape, steps, value, isRequired }: FieldProps): JSX.Element {
@@ -48,6 +48,14 @@ function Control({ form, shape, steps, value, isRequired }: FieldProps): JSX.Ele
   return isLong ? <textarea rows={1} {...typing} /> : <input class={shape.isNumeric ? "figure" : ""} {...typing} />;
 }
 
+export function FieldNotes({ form, pointer }: { form: FormState; pointer: string }): JSX.Element {
+  return (
+    <div id={`${fieldId(form.name, pointer)}-notes`} class="notes">
+      {form.notesAt?.(pointer)}
+    </div>
+  );
+}
+
 export function SingleField(props: FieldProps): JSX.Element {
   const { form, shape, steps, isInCell } = props;
   const pointer = toPointer(steps);
@@ -61,9 +69,7 @@ export function SingleField(props: FieldProps): JSX.Element {
         <Control {...props} />
         {form.toolsFor?.(steps)}
       </div>
-      <div id={`${id}-notes`} class="notes">
-        {form.notesAt?.(pointer)}
-      </div>
+      {!isInCell && <FieldNotes form={form} pointer={pointer} />}
     </div>
   );
 }

@@ -5,7 +5,7 @@ import { type Step, toPointer } from "../../../values/pointer.ts";
 import { Table } from "../kit/parts.tsx";
 import { labelOf } from "../kit/words.ts";
 import type { FieldProps } from "./form-state.ts";
-import { SingleField } from "./single-field.tsx";
+import { FieldNotes, SingleField } from "./single-field.tsx";
 import { blankFor, declaredKeys, nothingFor } from "./values.ts";
 
 const ROWS_AT_ONCE = 100;
@@ -42,20 +42,35 @@ function ObjectFields(props: FieldProps): JSX.Element {
   );
 }
 
+function isSingle({ value, shape }: FieldProps): boolean {
+  if (isAbsent(value)) return !shape.admits("object") && !shape.admits("array");
+  return !isObject(value) && !Array.isArray(value);
+}
+
 function Row({ item, columns }: { item: FieldProps; columns: string[] }): JSX.Element {
   const cells = columns.length > 0 ? columns.map((key) => childOf(item, key)) : [item];
+  const places = new Set([item, ...cells.filter(isSingle)].map(({ steps }) => toPointer(steps)));
+  // Notes stand under the row, where they widen no column.
   return (
-    <tr>
-      {cells.map((cell, index) => (
-        <td key={toPointer(cell.steps)}>
-          <ValueForm {...cell} isInCell />
-          {index === 0 && cell !== item && <div class="notes">{item.form.notesAt?.(toPointer(item.steps))}</div>}
+    <>
+      <tr>
+        {cells.map((cell) => (
+          <td key={toPointer(cell.steps)}>
+            <ValueForm {...cell} isInCell />
+          </td>
+        ))}
+        <td>
+          <Setter at={item} to={undefined} verb="Remove" />
         </td>
-      ))}
-      <td>
-        <Setter at={item} to={undefined} verb="Remove" />
-      </td>
-    </tr>
+      </tr>
+      <tr>
+        <td class="row-notes" colSpan={cells.length + 1}>
+          {[...places].map((pointer) => (
+            <FieldNotes key={pointer} form={item.form} pointer={pointer} />
+          ))}
+        </td>
+      </tr>
+    </>
   );
 }
 
@@ -93,10 +108,9 @@ function ListFields(props: FieldProps): JSX.Element {
 /** A form made from a schema. It also shows whatever the value holds beyond that schema. */
 export function ValueForm(props: FieldProps): JSX.Element {
   const { form, shape, steps, value } = props;
+  if (isSingle(props)) return <SingleField {...props} />;
   if (Array.isArray(value)) return <ListFields {...props} />;
   if (isObject(value)) return <ObjectFields {...props} />;
-  const isMissingGroup = isAbsent(value) && (shape.admits("object") || shape.admits("array"));
-  if (!isMissingGroup) return <SingleField {...props} />;
   return (
     <div>
       <Setter at={props} to={blankFor(shape)} verb="Add" />

@@ -3,6 +3,7 @@ import { isNumeric } from "../../../values/compare.ts";
 import { getKey, isObject, mapChildren } from "../../../values/json.ts";
 import { parseJson } from "../../../values/parse-json.ts";
 import type { Step } from "../../../values/pointer.ts";
+import { OR, readingsOf } from "./readings.ts";
 
 // A form keeps what was typed as text, so that "12." and "12.0" can be typed on the way to "12.05".
 
@@ -34,9 +35,9 @@ export function asOutput(typed: unknown, shape: Shape, original: unknown): unkno
   }
   if (typed === original) return typed;
   const isNumberField = isNumeric(original) || (shape.isNumeric && !shape.admits("string"));
-  const parsed = isNumberField ? parseJson(typed, () => {}) : undefined;
-  if (isNumeric(parsed)) return parsed;
-  return shape.isNumeric ? typed.trim() : typed;
+  const text = readingsOf(typed, shape).join(OR);
+  const parsed = isNumberField ? parseJson(text, () => {}) : undefined;
+  return isNumeric(parsed) ? parsed : text;
 }
 
 /** A copy with one place changed. Undefined removes a key or an item. */

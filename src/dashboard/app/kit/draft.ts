@@ -12,6 +12,9 @@ function store(name: string, draft: unknown): void {
   }
 }
 
+export const hasDraft = (start: string): boolean =>
+  Object.keys(sessionStorage).some((name) => name.startsWith(storageName(start)));
+
 export const dropDraft = (name: string): void => sessionStorage.removeItem(storageName(name));
 
 /** What a person has typed. It outlasts a reload and a change of screen, and ends with the tab. */

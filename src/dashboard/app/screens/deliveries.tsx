@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import type { Delivery } from "../../../server/webhooks/routes.ts";
 import { call, useAction, useApi, withQuery } from "../kit/api.ts";
 import { optionsOf, PlaceSelect } from "../kit/fields.tsx";
@@ -19,6 +20,13 @@ export function DeliveriesScreen(): JSX.Element {
   );
   const { run, error, isBusy } = useAction();
 
+  const [resent, setResent] = useState<string>();
+
+  async function resend(id: string): Promise<void> {
+    await call("POST", `/v1/webhooks/deliveries/${id}/resend`);
+    setResent(id);
+  }
+
   function row(delivery: Delivery): JSX.Element {
     const { id, event, host, attempts, lastAttempt, nextAttemptAt } = delivery;
     return (
@@ -35,13 +43,10 @@ export function DeliveriesScreen(): JSX.Element {
           {nextAttemptAt && <small>Next: {when(nextAttemptAt)}</small>}
         </td>
         <td class="actions">
-          <button
-            type="button"
-            disabled={isBusy}
-            onClick={() => run(() => call("POST", `/v1/webhooks/deliveries/${id}/resend`))}
-          >
+          <button type="button" disabled={isBusy} onClick={() => run(() => resend(id))}>
             Send again
-          </button>
+          </button>{" "}
+          <small role="status">{resent === id && "It is on its way."}</small>
         </td>
       </tr>
     );

@@ -24,6 +24,7 @@ export function RulesScreen({ contract }: ContractView): JSX.Element {
           ]}
         />
       </Card>
+      <p class="quiet">Where a rule cannot tell whether it holds, a person decides.</p>
       {rules.length === 0 && <Empty>It has no rules beyond its schema.</Empty>}
       {[...Map.groupBy(rules, ({ tool }) => tool)].map(([tool, own]) => (
         <Card key={tool} title={tool ?? "Rules"} aside="As they are deployed">

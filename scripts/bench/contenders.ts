@@ -49,7 +49,8 @@ export async function startBaseline(main = "scripts/bench/workers/baseline.ts"):
     kvNamespaces: ["POLICIES"],
     durableObjects: {
       CLAIMS: { className: "Claims", useSQLite: true },
-      COUNTS: { className: "Counts", useSQLite: true },
+      KEYS: { className: "Keys", useSQLite: true },
+      VERDICTS: { className: "Verdicts", useSQLite: true },
     },
     queueProducers: { EVENTS: { queueName: "events" } },
     queueConsumers: { events: { maxBatchSize: 100, maxBatchTimeout: 2 } },

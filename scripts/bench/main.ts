@@ -49,6 +49,7 @@ async function compareWithBaseline(): Promise<object> {
   const ratioOf = (ours: string, theirs: string): number =>
     round((rates[`assay ${ours}`]?.perSecond ?? 0) / (rates[`baseline ${theirs}`]?.perSecond ?? 0));
   const ratios = {
+    client: ratioOf("client", "client"),
     claim: ratioOf("claim", "claim"),
     readOnly: ratioOf("readOnly", "readOnly"),
     batch: ratioOf("batch", "claim"),

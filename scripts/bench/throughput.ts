@@ -34,6 +34,8 @@ function scenarios(isQuick: boolean): Record<string, Scenario> {
   const assay: Scenario = { ...single, side: "assay", path: validate("reimbursement") };
   const baseline: Scenario = { ...single, side: "baseline", path: "/claim" };
   const headline = {
+    "baseline client": { ...baseline, headers: KEYED },
+    "assay client": { ...assay, key: SIDE_KEY, headers: KEYED },
     "baseline claim": baseline,
     "assay claim": assay,
     "baseline readOnly": { ...baseline, path: "/read-only" },

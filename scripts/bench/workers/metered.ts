@@ -70,7 +70,8 @@ export const AssayReviews = metered(assay.AssayReviews);
 export const AssaySettings = metered(assay.AssaySettings);
 export const AssayStatistics = metered(assay.AssayStatistics);
 export const Claims = metered(baseline.Claims);
-export const Counts = metered(baseline.Counts);
+export const Keys = metered(baseline.Keys);
+export const Verdicts = metered(baseline.Verdicts);
 
 const workerOf = (env: object) => ("CLAIMS" in env ? baseline.default : assay.default);
 

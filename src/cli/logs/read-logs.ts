@@ -43,7 +43,9 @@ export async function readLogs(path: string, name: string, locale: string | unde
   const text = await readText(path, MAX_BYTES);
   if (text.trim() === "") throw new Misuse(`${file} has no lines.`);
   // A comment or a fence may stand above the first line.
-  const entries = startsLikeJson(text.replace(/^\s*(?:#|\/\/|```).*/, "")) ? jsonEntries(text, file) : csvEntries(text, file, locale);
+  const entries = startsLikeJson(text.replace(/^\s*(?:#|\/\/|```).*/, ""))
+    ? jsonEntries(text, file)
+    : csvEntries(text, file, locale);
   const areBare = 2 * countOf(entries, ({ entry }) => holdsOutput(entry)) < entries.length;
 
   const logs: Logged[] = [];

@@ -1,10 +1,14 @@
 import { once } from "node:events";
 import { connect, type Socket } from "node:net";
+import { FIRST_TRY_HEADER } from "../../src/values/fresh-key.ts";
 
 export const KEY = "bench-key";
 /** Stands in a request wherever it needs a fresh id. */
 export const FRESH = "############";
 export const KEYED = `idempotency-key: ${FRESH}\r\n`;
+
+/** The headers of the shipped client's first try. */
+export const AS_CLIENT = `idempotency-key: "fresh-${FRESH}"\r\n${FIRST_TRY_HEADER}: true\r\n`;
 
 export interface Load {
   url: string;

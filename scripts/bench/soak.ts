@@ -2,6 +2,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import type { Verdict } from "../../src/index.ts";
+import { FIRST_TRY_HEADER, freshKey } from "../../src/values/fresh-key.ts";
 import { runHistories } from "../lib/history.ts";
 import { startWorker } from "../lib/local-worker.ts";
 import { between, pick, seeded } from "../lib/traffic.ts";
@@ -17,7 +18,7 @@ const RACING_MS = 10_000;
 const STEPS = [
   "ASSAY_RETRIES.bind",
   "ASSAY_RECORDS.read",
-  "ASSAY_LEDGER.claim",
+  "ASSAY_LEDGER.claimAll",
   "ASSAY_LEDGER.recoverAll",
   "ASSAY_RETRIES.end",
   "ASSAY_LEDGER.settle",
@@ -51,10 +52,11 @@ async function call<Answer>(method: string, path: string, body?: object): Promis
       random() < 0.05
         ? { "x-faults": `${pick(random, STEPS)}=${random() < 0.02 ? "hang" : pick(random, MODES)}` }
         : undefined;
+    const firstTry = tries === 0 && random() < 0.5 && { [FIRST_TRY_HEADER]: "true" };
     const response = await fetch(worker.url + path, {
       method,
       body: JSON.stringify(body),
-      headers: { authorization: `Bearer ${KEY}`, "x-clock": String(clockOffset), ...fault },
+      headers: { authorization: `Bearer ${KEY}`, "x-clock": String(clockOffset), ...fault, ...firstTry },
     });
     const answer = (await response.json()) as Answer & Fault & { results?: Fault[] };
     const { status, code } = answer.results?.find((result) => result.code) ?? answer;
@@ -74,7 +76,7 @@ async function raceFor(wallet: string): Promise<void> {
   await call("PUT", "/v1/references/wallet", { records: [{ id: wallet, left: WALLET_SIZE }] });
   const keyed = (number: string, amount: number): object => ({
     output: { wallet, number, amount },
-    idempotencyKey: crypto.randomUUID(),
+    idempotencyKey: freshKey(),
   });
   const pay = async (number: string, amount: number): Promise<Verdict> => {
     if (random() < 0.8) return call("POST", VALIDATE, keyed(number, amount));

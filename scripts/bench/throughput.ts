@@ -8,7 +8,7 @@ import {
   startBaseline,
   waitUntilCounted,
 } from "./contenders.ts";
-import { drive, FRESH, KEY, KEYED, type Load, type Measured, percentile } from "./load.ts";
+import { AS_CLIENT, drive, FRESH, KEY, KEYED, type Load, type Measured, percentile } from "./load.ts";
 
 export interface Rate {
   perSecond: number;
@@ -34,8 +34,8 @@ function scenarios(isQuick: boolean): Record<string, Scenario> {
   const assay: Scenario = { ...single, side: "assay", path: validate("reimbursement") };
   const baseline: Scenario = { ...single, side: "baseline", path: "/claim" };
   const headline = {
-    "baseline client": { ...baseline, headers: KEYED },
-    "assay client": { ...assay, key: SIDE_KEY, headers: KEYED },
+    "baseline client": { ...baseline, headers: AS_CLIENT },
+    "assay client": { ...assay, key: SIDE_KEY, headers: AS_CLIENT },
     "baseline claim": baseline,
     "assay claim": assay,
     "baseline readOnly": { ...baseline, path: "/read-only" },

@@ -4,6 +4,7 @@ import { type Prompting, reask } from "../engine/answer/reask.ts";
 import type { ValidationRequest } from "../engine/request/request.ts";
 import type { Verdict } from "../engine/verdict/verdict.ts";
 import { readResponse } from "../providers/read-response.ts";
+import { FIRST_TRY_HEADER, freshKey } from "../values/fresh-key.ts";
 import type { ProblemBody } from "../values/problem.ts";
 import { MINUTE } from "../values/time.ts";
 import type { Settling } from "./settle.ts";
@@ -51,7 +52,12 @@ export interface ContractClient<Value, Answered = Verdict<Value>> extends Settli
 
 /** With a key, a retry after a lost reply gets the first verdict instead of DUPLICATE. A dry run needs none. */
 function withKey(request: ValidationRequest): ValidationRequest {
-  return request.dryRun || request.idempotencyKey ? request : { ...request, idempotencyKey: crypto.randomUUID() };
+  return request.dryRun || request.idempotencyKey ? request : { ...request, idempotencyKey: freshKey() };
+}
+
+/** A key of the caller's own may have been sent before. */
+function firstTryOf(requests: readonly ValidationRequest[]): Record<string, string> {
+  return requests.some(({ idempotencyKey }) => idempotencyKey) ? {} : { [FIRST_TRY_HEADER]: "true" };
 }
 
 type Result<Value> = Verdict<Value> | GateError;
@@ -73,8 +79,9 @@ async function sendBatch<Value>(
   connection: Connection,
   path: string,
   items: ValidationRequest[],
+  headers: Record<string, string>,
 ): Promise<Result<Value>[]> {
-  const sending = send<{ results?: unknown[] }>(connection, "POST", path, { body: { items } });
+  const sending = send<{ results?: unknown[] }>(connection, "POST", path, { body: { items }, headers });
   const answer = await sending.catch((error: GateError) => error);
   if (answer instanceof Error) return items.map(() => new GateError({ ...answer, detail: answer.message }));
   return items.map((_, position) => asResult(answer.results?.[position]));
@@ -102,7 +109,12 @@ export function contractClient<Value>(connection: Connection, name: string): Con
   async function validate(request: ValidationRequest): Promise<Verdict<Value>> {
     const { idempotencyKey, ...body } = withKey(request);
     const headers = idempotencyKey ? { "idempotency-key": JSON.stringify(idempotencyKey) } : undefined;
-    const sending = send(connection, "POST", path, { body, headers, isRepeatable: true });
+    const sending = send(connection, "POST", path, {
+      body,
+      headers,
+      firstHeaders: firstTryOf([request]),
+      isRepeatable: true,
+    });
     const result = await sending.then(asResult<Value>, (error: GateError) => error);
     if (result instanceof Error) throw Object.assign(result, { idempotencyKey });
     return result;
@@ -116,7 +128,8 @@ export function contractClient<Value>(connection: Connection, name: string): Con
       if (retriesSoFar > 0) await pause(retriesSoFar - 1, Math.max(...asked));
       const sent = waiting;
       const items = sent.map(({ request }) => request);
-      const answers = await sendBatch<Value>(connection, `${path}/batch`, items);
+      const headers = retriesSoFar === 0 ? firstTryOf(requests) : {};
+      const answers = await sendBatch<Value>(connection, `${path}/batch`, items, headers);
       waiting = [];
       for (const [position, item] of sent.entries()) {
         const result = answers[position] as Result<Value>;

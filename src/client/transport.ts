@@ -55,6 +55,8 @@ export class GateError extends Error {
 export interface Sending {
   body?: unknown;
   headers?: Record<string, string>;
+  /** For the first try alone. */
+  firstHeaders?: Record<string, string>;
   /** Whether sending it twice does no harm. The default is true for all but POST. */
   isRepeatable?: boolean;
 }
@@ -85,7 +87,8 @@ export async function send<Answer>(
   const { isRepeatable = method !== "POST" } = sending;
   const body = sending.body === undefined ? undefined : stringifyJson(sending.body);
   for (let retriesSoFar = 0; ; retriesSoFar++) {
-    const answer = await sendOnce(connection, path, { method, body }, sending.headers);
+    const headers = { ...sending.headers, ...(retriesSoFar === 0 && sending.firstHeaders) };
+    const answer = await sendOnce(connection, path, { method, body }, headers);
     if (!(answer instanceof GateError)) return answer as Answer;
     if (!isRepeatable || !mayRetry(answer, retriesSoFar, connection)) throw answer;
     await pause(retriesSoFar, answer.retryAfter);

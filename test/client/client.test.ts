@@ -31,7 +31,9 @@ describe("the client", () => {
         ...init,
         headers: {
           ...init.headers,
-          ...(sent.push(JSON.parse(init.body).items.length) === 1 && { "x-faults": "ASSAY_LEDGER.claim=lose-reply" }),
+          ...(sent.push(JSON.parse(init.body).items.length) === 1 && {
+            "x-faults": "ASSAY_LEDGER.claimAll=lose-reply",
+          }),
         },
       });
     const results = await createClient({ url: gate.url, key: "caller", fetch: failOnce })

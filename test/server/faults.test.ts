@@ -13,7 +13,7 @@ async function untilAnswered(send) {
 }
 
 describe("a store that fails or hangs", () => {
-  test.each(atEach("ASSAY_RETRIES.bind", "ASSAY_SETTINGS.controls", "ASSAY_RECORDS.read", "ASSAY_LEDGER.claim"))(
+  test.each(atEach("ASSAY_RETRIES.bind", "ASSAY_SETTINGS.controls", "ASSAY_RECORDS.read", "ASSAY_LEDGER.claimAll"))(
     "%s gives 503, and a retry the one acceptance",
     async (faults) => {
       const { pay } = await gate.wallet(100);
@@ -41,7 +41,7 @@ describe("a store that fails or hangs", () => {
       "ASSAY_REVIEWS.lock",
       "ASSAY_RECORDS.read",
       "ASSAY_REVIEWS.intend",
-      "ASSAY_LEDGER.claim",
+      "ASSAY_LEDGER.claimAll",
       "ASSAY_REVIEWS.record",
     ),
   )("%s during an approval leaves review and claim in agreement", async (faults) => {
@@ -81,7 +81,7 @@ describe("a store that fails or hangs", () => {
 
 test("in a batch, only the items that need the failed store get a problem", async () => {
   const results = await gate.batch("payout", [(await gate.wallet(5)).pay(1), { output: "{" }], {
-    faults: "ASSAY_LEDGER.claim=fail",
+    faults: "ASSAY_LEDGER.claimAll=fail",
   });
   expect(results).toMatchObject([{ status: 503 }, { decision: "BLOCK" }]);
 });
@@ -112,7 +112,7 @@ test("an acceptance is counted once, however it is retried", async () => {
   expect((await gate.post("payout", answered, { faults: "ASSAY_LEDGER.recoverAll=fail" })).status).toBe(503);
   expect(await gate.validate("payout", answered)).toEqual(verdict);
 
-  await gate.post("payout", lost, { faults: "ASSAY_LEDGER.claim=lose-reply" });
+  await gate.post("payout", lost, { faults: "ASSAY_LEDGER.claimAll=lose-reply" });
   await untilAnswered(() => gate.post("payout", lost));
   await gate.validate("payout", { output: "{", meta: { model: "retried" } });
   await expect

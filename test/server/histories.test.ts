@@ -8,7 +8,7 @@ const persistTo = scratchFolder({}, afterAll);
 const STEPS = [
   "RETRIES.bind",
   "RETRIES.end",
-  "LEDGER.claim",
+  "LEDGER.claimAll",
   "LEDGER.settle",
   "LEDGER.find",
   "REVIEWS.add",

@@ -26,7 +26,9 @@ test("another body or contract gets 422, and a malformed key 400", async () => {
 test("racing retries get 409 or the one verdict", async () => {
   const [request, key] = [(await gate.wallet(100)).pay(10), unique()];
   const answers = await Promise.all(
-    Array.from({ length: 30 }, () => gate.post("payout", request, keyed(key, { faults: "ASSAY_LEDGER.claim=slow" }))),
+    Array.from({ length: 30 }, () =>
+      gate.post("payout", request, keyed(key, { faults: "ASSAY_LEDGER.claimAll=slow" })),
+    ),
   );
   const [verdicts, conflicts] = [200, 409].map((wanted) => answers.filter(({ status }) => status === wanted));
   expect(new Set(verdicts.map(({ body }) => `${body.decision} ${body.id}`)).size).toBe(1);
@@ -44,7 +46,7 @@ test("a verdict larger than a row is stored whole", async () => {
 test("an acceptance whose reply was lost is recovered, even if the references have changed", async () => {
   const [{ pay, id }, key] = [await gate.wallet(100), unique()];
   const request = pay(10);
-  expect((await gate.post("payout", request, keyed(key, { faults: "ASSAY_LEDGER.claim=lose-reply" }))).status).toBe(
+  expect((await gate.post("payout", request, keyed(key, { faults: "ASSAY_LEDGER.claimAll=lose-reply" }))).status).toBe(
     503,
   );
   await gate.call("DELETE", `/v1/references/wallet/${id}`);
@@ -83,7 +85,7 @@ test("a batch of acceptances is replayed without a write to the ledger, in its l
 test("a claim that arrives after a later attempt has answered is refused", async () => {
   const [{ pay, setLeft }, key] = [await gate.wallet(100), unique()];
   const request = pay(100);
-  await gate.post("payout", request, keyed(key, { faults: "ASSAY_LEDGER.claim=late" }));
+  await gate.post("payout", request, keyed(key, { faults: "ASSAY_LEDGER.claimAll=late" }));
   await setLeft(0);
   const { decision } = await gate.validate("payout", request, keyed(key));
   await new Promise((resolve) => setTimeout(resolve, 1_500));

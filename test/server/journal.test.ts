@@ -96,7 +96,7 @@ test("a row that its table would refuse never reaches the journal", async () => 
   const answer = await gate.call("POST", "/test/object", {
     binding: "ASSAY_LEDGER",
     name: ledgerOf(first.claim),
-    method: "claim",
+    method: "claimAll",
     args: [tokenless],
   });
   expect(answer.status).toBe(500);

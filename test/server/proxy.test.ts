@@ -125,7 +125,7 @@ test("a claim whose reply was lost is recovered, without another model call", as
   const defaultHeaders = {
     "Assay-Key": "gate-secret",
     "Assay-Context": context,
-    "x-faults": "ASSAY_LEDGER.claim=lose-reply",
+    "x-faults": "ASSAY_LEDGER.claimAll=lose-reply",
   };
   const { result } = await SDKS.Responses("refund", false, { defaultHeaders, maxRetries: 0 });
   expect(await gate.get(`/v1/claims/${result.assay.claim.key}`)).toMatchObject({

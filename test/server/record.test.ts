@@ -73,7 +73,7 @@ test("any filter and page size lists exactly the matching verdicts, newest first
 test("an acceptance whose reply was lost is listed once", async () => {
   const meta = { traceId: unique() };
   const request = grant(1, { meta, idempotencyKey: unique() });
-  await gate.validate("grant", request, { faults: "ASSAY_LEDGER.claim=lose-reply" });
+  await gate.validate("grant", request, { faults: "ASSAY_LEDGER.claimAll=lose-reply" });
   const { id } = await gate.client().contract("grant").validate(request);
   expect(await listed({ ...meta, claimed: true })).toEqual([id]);
 });

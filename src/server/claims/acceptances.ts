@@ -1,3 +1,5 @@
+import { timeOfId } from "../../values/ordered-id.ts";
+import { DAY } from "../../values/time.ts";
 import { eraseVerdictsIn } from "../erasure/stored-verdicts.ts";
 import type { Target } from "../erasure/target.ts";
 import type { Texts } from "../platform/texts.ts";
@@ -8,7 +10,12 @@ export interface Attempt {
   number: number;
   /** Until when an acceptance can be recovered. */
   keepUntil: number;
+  /** What a later attempt asks for, where it cannot know the verdict's id. */
+  name?: string;
 }
+
+/** For an acceptance with a name. Erasure finds it by this time, which its verdict's id gives. */
+export const keptUntil = (verdictId: string): number => (timeOfId(verdictId) ?? 0) + DAY;
 
 /** An accepted verdict, stored with its claim so that a later attempt can recover it. */
 export interface Acceptance extends Attempt {
@@ -30,8 +37,8 @@ export class Acceptances {
   }
 
   /** Tells, for these tokens, whether a later attempt has taken over. */
-  supersession(tokens: { token: string }[]): (token: string, attempt: Attempt) => boolean {
-    const latest = this.#texts.getAll(tokens.map(({ token }) => `attempt:${token}`));
+  supersession(tokens: string[]): (token: string, attempt: Attempt) => boolean {
+    const latest = this.#texts.getAll(tokens.map((token) => `attempt:${token}`));
     return (token, { number }) => Number(latest.get(`attempt:${token}`) ?? 0) > number;
   }
 
@@ -39,14 +46,24 @@ export class Acceptances {
     this.#texts.putAll(
       claimed.flatMap(({ token, terms: { acceptance, subject } = {} }) =>
         acceptance
-          ? { name: `verdict:${token}`, text: acceptance.verdict, expires: acceptance.keepUntil, subject }
+          ? {
+              name: `verdict:${acceptance.name ?? token}`,
+              text: acceptance.verdict,
+              expires: acceptance.keepUntil,
+              subject,
+            }
           : [],
       ),
     );
   }
 
   erase({ subjects, verdictIds }: Target): void {
-    eraseVerdictsIn(this.#texts, [...this.#texts.namesOf(subjects), ...verdictIds.map((id) => `verdict:${id}`)]);
+    const byId = verdictIds.flatMap((id) => [`verdict:${id}`, ...this.#texts.namesWith(id, keptUntil(id))]);
+    eraseVerdictsIn(this.#texts, [...this.#texts.namesOf(subjects), ...byId]);
+  }
+
+  has(name: string): boolean {
+    return this.#texts.get(`verdict:${name}`) !== undefined;
   }
 
   /** The verdict that each token was accepted with. Where there is none, attempts before the given one can no longer claim. */
@@ -54,7 +71,7 @@ export class Acceptances {
     const stored = this.#texts.getAll(wanted.map(({ token }) => `verdict:${token}`));
     const verdicts = wanted.map(({ token }) => stored.get(`verdict:${token}`));
     const unclaimed = wanted.filter(({ attempt }, index) => attempt && verdicts[index] === undefined);
-    const isSuperseded = this.supersession(unclaimed);
+    const isSuperseded = this.supersession(unclaimed.map(({ token }) => token));
     this.#texts.putAll(
       unclaimed.flatMap(({ token, attempt }) =>
         attempt && !isSuperseded(token, attempt)

@@ -96,7 +96,7 @@ function claimAll(access: Access, requests: ClaimRequest[]): Promise<(ClaimResul
   return callGrouped(
     requests,
     ({ key }) => shardOf(key),
-    (shard, group) => callLedger(access, shard, (ledger) => ledger.claim(group)),
+    (shard, group) => callLedger(access, shard, (ledger) => ledger.claimAll(group)),
   );
 }
 

@@ -38,13 +38,13 @@ export class Ledger extends SqlObject {
   readonly #retired = new RetiredShapes(this.ctx.storage.sql);
   readonly #journal = new Journal(this.ctx.storage.sql, [this.#books.claims.table, this.#books.balances.table]);
   readonly #claiming = new GroupCommit((requests: ClaimRequest[]) =>
-    this.#commit((now) => this.#claimAll(requests, now)),
+    this.#commit((now) => this.#decideAll(requests, now)),
   );
 
   static {
-    const { claim, lookBack, find, search, settle, recoverAll, register, shapes, fileEntries, erase } =
+    const { claimAll, lookBack, find, search, settle, recoverAll, register, shapes, fileEntries, erase } =
       Ledger.prototype;
-    retryable(claim, lookBack, find, search, settle, recoverAll, register, shapes, fileEntries, erase);
+    retryable(claimAll, lookBack, find, search, settle, recoverAll, register, shapes, fileEntries, erase);
   }
 
   constructor(state: DurableObjectState, env: Env) {
@@ -62,29 +62,34 @@ export class Ledger extends SqlObject {
   }
 
   /** Requests are decided in order. */
-  claim(requests: ClaimRequest[]): Promise<ClaimResult[]> {
+  claimAll(requests: ClaimRequest[]): Promise<ClaimResult[]> {
     return this.#claiming.join(requests);
   }
 
-  #claimAll(requests: ClaimRequest[], now: number): ClaimResult[] {
+  #decideAll(requests: ClaimRequest[], now: number): ClaimResult[] {
     const { claims, balances } = this.#books;
     claims.table.preload(requests.map(({ key }) => key));
     balances.table.preload(requests.flatMap(({ terms }) => terms?.holds.map(({ kept }) => kept.balance) ?? []));
-    const isSuperseded = this.#acceptances.supersession(requests.filter(({ terms }) => terms?.acceptance));
+    const nameOf = ({ token, terms }: ClaimRequest): string => terms?.acceptance?.name ?? token;
+    const isSuperseded = this.#acceptances.supersession(requests.filter(({ terms }) => terms?.acceptance).map(nameOf));
 
-    const claimed: ClaimRequest[] = [];
+    const claimed = new Map<string, ClaimRequest>();
     const results = requests.map((request): ClaimResult => {
-      const { token, terms } = request;
-      if (terms?.acceptance && isSuperseded(token, terms.acceptance)) return { result: "superseded" };
+      const { terms } = request;
+      const name = nameOf(request);
+      if (terms?.acceptance && isSuperseded(name, terms.acceptance)) return { result: "superseded" };
       if (terms && this.#retired.refuses(terms.filing)) return { result: "retired" };
       const answer = this.#books.claim(request, now);
-      if (answer.result === "claimed") claimed.push(request);
-      return answer;
+      if (answer.result === "claimed") claimed.set(name, request);
+      // Something on the way has sent a first try twice. A retry will get the acceptance that the other copy got.
+      const mayBeCopy = answer.result === "duplicate" && terms?.acceptance?.name !== undefined;
+      return mayBeCopy && (claimed.has(name) || this.#acceptances.has(name)) ? { result: "superseded" } : answer;
     });
+    const taken = [...claimed.values()];
     claims.shelveAdded();
-    this.#acceptances.store(claimed);
-    this.#entries.add(claimed.flatMap(({ terms }) => terms?.entry ?? []));
-    if (claimed.length > 0) this.wakeBy(earliest(filingDue(this.#entries, now), this.#overdue.dueAfter(now)));
+    this.#acceptances.store(taken);
+    this.#entries.add(taken.flatMap(({ terms }) => terms?.entry ?? []));
+    if (taken.length > 0) this.wakeBy(earliest(filingDue(this.#entries, now), this.#overdue.dueAfter(now)));
     return results;
   }
 

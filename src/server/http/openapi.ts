@@ -133,6 +133,7 @@ function operationOf(route: Route, components: Components): SchemaNode & { param
       schema: { type: "string" },
     })),
     ...Object.entries(query ?? {}).map(([name, schema]) => ({ name, in: "query", schema })),
+    ...(route.id.startsWith("validate") ? [{ name: "Assay-First-Try", in: "header", schema: { const: "true" } }] : []),
     ...(route.id === "validate"
       ? [{ name: "Idempotency-Key", in: "header", schema: { type: "string", maxLength: 255 } }]
       : []),

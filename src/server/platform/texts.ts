@@ -86,6 +86,12 @@ export class Texts {
     deleteRows(this.#sql, "texts", "name", names);
   }
 
+  /** Of the texts that expire at this very time, those that hold this part. */
+  namesWith(part: string, expires: number): string[] {
+    const rows = this.#sql.exec("SELECT name FROM texts WHERE expires = ? AND instr(text, ?)", expires, part);
+    return [...rows.raw<[string]>()].flat();
+  }
+
   namesOf(subjects: string[]): string[] {
     return [...new Set(selectColumn(this.#sql, "SELECT name FROM texts WHERE subject = ?", subjects))];
   }

@@ -10,7 +10,8 @@ import type { Attempt } from "../claims/acceptances.ts";
 import { bringUpToDate } from "../claims/claim-verdicts.ts";
 import { mapSome } from "../platform/batch.ts";
 import type { Access } from "../platform/env.ts";
-import { recoverVerdicts } from "./recover.ts";
+import { firstAttemptOf, mayGoUnbound } from "./first-try.ts";
+import { recoverFirstTries, recoverVerdicts } from "./recover.ts";
 import type { Binding, BindRequest } from "./retries.ts";
 import { bindAll, inFlight, keyReused } from "./retry-calls.ts";
 
@@ -33,23 +34,35 @@ export interface Admission extends Task {
   isUncounted?: boolean;
   /** For a retry: how many shards the ledger had in which an earlier attempt may have claimed. */
   earlierShards?: number;
+  /** Set for a first try that is not bound to its key. */
+  unbound?: Attempt;
 }
 
 type Answered = Admission & { earlierReply: Verdict | Problem };
 
 const isAnswered = (admission: Admission): admission is Answered => admission.earlierReply !== undefined;
-const hasKey = (admission: Admission): admission is Admission => Boolean(admission.request.idempotencyKey);
+const needsBinding = (admission: Admission): admission is Admission =>
+  Boolean(admission.request.idempotencyKey) && !admission.unbound;
 const isRetry = (admission: Admission): admission is Admission => admission.earlierShards !== undefined;
+const mayFollowUnbound = (admission: Admission): admission is Admission =>
+  admission.lease !== undefined && !admission.earlierReply && mayGoUnbound(admission);
+
+export interface Admitting {
+  leaseMs: number;
+  isFirstTry: boolean;
+}
 
 /** Gives each request a verdict id, and binds its key to that id before anything is judged or claimed. */
-export async function admit(access: Access, tasks: Task[], leaseMs: number): Promise<Admission[]> {
+export async function admit(access: Access, tasks: Task[], { leaseMs, isFirstTry }: Admitting): Promise<Admission[]> {
   const now = Date.now();
-  const admissions = tasks.map(
-    ({ contract, request, part }): Admission => ({ contract, request, part, id: orderedId(now) }),
-  );
-  if (!admissions.some(hasKey)) return admissions;
-  const bound = await mapSome(admissions, hasKey, (keyed) => bindKeys(access, keyed, leaseMs));
-  const recovered = await mapSome(bound, isRetry, (retries) => recoverVerdicts(access, retries));
+  const admissions = tasks.map(({ contract, request, part }): Admission => {
+    const admission = { contract, request, part, id: orderedId(now) };
+    return isFirstTry && mayGoUnbound(admission) ? { ...admission, unbound: firstAttemptOf(admission) } : admission;
+  });
+  if (!admissions.some(needsBinding)) return admissions;
+  const bound = await mapSome(admissions, needsBinding, (keyed) => bindKeys(access, keyed, leaseMs));
+  const retried = await mapSome(bound, isRetry, (retries) => recoverVerdicts(access, retries));
+  const recovered = await mapSome(retried, mayFollowUnbound, (later) => recoverFirstTries(access, later));
   return mapSome(recovered, isAnswered, (answered) => withCurrentReplies(access, answered));
 }
 
@@ -73,7 +86,7 @@ function fingerprintOf(name: string, { idempotencyKey: _key, ...request }: Check
   return hashParts(name, canonicalJson(request));
 }
 
-async function bindKeys(access: Access, admissions: Admission[], leaseMs: number): Promise<Admission[]> {
+export async function bindKeys(access: Access, admissions: Admission[], leaseMs: number): Promise<Admission[]> {
   const fingerprints = new Map<CheckedRequest, string>();
   const requests = admissions.map(({ id, contract, request, part }) => {
     const whole = part?.of ?? request;

@@ -12,11 +12,12 @@ export interface Replying {
   /** False for the verdict of an earlier attempt, which is kept with its claim or its review. */
   isNew: boolean;
   subject: string | undefined;
+  /** It may have been bound after its admission. */
+  lease: Lease | undefined;
 }
 
 interface Answered extends Replying {
   id: string;
-  lease: Lease | undefined;
 }
 
 type Leased = Answered & { lease: Lease };
@@ -34,11 +35,10 @@ export async function endLeases(
   admissions: Admission[],
   replies: Replying[],
 ): Promise<(Verdict | Problem)[]> {
-  const answered = admissions.map(({ id, lease }, index) => ({
-    id,
-    lease,
-    ...(replies[index] as Replying),
-  }));
+  const answered = admissions.map(({ id, lease }, index) => {
+    const replying = replies[index] as Replying;
+    return { ...replying, id, lease: lease ?? replying.lease };
+  });
   const ended = await mapSome(answered, needsEnding, async (leased) => {
     const kept = await endAll(access, leased.map(endingOf));
     return leased.map((each, index) => ({ reply: replyAfter(each, kept[index] as boolean | Problem) }));

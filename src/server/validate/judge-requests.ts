@@ -5,13 +5,15 @@ import { asProblem, Problem } from "../../values/problem.ts";
 import type { Attempt } from "../claims/acceptances.ts";
 import type { Access } from "../platform/env.ts";
 import type { ReferenceReader } from "../references/reference-reader.ts";
-import type { Admission } from "../retries/admit.ts";
+import type { Admission, Lease } from "../retries/admit.ts";
 import type { Runtime } from "../runtime.ts";
 
 /** A judgement, and the attempt that it belongs to. */
 export interface Judged extends Judgement {
   /** Set if a retry may come for it. */
   attempt: Attempt | undefined;
+  /** Set once it is bound to its key. */
+  lease?: Lease | undefined;
 }
 
 /** Runs the engine on each request, under the tenant's overrides. */
@@ -42,7 +44,8 @@ export async function judgeRequests(
     maxFindings,
   }));
   const judgements = await judgeAll(jobs, (wanted) => reader.fetch(wanted));
-  return judgements.map((judgement, index) =>
-    judgement instanceof Problem ? judgement : { ...judgement, attempt: admissions[index]?.lease?.attempt },
-  );
+  return judgements.map((judgement, index) => {
+    const { lease, unbound } = admissions[index] as Admission;
+    return judgement instanceof Problem ? judgement : { ...judgement, attempt: lease?.attempt ?? unbound, lease };
+  });
 }

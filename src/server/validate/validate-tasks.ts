@@ -1,5 +1,6 @@
 import type { Task } from "../../engine/turn/split-turn.ts";
 import type { Verdict } from "../../engine/verdict/verdict.ts";
+import { FIRST_TRY_HEADER } from "../../values/fresh-key.ts";
 import { Problem } from "../../values/problem.ts";
 import { claimOperations } from "../claims/claim-operations.ts";
 import type { Call } from "../http/route.ts";
@@ -9,6 +10,7 @@ import { entryLine } from "../record/make-entry.ts";
 import { ReferenceReader } from "../references/reference-reader.ts";
 import type { Admission } from "../retries/admit.ts";
 import { admit } from "../retries/admit.ts";
+import { bindEscalations } from "../retries/bind-escalations.ts";
 import type { Replying } from "../retries/end-leases.ts";
 import { abandonLeases, endLeases } from "../retries/end-leases.ts";
 import { followReviews, refuseAsReviewed } from "../reviews/follow-reviews.ts";
@@ -34,7 +36,8 @@ export async function validateTasks(call: Call, tasks: Task[]): Promise<TaskRepl
   const startedAt = Date.now();
   const reader = new ReferenceReader(access, runtime.references);
 
-  const admissions = refuseTogether(await admit(access, tasks, runtime.leaseMs));
+  const isFirstTry = call.c.req.header(FIRST_TRY_HEADER) === "true";
+  const admissions = refuseTogether(await admit(access, tasks, { leaseMs: runtime.leaseMs, isFirstTry }));
   const outcomes = await mapSome(admissions, isNew, (fresh) => decide(call, fresh, reader)).catch(
     async (error: unknown) => {
       await abandonLeases(access, admissions);
@@ -68,7 +71,7 @@ function replyOf(outcome: Outcome): Reply {
 
 function replyingOf(outcome: Outcome): Replying {
   const judged = isJudged(outcome) ? outcome : undefined;
-  return { reply: replyOf(outcome), isNew: judged !== undefined, subject: judged?.subject };
+  return { reply: replyOf(outcome), isNew: judged !== undefined, subject: judged?.subject, lease: judged?.lease };
 }
 
 /** A verdict that took a claim or opened a review is on record already. */
@@ -91,7 +94,7 @@ async function decide(
   const claiming = { access, permits: runtime.permits, caller: caller.name };
   const claimed = await claimOperations(claiming, weighed);
   const followed = await followReviews(claiming, claimed);
-  return openReviews(access, caller.name, followed);
+  return openReviews(access, caller.name, await bindEscalations(access, followed, runtime.leaseMs));
 }
 
 function uncounted(outcome: Outcome): Judged | Recovered | [] {

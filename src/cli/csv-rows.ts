@@ -5,6 +5,7 @@ import type { Shape } from "../schema/shape.ts";
 import { Misuse } from "./misuse.ts";
 
 export interface Row {
+  /** As a spreadsheet numbers it. */
   line: number;
   cells: string[];
 }
@@ -45,13 +46,12 @@ export function rowsOf(text: string, file: string, { delimiter, line }: Header):
       relax_column_count: true,
       relax_quotes: true,
       trim: true,
-      info: true,
     };
-    const rows = parse(text, options) as unknown as { record: string[]; info: { lines: number } }[];
+    const rows: string[][] = parse(text, options);
     // ="007" is how an export keeps a spreadsheet from eating leading zeros.
     const clean = (cell: string): string => cell.trim().replace(/^="(.*)"$/, "$1");
     return rows
-      .map(({ record, info }) => ({ line: info.lines, cells: record.map(clean) }))
+      .map((record, index) => ({ line: line + index, cells: record.map(clean) }))
       .filter(({ cells }) => cells.some(Boolean));
   } catch (error) {
     throw new Misuse(`${file} is not valid CSV: ${(error as Error).message}`);

@@ -157,3 +157,51 @@ test("the inferred schema knows money, dates, currencies and ids, and leaves alo
       "day: date(), at: instant(), currency: currency(), count: z.number().optional() })",
   );
 });
+
+test("a long sum with many optional terms is found whole, and not as a short one that seldom applies", () => {
+  const make = (random, index) => {
+    const sometimes = (share) => (random() < share ? between(random, 800, 30_000) : null);
+    const gross = between(random, 200_000, 600_000);
+    const taken = [1, 1, 0.7, 0.25, 0.1, 0.05].map(sometimes);
+    const net = isWrongLine(index) ? gross : taken.reduce((left, part) => left - part, gross);
+    const fields = taken.map((part, place) => [`part${place}`, part && amount(part)]);
+    return { gross: amount(gross), ...Object.fromEntries(fields), net: amount(net) };
+  };
+  for (const seed of [1, 2, 3, 4, 5]) {
+    const unseen = outputs(100, make, seed + 10);
+    expect(unseen.map(learn(outputs(400, make, seed)).accepts)).toEqual(unseen.map((_, index) => !isWrongLine(index)));
+  }
+});
+
+test("a sum that holds under one choice is found, and counts only the outputs that it speaks of", () => {
+  const { enforced, rules, unchecked } = learn(
+    outputs(300, (random, index) => {
+      const [claimed, excess] = [between(random, 10_000, 90_000), between(random, 100, 5_000)];
+      const decision = index % 3 === 0 ? "denied" : "approved";
+      return {
+        decision,
+        claimed: amount(claimed),
+        excess: amount(excess),
+        payout: amount(index % 3 && claimed - excess),
+      };
+    }),
+  );
+  expect(enforced[0]).toBe("rule.sum(payout, { when: rule.is(decision, approved), of: claimed, minus: excess })");
+  expect([rules[0].passed, unchecked]).toEqual([200, ["decision", "claimed", "excess", "payout"]]);
+});
+
+test("a field's own name serves as its role, and a number counts the days between two dates", () => {
+  const day = (number) => `2027-03-${10 + number}`;
+  const entries = outputs(100, (random) => {
+    const [start, nights] = [between(random, 2, 9), between(random, 1, 9)];
+    return { check_in: day(start), check_out: day(start + nights), nights };
+  }).map(({ output }) => ({
+    output,
+    input: `Booked: ${day(0)}\nCheck-in: ${output.check_in}\nCheck-out: ${output.check_out}`,
+  }));
+  expect(learn(entries).enforced).toEqual([
+    "rule.dateInSource(check_in, { role: { labels: [check in] } })",
+    "rule.dateInSource(check_out, { role: { labels: [check out] } })",
+    "rule.duration(check_out, { since: check_in, days: nights })",
+  ]);
+});

@@ -9,6 +9,12 @@ import type { Logged } from "./trial.ts";
  */
 export type Standing = "law" | "habit" | "guess";
 
+/** The field has one of these values or, without them, any. */
+export interface Clause {
+  path: string;
+  choices?: unknown[];
+}
+
 /** A rule that the search proposes. */
 export interface Candidate {
   /** A method of the rule builder. */
@@ -16,6 +22,8 @@ export interface Candidate {
   id: string;
   args: unknown[];
   options?: Record<string, unknown>;
+  /** It applies only where all of these are true. */
+  where?: Clause[];
   standing: Standing;
   /** Only an output with a value at this path counts as support. */
   subject: string;
@@ -25,7 +33,11 @@ export interface Candidate {
   complete?(all: Table, logs: Logged[]): Candidate;
 }
 
-export function codeOf({ kind, id, args, options = {} }: Candidate): Expression {
+export function codeOf({ kind, id, args, options: given, where = [] }: Candidate): Expression {
+  const clauses = where.map(({ path, choices }) =>
+    choices ? rule.call("is", path, ...choices) : rule.call("present", path),
+  );
+  const options = { when: clauses.length > 1 ? rule.call("all", ...clauses) : clauses[0], ...given };
   const hasOptions = Object.values(options).some((option) => option !== undefined);
   return rule.call(kind, id, ...args, ...(hasOptions ? [options] : []));
 }

@@ -126,7 +126,8 @@ export function extend(equation: Equation, quantities: Quantity[], rows: number[
 export function guard(equation: Equation, rows: number[]): Equation {
   const guards = equation.terms.flatMap(({ quantity }) => {
     const without = rows.filter((row) => Number.isNaN(valueAt(quantity, row)));
-    return without.length >= 3 && failuresOf(equation, without) > 0.4 * without.length ? [quantity] : [];
+    const isUsuallyGiven = without.length >= 3 && without.length < rows.length / 2;
+    return isUsuallyGiven && failuresOf(equation, without) > 0.4 * without.length ? [quantity] : [];
   });
   return { ...equation, guards };
 }

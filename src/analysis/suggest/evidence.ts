@@ -1,7 +1,7 @@
 import { isAbsent } from "../../values/json.ts";
 import { type Candidate, idOf, type Standing } from "./candidate.ts";
 import { named } from "./code.ts";
-import { wordsOf } from "./meaning.ts";
+import { isIdWord, wordsOf } from "./meaning.ts";
 import { bestOf, countOf, sampleOf } from "./shares.ts";
 import { type Column, columnsOf, type Table, withInner } from "./tables.ts";
 import { contractOf, type Frame, type Logged, passRate, type Score, scoreOf, tryOn } from "./trial.ts";
@@ -11,6 +11,7 @@ const MIN_PASS_RATE = 0.75;
 /** A role must account for this share of the values that stand in the source at all. */
 const MIN_IN_ROLE = 0.8;
 
+const WORDS_OF_BILLS = /^(?:total|subtotal|amount|vat|due|issued?|invoice|payable|tax|date)$/;
 const AMOUNT_ROLES = ["TOTAL", "RECEIPT_TOTAL", "AMOUNT_PAYABLE", "SUBTOTAL", "TAX"] as const;
 
 /** The ways in which one field may stand in the source: in some role, or else anywhere. */
@@ -31,6 +32,11 @@ function readingsOf({ path, type, shape }: Column, table: Table): Readings {
   });
   // Roles are those of a whole document, not of its lines.
   const onlyAtTop = (readings: Candidate[]): Candidate[] => (table.path === "" ? readings : []);
+  const words = wordsOf(path.split(".").at(-1) ?? "");
+  const ownRole = { labels: [words.join(" ")] };
+  /** The first of equals is taken. A name such as "gross" or "check in" says more than a shipped role does. */
+  const withOwnRole = (own: Candidate, shipped: Candidate[]): Candidate[] =>
+    onlyAtTop(words.some((word) => WORDS_OF_BILLS.test(word)) ? [...shipped, own] : [own, ...shipped]);
   const currency = columnsOf(table, "currency")[0]?.path;
   const dates = columnsOf(table, "date").filter((each) => each.path !== path);
   switch (type) {
@@ -40,18 +46,22 @@ function readingsOf({ path, type, shape }: Column, table: Table): Readings {
       const anywhere = [undefined, true].map((eitherSign) =>
         reading("numberInSource", { currency: isMoney ? currency : undefined, eitherSign }, isMoney ? "law" : "habit"),
       );
-      return { inRole: isMoney ? onlyAtTop(inRole) : [], anywhere };
+      return {
+        inRole: isMoney ? withOwnRole(reading("numberInSource", { role: ownRole, currency }), inRole) : [],
+        anywhere,
+      };
     }
     case "date": {
       const due = [undefined, ...dates].map((from) => ({ role: named("DUE_DATE"), termsFrom: from?.path }));
       const inRole = [{ role: named("ISSUE_DATE") }, ...due].map((options) => reading("dateInSource", options));
-      return { inRole: onlyAtTop(inRole), anywhere: [reading("dateInSource")] };
+      const own = reading("dateInSource", { role: ownRole });
+      return { inRole: withOwnRole(own, inRole), anywhere: [reading("dateInSource")] };
     }
-    case "id":
-      return {
-        inRole: onlyAtTop([reading("cited", { role: named("DOCUMENT_NUMBER") })]),
-        anywhere: [reading("cited")],
-      };
+    case "id": {
+      const isOwnNumber = words.every((word) => isIdWord(word) || /^(?:invoice|receipt|bill|doc|document)$/.test(word));
+      const inRole = isOwnNumber ? [reading("cited", { role: named("DOCUMENT_NUMBER") })] : [];
+      return { inRole: onlyAtTop(inRole), anywhere: [reading("cited")] };
+    }
     case "currency": {
       const amounts = columnsOf(table, "number").filter((each) => each.shape.keyword("format") === "money");
       const of = (amounts.findLast((each) => wordsOf(each.path).includes("total")) ?? amounts.at(-1))?.path;

@@ -20,9 +20,10 @@ export function wordsOf(name: string): string[] {
 const ID = /^(?:id|ids|no|nr|num|number|nummer|code|ref|reference|sku|iban|zip|postcode|phone|year|version)$/;
 const MEASURE = /^(?:qty|quantity|count|rate|ratio|percent|percentage|pct|score|confidence|weight|hours|days|cents)$/;
 const MONEY =
-  /^(?:amount|(?:sub)?totals?|price|cost|fee|tax|taxable|vat|tip|discount|shipping|net|gross|paid|prepaid|payable|due|balance|refund|rounding)$/;
+  /^(?:amount|(?:sub)?totals?|price|cost|fee|tax|taxable|vat|tip|discount|shipping|net|gross|paid|prepaid|payable|due|balance|refund|rounding|payout|pay|salary|bonus|deposit|deductible|premium|charge)$/;
 
-export const isNamedLikeId = (name: string): boolean => ID.test(wordsOf(name).at(-1) ?? "");
+export const isIdWord = (word: string): boolean => ID.test(word);
+export const isNamedLikeId = (name: string): boolean => isIdWord(wordsOf(name).at(-1) ?? "");
 
 const isNumber = (value: unknown): boolean => typeof value === "number" || value instanceof ExactNumber;
 const hasCents = (text: string): boolean => /\.\d\d$/.test(text);
@@ -31,7 +32,9 @@ function meaningOfNumbers(name: string, values: unknown[]): Meaning | undefined 
   const words = wordsOf(name);
   const texts = values.map(String);
   const isMeasure = words.some((word) => MEASURE.test(word));
-  const isMoney = words.some((word) => MONEY.test(word)) || shareOf(texts, hasCents) >= MOST;
+  // As a JSON number, 12.50 and 12.00 lose their zeros.
+  const isInCents = shareOf(texts, hasCents) >= 0.4 && !texts.some((text) => /\.\d{3}/.test(text));
+  const isMoney = words.some((word) => MONEY.test(word)) || isInCents;
   if (isMoney && !isMeasure) return "money";
   if (values.every(isNumber)) return undefined;
   // "0042" and "380" are as likely to be codes.

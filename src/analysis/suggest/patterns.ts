@@ -1,46 +1,10 @@
 import { identityOf, sameValue } from "../../values/compare.ts";
 import { isAbsent } from "../../values/json.ts";
-import { compareTimes, parseTime } from "../../values/time.ts";
 import { type Candidate, idOf } from "./candidate.ts";
-import { rule } from "./code.ts";
 import { countOf, distinctCount, NEARLY_ALWAYS, shareOf } from "./shares.ts";
-import { type Column, columnsOf, presentIn, type Table } from "./tables.ts";
+import { type Column, choicesIn, columnsOf, type Table } from "./tables.ts";
 
 const MIN_ROWS = 15;
-const MAX_CHOICES = 12;
-
-/** The two columns' values, in the rows that have both. */
-function pairsOf(left: Column, right: Column): [unknown, unknown][] {
-  const pairs = left.values.map((value, row): [unknown, unknown] => [value, right.values[row]]);
-  return pairs.filter((pair) => !pair.some(isAbsent));
-}
-
-function comesAfter(later: Column, earlier: Column): boolean {
-  const orders = pairsOf(later, earlier).flatMap((pair) => {
-    const [end, start] = pair.map((value) => parseTime(String(value)));
-    return end && start ? [compareTimes(end, start)] : [];
-  });
-  const isInOrder = shareOf(orders, (order) => order >= 0) >= NEARLY_ALWAYS;
-  return isInOrder && countOf(orders, (order) => order > 0) >= 5 + 3 * countOf(orders, (order) => order < 0);
-}
-
-export function dateOrdersIn(table: Table): Candidate[] {
-  const dates = columnsOf(table, "date");
-  const before = new Map(dates.map((later) => [later, dates.filter((each) => comesAfter(later, each))]));
-  return [...before].flatMap(([later, earlier]) => {
-    // An order through a third date implies this one, but only where that date is given.
-    const implied = earlier.filter(({ values }) => !values.some(isAbsent)).flatMap((each) => before.get(each) ?? []);
-    return earlier
-      .filter((each) => !implied.includes(each))
-      .map(({ path }) => ({
-        kind: "after",
-        id: idOf(later.path, "not before", path),
-        args: [later.path, path],
-        standing: "habit",
-        subject: later.path,
-      }));
-  });
-}
 
 interface Effect {
   kind: string;
@@ -70,10 +34,7 @@ function causesOf(effect: Effect, affected: Column, rowsByChoice: Map<unknown, n
 }
 
 export function conditionsIn(table: Table): Candidate[] {
-  const deciding = columnsOf(table, "text", "flag").filter((each) => distinctCount(presentIn(each)) <= MAX_CHOICES);
-  return deciding.flatMap((cause) => {
-    const rows = [...cause.values.keys()].filter((row) => !isAbsent(cause.values[row]));
-    const rowsByChoice = Map.groupBy(rows, (row) => cause.values[row]);
+  return choicesIn(table).flatMap(({ cause, rowsByChoice }) => {
     return table.columns
       .filter((affected) => affected !== cause)
       .flatMap((affected) =>
@@ -81,13 +42,13 @@ export function conditionsIn(table: Table): Candidate[] {
           const choices = causesOf(effect, affected, rowsByChoice);
           if (choices.length === 0) return [];
           const { kind, name, args } = effect;
-          const options = { when: rule.call("is", cause.path, ...choices) };
+          const where = [{ path: cause.path, choices }];
           const id = idOf(
             affected.path,
             name,
             choices.length === 1 && cause.type === "text" ? String(choices) : cause.path,
           );
-          return [{ kind, id, args, options, standing: "habit", subject: cause.path }];
+          return [{ kind, id, args, where, standing: "habit", subject: cause.path }];
         }),
       );
   });

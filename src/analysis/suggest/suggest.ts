@@ -8,11 +8,12 @@ import { Problem } from "../../values/problem.ts";
 import { annotateSchema } from "./annotate-schema.ts";
 import { arithmeticIn } from "./arithmetic.ts";
 import { type Candidate, withDistinctIds } from "./candidate.ts";
+import { dateRulesIn } from "./dates.ts";
 import { contextSchemaFor, echoesIn } from "./echoes.ts";
 import { evidenceIn } from "./evidence.ts";
 import { guessesIn } from "./guesses.ts";
 import { inferSchema } from "./infer-schema.ts";
-import { conditionsIn, dateOrdersIn, uniquenessIn } from "./patterns.ts";
+import { conditionsIn, uniquenessIn } from "./patterns.ts";
 import { countOf } from "./shares.ts";
 import { type Table, tableOf, withInner } from "./tables.ts";
 import { contractOf, type Frame, type Logged, passRate, type Score, scoreOf, type Tried, tryOn } from "./trial.ts";
@@ -34,6 +35,8 @@ export interface Suggestion {
   rules: Suggested[];
   /** Every logged output, with what the enforced rules find in it. */
   outputs: Tried[];
+  /** The fields of which only the schema is enforced. */
+  unchecked: string[];
 }
 
 const HELD_OUT_EVERY = 4;
@@ -43,6 +46,7 @@ const MIN_RATE = 0.75;
 /** More outputs than this are not all wrong. */
 const MAX_LAW_FAILURES = 0.18;
 const MAX_LONE_FAILURES = 0.05;
+const MIN_PASSES_OF_HABIT = 36;
 
 /** Outputs for one document stay together, or the held-out part would only repeat the searched one. */
 function split<Item extends Logged>(logs: Item[]): { searched: Item[]; heldOut: Item[] } {
@@ -72,23 +76,35 @@ function search(table: Table, searched: Tried[], frame: Frame, onOutput: () => v
     ...evidence,
     ...echoesIn(table, searched),
     ...arithmeticIn(table),
-    ...tables.flatMap(dateOrdersIn),
+    ...tables.flatMap(dateRulesIn),
     ...tables.flatMap(conditionsIn),
     ...tables.slice(1).flatMap(uniquenessIn),
     ...tables.flatMap((each) => guessesIn(each, grounded)),
   ];
 }
 
-function decideEnforcement(scores: Score[]): Suggested[] {
+function decideEnforcement(scores: Score[], outputs: number): Suggested[] {
   const laws = scores.filter((each) => each.candidate.standing === "law" && passRate(each) >= 1 - MAX_LAW_FAILURES);
   const blamed = new Set(laws.flatMap(({ failed }) => failed));
   return scores.map((score) => {
     const { candidate, passed, failed } = score;
     // Two more of each, so that a short log cannot vouch for a habit.
-    const loneShare = (countOf(failed, (output) => !blamed.has(output)) + 2) / (passed + failed.length + 4);
-    const isEnforced = laws.includes(score) || (candidate.standing === "habit" && loneShare <= MAX_LONE_FAILURES);
+    const loneShare = (countOf(failed, (output) => !blamed.has(output)) + 2) / (outputs + 4);
+    const isProven = passed >= MIN_PASSES_OF_HABIT && loneShare <= MAX_LONE_FAILURES;
+    const isEnforced = laws.includes(score) || (candidate.standing === "habit" && isProven);
     return { ...score, isShadow: !isEnforced };
   });
+}
+
+/** A rule with a condition leaves its fields unchecked elsewhere. */
+function uncheckedIn(root: Table, rules: Suggested[]): string[] {
+  const general = rules.filter(
+    ({ isShadow, candidate }) => !isShadow && !candidate.where?.some(({ choices }) => choices),
+  );
+  const named = general.flatMap(({ candidate: { args, options = {} } }) => [args, Object.values(options)].flat(2));
+  return withInner(root).flatMap(({ columns }) =>
+    columns.map(({ path }) => path).filter((path) => !named.includes(path)),
+  );
 }
 
 /** Finds a contract in unlabelled logs, of which about one in ten may be wrong. */
@@ -117,12 +133,15 @@ export function suggest(logs: Logged[], wishes: Wishes): Suggestion {
   const frame = frameOf(confirmed);
   const tried = tryOn(logs, contractOf(frame, confirmed), progress("Checking every output"));
   const scores = confirmed.map((candidate) => scoreOf(candidate, tried));
-  const rules = decideEnforcement(scores.filter((score) => passRate(score) >= MIN_RATE));
+  const rules = decideEnforcement(
+    scores.filter((score) => passRate(score) >= MIN_RATE),
+    fitting.length,
+  );
   const unenforced = new Set(confirmed.map(({ id }) => id));
   for (const { candidate, isShadow } of rules) if (!isShadow) unenforced.delete(candidate.id);
   const outputs = tried.map((each) => ({
     ...each,
     findings: each.findings.filter(({ rule }) => !unenforced.has(rule)),
   }));
-  return { frame, rules, outputs };
+  return { frame, rules, outputs, unchecked: uncheckedIn(all, rules) };
 }

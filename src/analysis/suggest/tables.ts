@@ -75,3 +75,14 @@ export const columnsOf = ({ columns }: Table, ...types: ColumnType[]): Column[] 
   columns.filter(({ type }) => types.includes(type));
 
 export const presentIn = ({ values }: Column): unknown[] => values.filter((value) => !isAbsent(value));
+
+const MAX_CHOICES = 12;
+
+/** The columns that hold one of a few names, with the rows that hold each. */
+export function choicesIn(table: Table): { cause: Column; rowsByChoice: Map<unknown, number[]> }[] {
+  return columnsOf(table, "text", "flag").flatMap((cause) => {
+    const rows = [...cause.values.keys()].filter((row) => !isAbsent(cause.values[row]));
+    const rowsByChoice = Map.groupBy(rows, (row) => cause.values[row]);
+    return rowsByChoice.size <= MAX_CHOICES ? [{ cause, rowsByChoice }] : [];
+  });
+}

@@ -6,7 +6,7 @@ import { defineContract } from "../../rules/define-contract.ts";
 import { isAbsent } from "../../values/json.ts";
 import { parsePath, selectFields } from "../../values/path.ts";
 import { attempt, Problem } from "../../values/problem.ts";
-import { type Candidate, codeOf } from "./candidate.ts";
+import { type Candidate, type Clause, codeOf } from "./candidate.ts";
 import { evaluate } from "./code.ts";
 
 /** One logged output. */
@@ -57,11 +57,16 @@ export function tryOn(logs: Logged[], contract: Contract, onOutput?: () => void)
   });
 }
 
+function testOf({ path, choices }: Clause): (output: unknown) => boolean {
+  const parsed = parsePath(path);
+  return (output) => selectFields(parsed, output).some(({ value }) => choices?.includes(value) ?? !isAbsent(value));
+}
+
 export function scoreOf(candidate: Candidate, tried: Tried[]): Score {
-  const subject = parsePath(candidate.subject);
+  const clauses = [{ path: candidate.subject }, ...(candidate.where ?? [])].map(testOf);
   const spokenOf = tried.filter(({ facts, request }) => {
     if (!facts || (candidate.needsSource && isAbsent(request.source))) return false;
-    return selectFields(subject, facts.value).some(({ value }) => !isAbsent(value));
+    return clauses.every((isTrueOf) => isTrueOf(facts.value));
   });
   const failed = spokenOf.filter(({ findings }) => findings.some(({ rule }) => rule === candidate.id));
   return { candidate, passed: spokenOf.length - failed.length, failed };

@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { parseEnv } from "node:util";
@@ -47,6 +47,7 @@ async function serve(options: Options, { loadCatalog, exit }: Cli): Promise<void
   const variables = await variablesFor(options, stopKey);
   // It names a contract's mistakes more plainly than workerd would.
   if (contracts) await loadCatalog(contracts);
+  const isNew = !existsSync(dataDir);
   const { lockFolder } = await import("../serve/lock-folder.ts");
   if (!lockFolder(dataDir))
     throw new Misuse(`Another gate is using ${dataDir}. Two would each accept the same operation.`);
@@ -59,6 +60,7 @@ async function serve(options: Options, { loadCatalog, exit }: Cli): Promise<void
     .finally(() => rmSync(folder, { recursive: true }));
   const url = `http://${inUrl(EVERY_ADDRESS[host] ?? host)}:${workerd.port}`;
   print(`Assay is serving at ${url}\nDashboard: ${url}/dashboard\nState: ${resolve(dataDir)}`);
+  if (isNew) warn("That folder is new, so the gate knows of no earlier claims.");
 
   const { promise: told, resolve: tell } = Promise.withResolvers<"told">();
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => tell("told"));

@@ -43,6 +43,7 @@ function asJson(suggestion: Suggestion): object {
       passed,
       failed: failed.length,
     })),
+    unchecked: suggestion.unchecked,
     likelyErrors: likelyErrors(suggestion).map(({ line, findings }) => ({ line, findings })),
   };
 }

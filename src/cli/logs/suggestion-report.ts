@@ -23,11 +23,12 @@ function printError({ line, findings }: Tried): void {
 }
 
 export function printSuggestion(suggestion: Suggestion, maxShown: number): void {
-  const { rules, outputs } = suggestion;
+  const { rules, outputs, unchecked } = suggestion;
   const rows = rules.map((each) => [each.candidate.id, each.isShadow ? "shadow" : "enforced", supportOf(each)]);
   printTable([["rule", "mode", "holds in"], ...rows]);
   if (rules.every(({ isShadow }) => isShadow)) print("No rule held often enough, so only the schema is enforced.");
   if (outputs.length < FEW_OUTPUTS) print(`With fewer than ${FEW_OUTPUTS} outputs, few rules can be confirmed.`);
+  if (unchecked.length > 0) print(`No rule always checks: ${unchecked.join(", ")}.`);
   const errors = likelyErrors(suggestion);
   print(`Likely errors: ${errors.length} of ${outputs.length} outputs.`);
   errors.slice(0, maxShown).forEach(printError);

@@ -9,7 +9,7 @@ import { Misuse } from "../misuse.ts";
  * Ctrl-C goes to all processes of the terminal, and workerd must outlast it until the last counts are stored.
  * If this process is killed, its pipe closes and workerd is ended, since nothing then locks its folder.
  */
-const SUPERVISING = 'trap "" INT HUP; exec 4<&0; (read -r _ <&4 || kill -9 $$) & exec "$@" </dev/null';
+const SUPERVISING = 'trap "" INT HUP; exec 4<&0; (read -r _ <&4 || kill -9 $$ 2>/dev/null) & exec "$@" </dev/null';
 /** A service manager sends SIGTERM to workerd too, which then goes on serving for this long. */
 const SHUTDOWN_DELAY_MS = 1_000;
 

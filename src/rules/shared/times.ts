@@ -27,7 +27,13 @@ export function eachTime(paths: OneOrMany<Path>, say: SayTime, test: TimeTest): 
   });
 }
 
-type PairTest = (time: Time, otherTime: Time, otherText: unknown) => FieldFailure | undefined;
+type PairTest = (
+  time: Time,
+  otherTime: Time,
+  otherText: unknown,
+  run: RuleRun,
+  at: Position,
+) => FieldFailure | undefined;
 
 /** The same against another time, which may be missing or malformed too. */
 export function eachTimeAgainst(path: Path, other: Operand, say: SayTime, test: PairTest): Check {
@@ -35,7 +41,7 @@ export function eachTimeAgainst(path: Path, other: Operand, say: SayTime, test: 
     const text = readOne(other, run, at);
     if (text === undefined) return undefined;
     const otherTime = parseTime(String(text));
-    if (otherTime) return test(time, otherTime, text);
+    if (otherTime) return test(time, otherTime, text, run, at);
     return { ...say("otherIsNotATime", { other: other.label }), expected: TIME_FORMS, actual: text };
   });
 }

@@ -35,6 +35,7 @@ export function measureEngine(): Record<string, number> {
 export async function measureFootprint(): Promise<Record<string, Record<string, number>>> {
   const workers = {
     empty: "scripts/bench/workers/empty.ts",
+    "one contract": "scripts/bench/workers/one-contract.ts",
     "shipped contracts": "src/worker.ts",
     "200 contracts": "scripts/bench/workers/many-contracts.ts",
   };

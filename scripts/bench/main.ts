@@ -1,4 +1,5 @@
 import { parseArgs } from "node:util";
+import { measureFullLedger, measureLatency } from "./conditions.ts";
 import { measureCost } from "./cost.ts";
 import { detectionRate, falseAlarmRate, SHAPES } from "./drift-simulation.ts";
 import { measureEngine, measureFootprint } from "./footprint.ts";
@@ -14,7 +15,9 @@ const SIMULATIONS = [
 ];
 
 const flag = { type: "boolean" } as const;
-const { values } = parseArgs({ options: { quick: flag, json: flag, scale: flag, drift: flag, record: flag } });
+const { values } = parseArgs({
+  options: { quick: flag, json: flag, scale: flag, drift: flag, record: flag, cost: flag, latency: flag, ledger: flag },
+});
 
 function show<Table extends object>(title: string, table: Table): Table {
   console.log(`\n${title}`);
@@ -56,13 +59,9 @@ async function compareWithBaseline(): Promise<object> {
   };
   if (values.quick) return show("Assay against the baseline", ratios);
 
-  const bills = show("Billed operations for each validation in claim", await measureCost());
   show("The engine alone, µs an output", measureEngine());
   show("Bundle and startup", await measureFootprint());
-  return show("Assay against the baseline", {
-    ...ratios,
-    cost: round((bills.assay?.["USD a million"] ?? 0) / (bills.baseline?.["USD a million"] ?? 0)),
-  });
+  return show("Assay against the baseline", ratios);
 }
 
 async function measure(): Promise<object> {
@@ -74,6 +73,9 @@ async function measure(): Promise<object> {
       times: show("Milliseconds, with 1,000 verdicts at 1x", times),
     };
   }
+  if (values.cost) return show("Billed operations for each validation", await measureCost());
+  if (values.latency) return show("Median ms, with 10 ms added to each call to a binding", await measureLatency());
+  if (values.ledger) return show("Requests a second, with a million claims in the ledger", await measureFullLedger());
   if (values.scale) return show("Milliseconds at each size", await measureScale());
   return compareWithBaseline();
 }

@@ -1,11 +1,13 @@
-import * as z from "zod";
+import type * as z from "zod";
+// As `z.core`, it would bring every one of Zod's languages into a bundle.
+import { $ZodType } from "zod/v4/core";
 import type { SchemaSource } from "./infer.ts";
 import { fromJsonSchema } from "./json-schema.ts";
 import type { Schema, SchemaIssue } from "./schema.ts";
 import { fromZod } from "./zod-schema.ts";
 
 export function loadSchema(source: SchemaSource): Schema {
-  const schema = source instanceof z.core.$ZodType ? fromZod(source as z.ZodType) : fromJsonSchema(source);
+  const schema = source instanceof $ZodType ? fromZod(source as z.ZodType) : fromJsonSchema(source);
   return {
     ...schema,
     parse(input) {

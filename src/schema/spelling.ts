@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { $ZodType } from "zod/v4/core";
 import { hashParts } from "../values/hash.ts";
 import { canonicalJson, getKey } from "../values/json.ts";
 import type { PathStep } from "../values/path.ts";
@@ -48,7 +49,7 @@ function fingerprintOf(rewrites: Rewrite[]): string {
 }
 
 function annotated(schema: SchemaSource): SchemaNode {
-  if (!(schema instanceof z.core.$ZodType)) return schema as SchemaNode;
+  if (!(schema instanceof $ZodType)) return schema as SchemaNode;
   return z.toJSONSchema(schema, {
     io: "input",
     unrepresentable: "any",

@@ -1,10 +1,11 @@
 import * as z from "zod";
+import { $ZodType } from "zod/v4/core";
 import { isObject } from "../values/json.ts";
 import { rewritesKeys } from "./zod-audit.ts";
 
-const isSchema = (value: unknown): value is z.ZodType => value instanceof z.core.$ZodType;
+const isSchema = (value: unknown): value is z.ZodType => value instanceof $ZodType;
 
-function withDistinctKeys(keyType: z.core.$ZodType): z.ZodType {
+function withDistinctKeys(keyType: $ZodType): z.ZodType {
   const areDistinct = (input: unknown): boolean => {
     const keys = Object.keys(isObject(input) ? input : {}).map((key) => String(z.safeParse(keyType, key).data ?? key));
     return new Set(keys).size === keys.length;

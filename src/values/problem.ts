@@ -1,6 +1,4 @@
-import * as z from "zod";
-
-const STATUSES = {
+export const STATUSES = {
   INVALID_REQUEST: 400,
   UNAUTHENTICATED: 401,
   FORBIDDEN: 403,
@@ -29,17 +27,6 @@ const STATUSES = {
  */
 export type ProblemCode = keyof typeof STATUSES;
 
-export const problemSchema = z
-  .object({
-    type: z.string(),
-    title: z.string(),
-    status: z.int(),
-    code: z.enum(Object.keys(STATUSES) as ProblemCode[]),
-    detail: z.string(),
-    retryAfter: z.int().optional().describe("How many seconds to wait, where a store is overloaded"),
-  })
-  .meta({ id: "Problem" });
-
 /**
  * The body of an error response (RFC 9457).
  *
@@ -49,7 +36,15 @@ export const problemSchema = z
  *   console.error(code, detail);
  * }
  */
-export type ProblemBody = z.infer<typeof problemSchema>;
+export type ProblemBody = {
+  type: string;
+  title: string;
+  status: number;
+  code: ProblemCode;
+  detail: string;
+  /** How many seconds to wait, where a store is overloaded. */
+  retryAfter?: number | undefined;
+};
 
 /**
  * A fault of the request or the service. A rejected output is never one: that is a verdict.

@@ -7,8 +7,8 @@ import { isToolset } from "../../contract/toolset.ts";
 import { type SchemaNode, Shape } from "../../schema/shape.ts";
 import { isObject, mapChildren } from "../../values/json.ts";
 import { copyJson } from "../../values/pointer.ts";
-import { problemSchema } from "../../values/problem.ts";
 import { VERSION } from "../../values/version.ts";
+import { problemSchema } from "./problem-schema.ts";
 import type { Route } from "./route.ts";
 
 const COMPONENTS = "#/components/schemas/";

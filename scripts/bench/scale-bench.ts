@@ -15,7 +15,9 @@ export interface Bench {
 export function senderTo(url: string): Bench["sender"] {
   return (method, path, body, expected) => {
     const text = JSON.stringify(body);
-    const headers = new Headers(path.includes("/openai/") ? { "assay-key": KEY } : { authorization: `Bearer ${KEY}` });
+    const headers = new Headers(
+      /openai|anthropic/.test(path) ? { "assay-key": KEY } : { authorization: `Bearer ${KEY}` },
+    );
     return async () => {
       const response = await fetch(url + path, { method, body: text, headers });
       const answer = await response.text();

@@ -10,6 +10,8 @@ import { atEachSize, type Row } from "./sizes.ts";
 
 export async function measureCommands(table: Record<string, Row>): Promise<void> {
   const folder = mkdtempSync(join(tmpdir(), "assay-scale-"));
+  const { invoiceLogs, jsonLines } = await import(`${ROOT}/test/support/logs.ts`);
+  const { pdf } = await import(`${ROOT}/test/support/scans.ts`);
   const file = join(folder, "input");
   const references = ["--references", join(ROOT, "contracts/cases/references.json")];
   // With this little heap, a command that kept its input would die.
@@ -59,6 +61,17 @@ export async function measureCommands(table: Record<string, Row>): Promise<void>
       const rows = times(1_000 * factor, (index) => `O-${index},a,PAID,"1,0${index % 10}0.50"\n`);
       writeFileSync(file, `id,owner,state,refundable\n${rows.join("")}`);
       return assay("push", "order", file, "--dry-run");
+    },
+    "assay suggest: 100 lines": (factor) => {
+      writeFileSync(file, jsonLines(invoiceLogs(100 * factor, factor)));
+      return assay("suggest", file, "--out", "suggested.ts", "--force");
+    },
+    "assay check --source: a PDF of 200 words": (factor) => {
+      const count = 200 * factor;
+      const place = (index: number): object => ({ page: 1 + (index % 2), left: (index % 7) / 8, top: index / count });
+      writeFileSync(file, pdf(times(count, (index) => ({ text: `w${index}`, ...place(index) }))));
+      writeFileSync(`${file}.json`, "{}");
+      return assay("check", "any-json", `${file}.json`, "--source", file);
     },
     "assay list: 2 contracts": (factor) => assay("list", ...withContracts(2 * factor)),
     "assay lint: 2 contracts": (factor) => assay("lint", ...withContracts(2 * factor)),

@@ -1,6 +1,4 @@
-import { once } from "node:events";
-import { createServer } from "node:http";
-import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import { distributionOf } from "../../src/analysis/distribution.ts";
 import { createClient } from "../../src/client/index.ts";
 import { DAY, floorTo, HOUR, isoTime } from "../../src/values/time.ts";
@@ -13,16 +11,8 @@ import { KEY } from "./load.ts";
 import { type Bench, senderTo } from "./scale-bench.ts";
 import { measureCommands } from "./scale-commands.ts";
 import { measureHistory } from "./scale-ledger.ts";
+import { measureProxies, startUpstream } from "./scale-upstream.ts";
 import { atEachSize, type Row } from "./sizes.ts";
-
-/** A provider that always reads the same receipt. */
-async function startUpstream(): Promise<{ url: string; close(): void }> {
-  const message = { role: "assistant", content: '{"total": "5.00", "currency": "USD", "date": null}' };
-  const answer = JSON.stringify({ object: "chat.completion", choices: [{ index: 0, finish_reason: "stop", message }] });
-  const server = createServer((request, response) => request.resume().on("end", () => response.end(answer)));
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, close: () => server.close() };
-}
 
 async function measureContracts({ client, sender, add }: Bench): Promise<void> {
   for (const [name, make] of Object.entries(LARGE_INPUTS)) {
@@ -54,13 +44,19 @@ async function measureLists({ client, sender, add }: Bench): Promise<void> {
       records: times(100 * factor, (index) => ({ id: `O-${index}`, owner: "a", state: "PAID", refundable: 1 })),
     }),
   );
-  await add("list reviews: of 10", async (factor) => {
-    await client
-      .contract("triage")
-      .validateBatch(
-        times(10 * factor, () => ({ output: { category: "bug", urgency: "low", evidence: [], needsHuman: true } })),
-      );
-    return sender("GET", "/v1/reviews");
+  const output = { category: "bug", urgency: "low", evidence: [], needsHuman: true };
+  let reviews = 0;
+  await add("inbox, a page and a search: of 100 reviews", async (factor) => {
+    for (; reviews < 100 * factor; reviews += 100)
+      await client.contract("triage").validateBatch(times(100, () => ({ output })));
+    return () => Promise.all(["", "?search=nothing"].map((query) => sender("GET", `/v1/reviews${query}`)()));
+  });
+  await add("export: 100 verdicts", async (factor) => {
+    const name = `model-${factor}`;
+    const items = times(100, () => ({ output: {}, meta: { model: name } }));
+    for (let sent = 0; sent < factor; sent++) await client.contract("receipt").validateBatch(items);
+    await sleep(6_000);
+    return sender("GET", `/v1/verdicts/export?model=${name}`);
   });
 }
 
@@ -125,10 +121,6 @@ async function measureActions({ client, sender, add }: Bench): Promise<void> {
 }
 
 async function measureOtherRoutes({ table, sender, add }: Bench): Promise<void> {
-  await add("proxy: 10 KB prompt", (factor) => {
-    const messages = [{ role: "user", content: `${"word ".repeat(2_000 * factor)}\nTotal $5.00` }];
-    return sender("POST", "/v1/contracts/receipt/openai/chat/completions", { model: "m", messages });
-  });
   const unsized = ["contracts", "contracts/receipt/schema", "contracts/triage/samples", "metrics"];
   for (const path of unsized) table[`GET /v1/${path}`] = await atEachSize(() => sender("GET", `/v1/${path}`), 3, [1]);
   table["delete a reference"] = await atEachSize(() => sender("DELETE", "/v1/references/order/O-1"), 3, [1]);
@@ -151,7 +143,11 @@ async function measureRoutes(table: Record<string, Row>): Promise<void> {
   const worker = await startWorker({
     main: "test/support/worker.ts",
     keys: { [KEY]: { tenant: "bench", role: "admin", name: "bench" } },
-    vars: { ASSAY_OPENAI_URL: upstream.url },
+    vars: {
+      ASSAY_OPENAI_URL: upstream.url,
+      ASSAY_ANTHROPIC_URL: upstream.url,
+      ASSAY_MCP_SERVERS: JSON.stringify([{ toolset: "shop", tenant: "bench", url: upstream.url }]),
+    },
     inspectorPort: 0,
   });
   const heap = await watchHeap(worker);
@@ -169,6 +165,7 @@ async function measureRoutes(table: Record<string, Row>): Promise<void> {
   await measureHistory(bench);
   await measureStatistics(bench);
   await measureActions(bench);
+  await measureProxies(bench, upstream);
   await measureOtherRoutes(bench);
   upstream.close();
   heap.close();

@@ -1,5 +1,6 @@
 import { getDocumentProxy } from "unpdf";
 import type { PositionedText } from "../engine/request/positioned-text.ts";
+import { LIMITS } from "../values/limits.ts";
 import { Problem } from "../values/problem.ts";
 import { type PlacedText, type Point, positioned } from "./placed-text.ts";
 
@@ -71,6 +72,8 @@ export async function fromPdf(bytes: Uint8Array | ArrayBuffer): Promise<Position
     throw new Problem("INVALID_REQUEST", `The PDF cannot be read. ${error.message}`);
   });
   try {
+    if (pdf.numPages > LIMITS.pdfPages)
+      throw new Problem("TOO_LARGE", `The PDF is past the limit of ${LIMITS.pdfPages} pages.`);
     const pages: PlacedText[][] = [];
     for (let number = 1; number <= pdf.numPages; number++) pages.push(await textsOf(pdf, number));
     if (pages.every(({ length }) => length === 0)) {

@@ -19,6 +19,7 @@ export const LIMITS = {
   valuesPerSource: 200_000,
   /** Amounts, dates or ids that a role chooses from. Each also has a label and a place in the sums. */
   contenders: 70_000,
+  pdfPages: 1_000,
   elementNesting: 512,
   numberDigits: 100,
   numberExponent: 100,

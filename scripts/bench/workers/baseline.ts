@@ -53,12 +53,12 @@ app.post("/:mode{claim|read-only}", async (c) => {
   const key = c.req.header("idempotency-key");
   if (!key) return answer(await decide(c, body, crypto.randomUUID()));
 
-  const keys = c.env.KEYS.getByName(shardOf(key, 8));
-  const begun = await keys.begin(key, hash("sha256", body), crypto.randomUUID());
+  const keys = (): DurableObjectStub<Keys> => c.env.KEYS.getByName(shardOf(key, 8));
+  const begun = await keys().begin(key, hash("sha256", body), crypto.randomUUID());
   if (begun.refusal) return c.json({ error: "The key is in use." }, begun.refusal);
   if (begun.verdict) return answer(begun.verdict);
   const verdict = await decide(c, body, begun.id);
-  await keys.finish(key, verdict);
+  await keys().finish(key, verdict);
   return answer(verdict);
 });
 

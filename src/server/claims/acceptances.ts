@@ -43,7 +43,7 @@ export class Acceptances {
   }
 
   store(claimed: Pick<ClaimRequest, "token" | "terms">[]): void {
-    this.#texts.putAll(
+    this.#texts.addAll(
       claimed.flatMap(({ token, terms: { acceptance, subject } = {} }) =>
         acceptance
           ? {

@@ -8,6 +8,9 @@ export function commitOrReset<Result>(state: DurableObjectState, work: () => Res
   }
 }
 
+/** While calls come together, a commit waits this long for more. A lone caller never waits. */
+const GATHERING_MS = 4;
+
 /**
  * A commit costs more than the rows in it, so calls that arrive together share one, in order. The timer is the object's
  * and outlives any caller. No reply leaves an object before its commit is durable, and a reset fails every waiting call.
@@ -15,6 +18,7 @@ export function commitOrReset<Result>(state: DurableObjectState, work: () => Res
 export class GroupCommit<Item, Result> {
   readonly #work: (items: Item[]) => Result[];
   readonly #waiting: { items: Item[]; reply(results: Result[]): void }[] = [];
+  #isBusy = false;
 
   /** `work` must reset the object if it fails, as `commitOrReset` does. */
   constructor(work: (items: Item[]) => Result[]) {
@@ -22,12 +26,13 @@ export class GroupCommit<Item, Result> {
   }
 
   join(items: Item[]): Promise<Result[]> {
-    if (this.#waiting.length === 0) setTimeout(() => this.#commit(), 0);
+    if (this.#waiting.length === 0) setTimeout(() => this.#commit(), this.#isBusy ? GATHERING_MS : 0);
     return new Promise((reply) => this.#waiting.push({ items, reply }));
   }
 
   #commit(): void {
     const calls = this.#waiting.splice(0);
+    this.#isBusy = calls.length > 1;
     const results = this.#work(calls.flatMap(({ items }) => items));
     for (const { items, reply } of calls) reply(results.splice(0, items.length));
   }

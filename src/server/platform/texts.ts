@@ -61,7 +61,12 @@ export class Texts {
 
   putAll(texts: NamedText[]): void {
     const names = texts.map(({ name }) => name);
-    deleteRows(this.#sql, "texts", "name", names);
+    this.remove(names);
+    this.addAll(texts);
+  }
+
+  /** For names that have no text yet. */
+  addAll(texts: NamedText[]): void {
     const rows: PartRow[] = [];
     for (const { name, text, expires, subject = null } of texts) {
       for (const [index, part] of rowSizedParts(text).entries()) rows.push([name, index, expires, subject, part]);

@@ -45,8 +45,8 @@ export async function measureCommands(table: Record<string, Row>): Promise<void>
       writeFileSync(file, JSON.stringify(times(1_000 * factor, (id) => ({ id, n: 1 }))));
       return assay("check", "any-json", file);
     },
-    "assay replay: 10,000 lines": (factor) => {
-      writeLines(10_000 * factor);
+    "assay replay: 1,000 lines": (factor) => {
+      writeLines(1_000 * factor);
       return assay("replay", file, ...references);
     },
     "assay compare: 1,000 lines": (factor) => {

@@ -156,3 +156,17 @@ describe("the built-in store", () => {
     expect([(await gate.put("nothing", [])).status, (await gate.put("fresh", [])).status]).toEqual([404, 409]);
   });
 });
+
+test("the built-in store gives many records at once, and refuses those that are too large together", async () => {
+  async function payFromEach(more) {
+    const ids = Array.from({ length: 12 }, unique);
+    for (const id of ids) await gate.put("wallet", [{ id, left: 5, ...more }]);
+    const results = await gate.batch(
+      "payout",
+      ids.map((wallet) => ({ output: { wallet, number: "1", amount: 1 } })),
+    );
+    return new Set(results?.map(({ decision, code }) => decision ?? code));
+  }
+  expect(await payFromEach({})).toEqual(new Set(["PASS"]));
+  expect(await payFromEach({ padding: "x".repeat(900_000) })).toEqual(new Set(["TOO_LARGE"]));
+});

@@ -23,7 +23,7 @@ export class RecordStore extends SqlObject {
   /** Undefined if they are too large together. */
   read(ids: string[]): string[] | undefined {
     const sizes =
-      "SELECT total(octet_length(json)) AS bytes FROM json_each(?) AS wanted CROSS JOIN records ON records.id = wanted.value";
+      "SELECT total(octet_length(records.json)) AS bytes FROM json_each(?) AS wanted CROSS JOIN records ON records.id = wanted.value";
     const sizeOf = (some: string[]): number => this.row<{ bytes: number }>(sizes, JSON.stringify(some))?.bytes ?? 0;
     // No record is larger than 1 MiB.
     const mayBeTooLarge = ids.length * 1024 * 1024 > LIMITS.referenceBytes;

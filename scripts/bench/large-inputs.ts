@@ -171,7 +171,7 @@ export const LARGE_INPUTS: Record<string, (factor: number) => LargeInput> = {
           lines,
           allowances: [],
           charges: [],
-          vat: [],
+          vat: [{ rate: null, taxable: total, tax: "0.00" }],
           totals,
         },
       },

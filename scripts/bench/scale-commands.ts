@@ -69,9 +69,9 @@ export async function measureCommands(table: Record<string, Row>): Promise<void>
     "assay check --source: a PDF of 200 words": (factor) => {
       const count = 200 * factor;
       const place = (index: number): object => ({ page: 1 + (index % 2), left: (index % 7) / 8, top: index / count });
-      writeFileSync(file, pdf(times(count, (index) => ({ text: `w${index}`, ...place(index) }))));
+      writeFileSync(`${file}.pdf`, pdf(times(count, (index) => ({ text: `w${index}`, ...place(index) }))));
       writeFileSync(`${file}.json`, "{}");
-      return assay("check", "any-json", `${file}.json`, "--source", file);
+      return assay("check", "any-json", `${file}.json`, "--source", `${file}.pdf`);
     },
     "assay list: 2 contracts": (factor) => assay("list", ...withContracts(2 * factor)),
     "assay lint: 2 contracts": (factor) => assay("lint", ...withContracts(2 * factor)),

@@ -138,7 +138,7 @@ async function measureOtherRoutes({ table, sender, add }: Bench): Promise<void> 
 
 async function measureRoutes(table: Record<string, Row>): Promise<void> {
   // Left alone, V8 lets garbage pile up. Under a cap of half an isolate's memory, an input that needs more crashes the run.
-  process.env.MINIFLARE_WORKERD_V8_FLAGS = "--max-old-space-size=56 --max-semi-space-size=4";
+  process.env.MINIFLARE_WORKERD_V8_FLAGS = "--max-old-space-size=64 --max-semi-space-size=4";
   const upstream = await startUpstream();
   const worker = await startWorker({
     main: "test/support/worker.ts",
@@ -156,6 +156,7 @@ async function measureRoutes(table: Record<string, Row>): Promise<void> {
   const add: Bench["add"] = async (name, prepare) => {
     const row = await atEachSize(prepare);
     table[name] = { ...row, "heap MB": await heap.usedMb() };
+    console.error(name, table[name]);
     await heap.collect();
   };
 

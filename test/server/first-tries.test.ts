@@ -45,6 +45,8 @@ test("a first try that arrives twice is not told that it repeats another operati
   const [accepted, copy] = await gate.batch("payout", [request, request], first());
   expect([copy.code, (await gate.validate("payout", request, first())).code]).toEqual(["IN_FLIGHT", "IN_FLIGHT"]);
   expect(await gate.validate("payout", request)).toEqual(accepted);
+  await gate.settle(accepted, "release");
+  expect((await gate.validate("payout", request, first())).code).toBe("IN_FLIGHT");
 });
 
 test("an escalation opens one review, whichever try comes first", async () => {

@@ -17,6 +17,8 @@ export interface Attempt {
 /** For an acceptance with a name. Erasure finds it by this time, which its verdict's id gives. */
 export const keptUntil = (verdictId: string): number => (timeOfId(verdictId) ?? 0) + DAY;
 
+export const nameOf = ({ name, token }: ClaimRequest): string => name ?? token;
+
 /** An accepted verdict, stored with its claim so that a later attempt can recover it. */
 export interface Acceptance extends Attempt {
   verdict: string;
@@ -42,28 +44,25 @@ export class Acceptances {
     return (token, { number }) => Number(latest.get(`attempt:${token}`) ?? 0) > number;
   }
 
-  store(claimed: Pick<ClaimRequest, "token" | "terms">[]): void {
+  /** Tells, for these requests, whether another verdict was accepted under the same name. */
+  copying(requests: ClaimRequest[]): (request: ClaimRequest) => boolean {
+    const stored = this.#texts.getAll(requests.flatMap(({ name }) => (name ? `verdict:${name}` : [])));
+    return ({ name, token }) => stored.get(`verdict:${name}`)?.includes(token) === false;
+  }
+
+  store(claimed: ClaimRequest[]): void {
     this.#texts.addAll(
-      claimed.flatMap(({ token, terms: { acceptance, subject } = {} }) =>
-        acceptance
-          ? {
-              name: `verdict:${acceptance.name ?? token}`,
-              text: acceptance.verdict,
-              expires: acceptance.keepUntil,
-              subject,
-            }
-          : [],
-      ),
+      claimed.flatMap((request) => {
+        const { acceptance, subject } = request.terms ?? {};
+        if (!acceptance) return [];
+        return { name: `verdict:${nameOf(request)}`, text: acceptance.verdict, expires: acceptance.keepUntil, subject };
+      }),
     );
   }
 
   erase({ subjects, verdictIds }: Target): void {
     const byId = verdictIds.flatMap((id) => [`verdict:${id}`, ...this.#texts.namesWith(id, keptUntil(id))]);
     eraseVerdictsIn(this.#texts, [...this.#texts.namesOf(subjects), ...byId]);
-  }
-
-  has(name: string): boolean {
-    return this.#texts.get(`verdict:${name}`) !== undefined;
   }
 
   /** The verdict that each token was accepted with. Where there is none, attempts before the given one can no longer claim. */

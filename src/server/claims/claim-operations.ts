@@ -112,9 +112,10 @@ function requestFor(
   const { verdict, operation } = judged;
   const { key, aliases, likenesses } = operation;
   const token = verdict.id;
-  if (verdict.decision === "BLOCK") return { key, aliases, likenesses: [], token };
+  const name = judged.attempt?.name;
+  if (verdict.decision === "BLOCK") return { key, aliases, likenesses: [], token, name };
   const terms = isAccepted(verdict) ? termsOf(claiming, judged, filing, past) : undefined;
-  return { key, aliases, likenesses, formerlyAlike: past.alike, token, terms };
+  return { key, aliases, likenesses, formerlyAlike: past.alike, token, name, terms };
 }
 
 function termsOf(

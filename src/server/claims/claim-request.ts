@@ -40,6 +40,8 @@ export interface ClaimRequest {
   formerlyAlike?: NamedClaim[];
   /** The verdict's id. A repeated call with the same token finds its own claim. */
   token: string;
+  /** Its attempt's, if it has one. */
+  name?: string | undefined;
   /** Without terms, the ledger only says whether the operation, or one like it, was claimed. */
   terms?: ClaimTerms;
 }

@@ -9,7 +9,7 @@ import { earliest, SqlObject } from "../platform/sql-object.ts";
 import { Texts } from "../platform/texts.ts";
 import { fileEntries, filingDue } from "../record/file-entries.ts";
 import type { Recovery } from "./acceptances.ts";
-import { Acceptances } from "./acceptances.ts";
+import { Acceptances, nameOf } from "./acceptances.ts";
 import { Books } from "./books.ts";
 import type { ClaimRequest, ClaimResult, FormerAnswer, FormerQuery, Settlement } from "./claim-request.ts";
 import type { Registration } from "./filed-shapes.ts";
@@ -70,20 +70,20 @@ export class Ledger extends SqlObject {
     const { claims, balances } = this.#books;
     claims.table.preload(requests.map(({ key }) => key));
     balances.table.preload(requests.flatMap(({ terms }) => terms?.holds.map(({ kept }) => kept.balance) ?? []));
-    const nameOf = ({ token, terms }: ClaimRequest): string => terms?.acceptance?.name ?? token;
     const isSuperseded = this.#acceptances.supersession(requests.filter(({ terms }) => terms?.acceptance).map(nameOf));
+    const isCopy = this.#acceptances.copying(requests);
 
     const claimed = new Map<string, ClaimRequest>();
     const results = requests.map((request): ClaimResult => {
-      const { terms } = request;
+      const { token, terms } = request;
       const name = nameOf(request);
       if (terms?.acceptance && isSuperseded(name, terms.acceptance)) return { result: "superseded" };
+      // Something on the way has sent a first try twice. A retry will get the acceptance that the other copy got.
+      if (isCopy(request) || (claimed.get(name)?.token ?? token) !== token) return { result: "superseded" };
       if (terms && this.#retired.refuses(terms.filing)) return { result: "retired" };
       const answer = this.#books.claim(request, now);
       if (answer.result === "claimed") claimed.set(name, request);
-      // Something on the way has sent a first try twice. A retry will get the acceptance that the other copy got.
-      const mayBeCopy = answer.result === "duplicate" && terms?.acceptance?.name !== undefined;
-      return mayBeCopy && (claimed.has(name) || this.#acceptances.has(name)) ? { result: "superseded" } : answer;
+      return answer;
     });
     const taken = [...claimed.values()];
     claims.shelveAdded();

@@ -1,8 +1,10 @@
+import { textOfSource } from "../../engine/request/text-of-source.ts";
+import { RECEIPT_TOTAL } from "../../grounding/vocabulary/roles.ts";
 import { isAbsent } from "../../values/json.ts";
 import { type Candidate, idOf, type Standing } from "./candidate.ts";
 import { named } from "./code.ts";
 import { isIdWord, wordsOf } from "./meaning.ts";
-import { bestOf, countOf, sampleOf } from "./shares.ts";
+import { bestOf, countOf, sampleOf, shareOf } from "./shares.ts";
 import { type Column, columnsOf, type Table, withInner } from "./tables.ts";
 import { contractOf, type Frame, type Logged, passRate, type Score, scoreOf, tryOn } from "./trial.ts";
 
@@ -13,6 +15,13 @@ const MIN_IN_ROLE = 0.8;
 
 const WORDS_OF_BILLS = /^(?:total|subtotal|amount|vat|due|issued?|invoice|payable|tax|date)$/;
 const AMOUNT_ROLES = ["TOTAL", "RECEIPT_TOTAL", "AMOUNT_PAYABLE", "SUBTOTAL", "TAX"] as const;
+const ROLES_ON_RECEIPTS = ["RECEIPT_TOTAL", "TOTAL", "AMOUNT_PAYABLE", "SUBTOTAL", "TAX"] as const;
+
+/** Only a till prints the change that it gave. */
+function areReceipts(logs: Logged[]): boolean {
+  const sample = sampleOf(logs, 100).map(({ request }) => wordsOf(textOfSource(request.source ?? "")));
+  return shareOf(sample, (words) => RECEIPT_TOTAL.change?.some((word) => words.includes(word))) >= 1 / 3;
+}
 
 /** The ways in which one field may stand in the source: in some role, or else anywhere. */
 interface Readings {
@@ -20,7 +29,7 @@ interface Readings {
   anywhere: Candidate[];
 }
 
-function readingsOf({ path, type, shape }: Column, table: Table): Readings {
+function readingsOf({ path, type, shape }: Column, table: Table, isReceipt: boolean): Readings {
   const reading = (kind: string, options = {}, standing: Standing = "law"): Candidate => ({
     kind,
     id: idOf(path, "role" in options ? "in role" : "in source"),
@@ -41,7 +50,8 @@ function readingsOf({ path, type, shape }: Column, table: Table): Readings {
   const dates = columnsOf(table, "date").filter((each) => each.path !== path);
   switch (type) {
     case "number": {
-      const inRole = AMOUNT_ROLES.map((role) => reading("numberInSource", { role: named(role), currency }));
+      const roles = isReceipt ? ROLES_ON_RECEIPTS : AMOUNT_ROLES;
+      const inRole = roles.map((role) => reading("numberInSource", { role: named(role), currency }));
       const isMoney = shape.keyword("format") === "money";
       const anywhere = [undefined, true].map((eitherSign) =>
         reading("numberInSource", { currency: isMoney ? currency : undefined, eitherSign }, isMoney ? "law" : "habit"),
@@ -53,7 +63,9 @@ function readingsOf({ path, type, shape }: Column, table: Table): Readings {
     }
     case "date": {
       const due = [undefined, ...dates].map((from) => ({ role: named("DUE_DATE"), termsFrom: from?.path }));
-      const inRole = [{ role: named("ISSUE_DATE") }, ...due].map((options) => reading("dateInSource", options));
+      const inRole = [{ role: named(isReceipt ? "RECEIPT_DATE" : "ISSUE_DATE") }, ...due].map((options) =>
+        reading("dateInSource", options),
+      );
       const own = reading("dateInSource", { role: ownRole });
       return { inRole: withOwnRole(own, inRole), anywhere: [reading("dateInSource")] };
     }
@@ -114,8 +126,9 @@ function aptestOn(logs: Logged[], roles: Candidate[], frame: Frame): Candidate {
 export function evidenceIn(root: Table, logs: Logged[], frame: Frame, onOutput: () => void): Candidate[] {
   const sourced = logs.filter(({ request }) => !isAbsent(request.source));
   if (2 * sourced.length < logs.length) return [];
+  const isReceipt = areReceipts(sourced);
   const fields = withInner(root).flatMap((table) =>
-    table.columns.map((column) => ({ column, ...readingsOf(column, table) })),
+    table.columns.map((column) => ({ column, ...readingsOf(column, table, isReceipt) })),
   );
   const readings = fields.flatMap(({ inRole, anywhere }) => [...inRole, ...anywhere]);
   const scores = scoresOf(readings, sourced, frame, onOutput);

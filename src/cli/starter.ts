@@ -3,6 +3,7 @@ import type { Tried } from "../analysis/suggest/trial.ts";
 import { stringifyJson } from "../values/json.ts";
 import { type LogOptions, suggestFrom } from "./logs/from-logs.ts";
 import { likelyErrors, printSuggestion } from "./logs/suggestion-report.ts";
+import { Misuse } from "./misuse.ts";
 import { print } from "./terminal.ts";
 
 /** A new project's one contract. */
@@ -29,6 +30,8 @@ function casesOf({ frame }: Suggestion, outputs: Tried[], decisions: string[]): 
 
 /** The suggested contract, with a few of the logged outputs as its test. */
 export async function starterFromLogs(logs: string, contract: string, options: LogOptions): Promise<Starter> {
+  if (contract.toLowerCase() === "index")
+    throw new Misuse("contracts/index.ts lists the contracts. Give another --name.");
   const suggestion = await suggestFrom(logs, contract, options);
   const accepted = suggestion.outputs.filter(({ findings }) => findings.length === 0);
   const stopped = likelyErrors(suggestion);

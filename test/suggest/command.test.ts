@@ -119,6 +119,11 @@ test("text from the logs stays text in the contract", async () => {
   expect(await assay(["lint", "-c", "bill.ts"], { cwd })).toMatchObject({ code: 0 });
 });
 
+test("init refuses a name that would replace the list of contracts", async () => {
+  const result = await assay(["init", "gate", "--logs", "logs", "--name", "index"], { cwd: plain });
+  expect(result).toMatchObject({ code: 2, stderr: expect.stringContaining("another --name") });
+});
+
 test("a line that cannot be read is named, and the rest are used", async () => {
   const { text, stderr } = await suggest(`${jsonLines(LOGS)}{"input": "cut\n{"input": "x"}`);
   expect(stderr).toMatch(/line 61: It is not JSON.\n.*line 62: It has no output.\n.*2 of 62 lines/);

@@ -145,6 +145,10 @@ export class Shape {
     );
   }
 
+  get declaredKeys(): string[] {
+    return [...new Set(this.nodes.flatMap(({ properties }) => (isObject(properties) ? Object.keys(properties) : [])))];
+  }
+
   declares(key: string): boolean {
     return this.nodes.some((node) => getKey(node.properties, key) !== undefined);
   }

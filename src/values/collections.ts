@@ -20,9 +20,3 @@ export function total(numbers: Iterable<number>): number {
   for (const number of numbers) sum += number;
   return sum;
 }
-
-/** For `sort`: by code unit, whatever the host's language. */
-export function compareText(left: string, right: string): number {
-  if (left === right) return 0;
-  return left < right ? -1 : 1;
-}

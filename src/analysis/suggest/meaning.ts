@@ -1,7 +1,6 @@
+import { isNumberOrItsText, isNumeric } from "../../values/compare.ts";
 import { isCurrencyCode } from "../../values/currency.ts";
-import { isDecimalText } from "../../values/decimal.ts";
 import { canonicalIdentifier } from "../../values/identifier.ts";
-import { ExactNumber } from "../../values/json.ts";
 import { parseTime } from "../../values/time.ts";
 import { shareOf } from "./shares.ts";
 
@@ -25,7 +24,6 @@ const MONEY =
 export const isIdWord = (word: string): boolean => ID.test(word);
 export const isNamedLikeId = (name: string): boolean => isIdWord(wordsOf(name).at(-1) ?? "");
 
-const isNumber = (value: unknown): boolean => typeof value === "number" || value instanceof ExactNumber;
 const hasCents = (text: string): boolean => /\.\d\d$/.test(text);
 
 function meaningOfNumbers(name: string, values: unknown[]): Meaning | undefined {
@@ -36,7 +34,7 @@ function meaningOfNumbers(name: string, values: unknown[]): Meaning | undefined 
   const isInCents = shareOf(texts, hasCents) >= 0.4 && !texts.some((text) => /\.\d{3}/.test(text));
   const isMoney = words.some((word) => MONEY.test(word)) || isInCents;
   if (isMoney && !isMeasure) return "money";
-  if (values.every(isNumber)) return undefined;
+  if (values.every(isNumeric)) return undefined;
   // "0042" and "380" are as likely to be codes.
   return isMeasure || texts.some((text) => text.includes(".")) ? "decimal" : undefined;
 }
@@ -55,7 +53,7 @@ function meaningOfTexts(name: string, values: unknown[]): Meaning | undefined {
 
 /** What a field is, by its name and its values other than null. */
 export function meaningOf(name: string, values: unknown[]): Meaning | undefined {
-  const numbers = values.filter((value) => isNumber(value) || (typeof value === "string" && isDecimalText(value)));
-  const isNumeric = numbers.length >= MOST * values.length && !isNamedLikeId(name);
-  return isNumeric ? meaningOfNumbers(name, numbers) : meaningOfTexts(name, values);
+  const numbers = values.filter(isNumberOrItsText);
+  const areNumbers = numbers.length >= MOST * values.length && !isNamedLikeId(name);
+  return areNumbers ? meaningOfNumbers(name, numbers) : meaningOfTexts(name, values);
 }

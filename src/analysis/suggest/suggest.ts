@@ -2,6 +2,7 @@ import * as z from "zod";
 import { readAnswer } from "../../engine/answer/read-answer.ts";
 import { defineContract } from "../../rules/define-contract.ts";
 import type { SchemaNode } from "../../schema/shape.ts";
+import { compareText } from "../../values/compare.ts";
 import { sha256 } from "../../values/hash.ts";
 import { canonicalJson } from "../../values/json.ts";
 import { Problem } from "../../values/problem.ts";
@@ -53,7 +54,7 @@ function split<Item extends Logged>(logs: Item[]): { searched: Item[]; heldOut: 
   const byDocument = Map.groupBy(logs, ({ request }) =>
     sha256(canonicalJson(request.source ?? request.output ?? request.response ?? null)),
   );
-  const documents = [...byDocument].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, group]) => group);
+  const documents = [...byDocument].sort(([a], [b]) => compareText(a, b)).map(([, group]) => group);
   return {
     searched: documents.filter((_, index) => index % HELD_OUT_EVERY !== 0).flat(),
     heldOut: documents.filter((_, index) => index % HELD_OUT_EVERY === 0).flat(),

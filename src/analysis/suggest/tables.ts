@@ -1,5 +1,5 @@
 import type { Shape } from "../../schema/shape.ts";
-import { getKey, isAbsent, isObject } from "../../values/json.ts";
+import { getKey, isAbsent } from "../../values/json.ts";
 import { isNamedLikeId } from "./meaning.ts";
 
 export type ColumnType = "number" | "date" | "currency" | "id" | "text" | "flag";
@@ -56,8 +56,7 @@ function fill(table: Table, path: string, shape: Shape, values: unknown[], depth
     fill(inner, inner.path, shape.child(0), lists.flat(), depth + 1);
     return;
   }
-  const keys = new Set(shape.nodes.flatMap(({ properties }) => (isObject(properties) ? Object.keys(properties) : [])));
-  for (const key of keys.values().filter(isAddressable)) {
+  for (const key of shape.declaredKeys.filter(isAddressable)) {
     const children = values.map((value) => getKey(value, key));
     fill(table, pathTo(path, key), shape.child(key), children, depth + 1);
   }

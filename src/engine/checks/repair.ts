@@ -1,6 +1,6 @@
 import type { Contract } from "../../contract/contract.ts";
 import type { Shape } from "../../schema/shape.ts";
-import { compareText } from "../../values/collections.ts";
+import { compareText } from "../../values/compare.ts";
 import { Decimal, isDecimalText } from "../../values/decimal.ts";
 import { canonicalJson, mapChildren } from "../../values/json.ts";
 import { parseJsonOrThrow } from "../../values/parse-json.ts";

@@ -1,5 +1,5 @@
 import type { ClaimStatus } from "../../engine/verdict/verdict.ts";
-import { compareText } from "../../values/collections.ts";
+import { compareText } from "../../values/compare.ts";
 
 /** Where a claim stands in a list, which is by age. */
 export interface ClaimPosition {

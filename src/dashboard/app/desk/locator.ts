@@ -1,3 +1,4 @@
+import { fieldName } from "../../../analysis/leaves.ts";
 import type { Printed } from "../../../grounding/printed.ts";
 import type { ReviewForm } from "../../../server/reviews/form.ts";
 import { Decimal, isDecimalText } from "../../../values/decimal.ts";
@@ -11,8 +12,6 @@ export type Spot = Pick<Printed, "start" | "end" | "line">;
 
 const fold = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "");
 const isIndex = (step: Step): boolean => /^\d+$/.test(String(step));
-const pathOf = (steps: Step[]): string =>
-  steps.map((step, place) => (isIndex(step) ? "[]" : `${place > 0 ? "." : ""}${step}`)).join("");
 
 /** Finds values in a document by their text alone, so it also serves where no rule has looked. */
 export class Locator {
@@ -50,13 +49,13 @@ export class Locator {
 
   /** The place of the quote that this field must stand in, if it has one. */
   quoteOf(steps: Step[]): Step[] | undefined {
-    const path = new Map(Object.entries(this.#form.quotes)).get(pathOf(steps));
+    const path = new Map(Object.entries(this.#form.quotes)).get(fieldName(steps));
     const indexes = steps.filter(isIndex).values();
     return path?.match(/\[\]|[^.[\]]+/g)?.map((step) => (step === "[]" ? (indexes.next().value ?? 0) : step));
   }
 
   isQuote(steps: Step[]): boolean {
-    return Object.values(this.#form.quotes).includes(pathOf(steps));
+    return Object.values(this.#form.quotes).includes(fieldName(steps));
   }
 
   #isQuoted({ line }: Spot, quote: unknown): boolean {

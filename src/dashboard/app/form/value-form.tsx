@@ -6,7 +6,7 @@ import { Table } from "../kit/parts.tsx";
 import { labelOf } from "../kit/words.ts";
 import type { FieldProps } from "./form-state.ts";
 import { FieldNotes, SingleField } from "./single-field.tsx";
-import { blankFor, declaredKeys, nothingFor } from "./values.ts";
+import { blankFor, nothingFor } from "./values.ts";
 
 const ROWS_AT_ONCE = 100;
 
@@ -29,7 +29,7 @@ function Setter({ at: { form, steps }, to, verb }: { at: FieldProps; to: unknown
 function ObjectFields(props: FieldProps): JSX.Element {
   const { form, shape, steps, value, isRequired } = props;
   const narrowed = { ...props, shape: shape.narrowedTo(value) };
-  const keys = new Set([...declaredKeys(narrowed.shape), ...Object.keys(value as object)]);
+  const keys = new Set([...narrowed.shape.declaredKeys, ...Object.keys(value as object)]);
   const nothing = nothingFor(shape, isRequired);
   return (
     <div class="values">
@@ -81,7 +81,7 @@ function ListFields(props: FieldProps): JSX.Element {
   const pointer = toPointer(steps);
   const label = steps.length > 0 ? labelOf(pointer) : "Items";
   const ownKeys = items.flatMap((item) => (isObject(item) ? Object.keys(item) : []));
-  const columns = items.every(isObject) ? [...new Set([...declaredKeys(shape.child(0)), ...ownKeys])] : [];
+  const columns = items.every(isObject) ? [...new Set([...shape.child(0).declaredKeys, ...ownKeys])] : [];
   const head = columns.length > 0 ? columns.map((key) => labelOf(toPointer([key]))) : ["Item"];
   return (
     <fieldset class="list">

@@ -1,15 +1,11 @@
 import type { Shape } from "../../../schema/shape.ts";
 import { isNumeric } from "../../../values/compare.ts";
-import { getKey, isObject, mapChildren } from "../../../values/json.ts";
+import { getKey, mapChildren } from "../../../values/json.ts";
 import { parseJson } from "../../../values/parse-json.ts";
 import type { Step } from "../../../values/pointer.ts";
 import { OR, readingsOf } from "./readings.ts";
 
 // A form keeps what was typed as text, so that "12." and "12.0" can be typed on the way to "12.05".
-
-export function declaredKeys({ nodes }: Shape): string[] {
-  return [...new Set(nodes.flatMap(({ properties }) => Object.keys(isObject(properties) ? properties : {})))];
-}
 
 const MAX_BLANK_DEPTH = 6;
 
@@ -17,7 +13,7 @@ const MAX_BLANK_DEPTH = 6;
 export function blankFor(shape: Shape, depth = 0): unknown {
   if (shape.admits("array")) return [];
   if (!shape.admits("object")) return shape.choices?.[0] ?? "";
-  const keys = depth < MAX_BLANK_DEPTH ? declaredKeys(shape).filter((key) => shape.requires(key)) : [];
+  const keys = depth < MAX_BLANK_DEPTH ? shape.declaredKeys.filter((key) => shape.requires(key)) : [];
   const blankAt = (child: Shape): unknown => (child.admits("null") ? null : blankFor(child, depth + 1));
   return Object.fromEntries(keys.map((key) => [key, blankAt(shape.child(key))]));
 }

@@ -205,3 +205,21 @@ test("a field's own name serves as its role, and a number counts the days betwee
     "rule.duration(check_out, { since: check_in, days: nights })",
   ]);
 });
+
+test("of two ways to write a sum under a condition, the plainer is taken", () => {
+  const { enforced } = learn(
+    outputs(300, (random, index) => {
+      const [first, second, excess] = [90_000, 90_000, 5_000].map((most) => between(random, most / 10, most));
+      return {
+        decision: index % 3 === 0 ? "denied" : "approved",
+        items: [first, second].map(amount),
+        claimed: amount(first + second),
+        excess: amount(excess),
+        payout: amount(index % 3 && first + second - excess),
+      };
+    }),
+  );
+  expect(enforced.filter((each) => each.startsWith("rule.sum(payout"))).toEqual([
+    "rule.sum(payout, { when: rule.is(decision, approved), of: claimed, minus: excess })",
+  ]);
+});

@@ -63,7 +63,8 @@ function conditionalIn(table: Table, quantities: Quantity[], explained: Equation
     .sort((a, b) => b.rows.length - a.rows.length);
   return choices.slice(0, MAX_CHOICES_TRIED).flatMap(({ cause, choice, rows }) => {
     const unexplained = quantities.filter((each) => !members.has(each));
-    const found = distinctBy(equationsIn(rows, quantities, unexplained), ({ result }) => result.path);
+    // The best for each result. `distinctBy` keeps the last.
+    const found = distinctBy(equationsIn(rows, quantities, unexplained).toReversed(), ({ result }) => result.path);
     for (const member of found.flatMap(membersOf)) members.add(member);
     return found.map((equation) => {
       const candidate = candidateOf(equation, "habit", table.path);
